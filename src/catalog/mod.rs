@@ -1,0 +1,52 @@
+//! The one list of games, which ties each to its searcher.
+
+use crate::engine::GameKind;
+use crate::game::Game;
+use crate::games::tictactoe::TicTacToe;
+use crate::search::{Negamax, Searcher};
+
+/// The first is the default.
+fn list(games: &mut impl Visitor) {
+    games.visit::<Negamax<TicTacToe>>();
+}
+
+trait Visitor {
+    fn visit<S: Searcher>(&mut self);
+}
+
+pub fn games() -> Vec<GameKind> {
+    impl Visitor for Vec<GameKind> {
+        fn visit<S: Searcher>(&mut self) {
+            self.push(GameKind::of::<S>());
+        }
+    }
+    let mut games = Vec::new();
+    list(&mut games);
+    games
+}
+
+/// Work that is generic over the game, which a closure cannot be.
+pub trait GameTask {
+    type Output;
+
+    fn run<S: Searcher>(self) -> Self::Output;
+}
+
+/// Runs `task` with the types of `game`.
+pub fn run_for<T: GameTask>(game: GameKind, task: T) -> T::Output {
+    struct Select<T: GameTask> {
+        name: &'static str,
+        task: Option<T>,
+        output: Option<T::Output>,
+    }
+    impl<T: GameTask> Visitor for Select<T> {
+        fn visit<S: Searcher>(&mut self) {
+            if let Some(task) = self.task.take_if(|_| S::Game::NAME == self.name) {
+                self.output = Some(task.run::<S>());
+            }
+        }
+    }
+    let mut select = Select { name: game.name, task: Some(task), output: None };
+    list(&mut select);
+    select.output.expect("every GameKind comes from the list")
+}

@@ -1,0 +1,51 @@
+//! The command line: one file for each subcommand.
+
+mod input;
+
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use crate::catalog;
+use crate::engine::GameKind;
+
+/// A game engine. With no subcommand it speaks UCI or UGI on stdin and stdout; type `help` there.
+#[derive(Parser)]
+#[command(name = "plyward", version)]
+struct Arguments {
+    /// The game: chess (the default), othello, checkers, tictactoe or tree
+    #[arg(long, global = true, value_name = "NAME", value_parser = parse_game)]
+    game: Option<GameKind>,
+
+    #[command(subcommand)]
+    command: Option<Command>,
+}
+
+#[derive(Subcommand)]
+enum Command {}
+
+fn parse_game(name: &str) -> Result<GameKind, String> {
+    GameKind::find(&catalog::games(), name)
+}
+
+/// Runs the `plyward` program with the arguments of this process.
+pub fn run() -> ExitCode {
+    env_logger::Builder::from_env(env_logger::Env::new().default_filter_or("off")).init();
+    dispatch(Arguments::parse()).unwrap_or_else(|error| {
+        let cause = error.root_cause().downcast_ref::<io::Error>();
+        if cause.is_some_and(|cause| cause.kind() == io::ErrorKind::BrokenPipe) {
+            // Whoever was reading has what they wanted.
+            return ExitCode::SUCCESS;
+        }
+        let _ = writeln!(io::stderr(), "error: {error:#}");
+        ExitCode::FAILURE
+    })
+}
+
+fn dispatch(arguments: Arguments) -> anyhow::Result<ExitCode> {
+    let _game = arguments.game.unwrap_or_else(|| catalog::games()[0]);
+    match arguments.command {
+        None => Ok(ExitCode::SUCCESS),
+    }
+}

@@ -1,0 +1,44 @@
+//! Where generics end: any game behind object-safe facades, and the thread that searches it.
+
+mod board;
+
+pub use board::Board;
+
+use crate::game::{Game, Notation, Record, RecordFormat};
+use crate::search::Searcher;
+
+/// One of the games, for code that does not know which.
+#[derive(Clone, Copy, Debug)]
+pub struct GameKind {
+    pub name: &'static str,
+    pub aliases: &'static [&'static str],
+    pub side_names: [&'static str; 2],
+    pub record_format: RecordFormat,
+    /// The rules alone, at the start position.
+    pub new_board: fn() -> Box<dyn Board>,
+}
+
+impl GameKind {
+    pub fn of<S: Searcher>() -> Self {
+        Self {
+            name: S::Game::NAME,
+            aliases: S::Game::ALIASES,
+            side_names: S::Game::SIDE_NAMES,
+            record_format: S::Game::RECORD_FORMAT,
+            new_board: || Box::new(Record::new(S::Game::start())),
+        }
+    }
+
+    /// The game of this name or alias, in any letter case.
+    pub fn find(games: &[Self], name: &str) -> Result<Self, String> {
+        let is_meant = |known: &&str| known.eq_ignore_ascii_case(name);
+        let found =
+            games.iter().find(|game| is_meant(&game.name) || game.aliases.iter().any(is_meant));
+        found.copied().ok_or_else(|| {
+            let names: Vec<_> = games.iter().map(|game| game.name).collect();
+            let (shown, hint) =
+                (crate::text::quoted(name), crate::text::suggestion(name, names.clone()));
+            format!("{shown} is not one of the games ({}){hint}", names.join(", "))
+        })
+    }
+}

@@ -1,0 +1,33 @@
+//! Judging a position without looking ahead.
+
+use super::{Game, Score};
+
+pub trait Evaluate: Game {
+    /// The learned numbers behind the evaluation, or `()` if there are none.
+    type Weights: Weights;
+
+    /// The static score for the side to move; never a mate score.
+    fn evaluate(&self, weights: &Self::Weights) -> Score;
+
+    /// The plain lead of the side to move in discs or material, in whole units.
+    fn material_lead(&self) -> i32 {
+        0
+    }
+
+    /// Chances of a win, a draw and a loss per thousand, in games that have a fitted model.
+    fn win_draw_loss(&self, _score: Score) -> Option<[u32; 3]> {
+        None
+    }
+}
+
+/// What `EvalFile` loads. The default is built in, and a clone is cheap.
+pub trait Weights: Clone + Default + Send + Sync + 'static {
+    /// Reads the file that a user names, or says what is wrong with it.
+    fn load(path: &str) -> Result<Self, String>;
+}
+
+impl Weights for () {
+    fn load(_path: &str) -> Result<Self, String> {
+        Err("this game's evaluation has no weights".into())
+    }
+}

@@ -1,0 +1,92 @@
+//! Positions and moves as text.
+
+use super::Game;
+use crate::text::quoted;
+
+/// Why a position or a move was refused.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct NotationError(pub String);
+
+/// Which spelling of moves a client expects.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Variant {
+    #[default]
+    Standard,
+    /// Castling is written as the king taking its rook.
+    Chess960,
+}
+
+/// The file format in which a game's players keep their games.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum RecordFormat {
+    Pgn,
+    Pdn,
+    Ggf,
+}
+
+pub trait Notation: Game {
+    /// What the players are called, first then second.
+    const SIDE_NAMES: [&'static str; 2];
+    const RECORD_FORMAT: RecordFormat = RecordFormat::Pgn;
+
+    /// Reads what follows `position fen`. Each repair made to it is described in `warnings`.
+    fn parse_position(text: &str, warnings: &mut Vec<String>) -> Result<Self, NotationError>;
+
+    fn position_text(&self) -> String;
+
+    /// A legal move as the protocols write it: one word.
+    fn move_text(&self, mv: Self::Move, variant: Variant) -> String;
+
+    /// The board in lines of plain text.
+    fn diagram(&self) -> String;
+
+    /// Reads one legal move.
+    fn parse_move(&self, text: &str) -> Result<Self::Move, NotationError> {
+        find_move(self, text)
+    }
+
+    /// Reads one word of a move list, which in some games stands for several moves.
+    fn parse_moves(&self, word: &str) -> Result<Vec<Self::Move>, NotationError> {
+        Ok(vec![self.parse_move(word)?])
+    }
+
+    /// A legal move as game records write it.
+    fn record_move_text(&self, mv: Self::Move) -> String {
+        self.move_text(mv, Variant::Standard)
+    }
+
+    /// The variant that a game from this position belongs to.
+    fn variant(&self) -> Variant {
+        Variant::Standard
+    }
+
+    /// The number that a game record gives to the next move.
+    fn move_number(&self) -> u32 {
+        1
+    }
+
+    /// The position after the null move `0000`, where analysis allows one.
+    fn after_null_move(&self) -> Option<Self> {
+        None
+    }
+}
+
+/// The legal move whose protocol spelling is `text`, in any letter case.
+pub fn find_move<G: Notation>(position: &G, text: &str) -> Result<G::Move, NotationError> {
+    const MOST_LISTED: usize = 12;
+    let moves = position.legal_moves();
+    let spell = |&mv: &G::Move| position.move_text(mv, Variant::Standard);
+    if let Some(&mv) = moves.iter().find(|mv| spell(mv).eq_ignore_ascii_case(text)) {
+        return Ok(mv);
+    }
+    let side = G::SIDE_NAMES[position.side_to_move().index()];
+    let hint = match moves.len() {
+        0 => ": the game is over".into(),
+        1..=MOST_LISTED => {
+            format!(" (legal: {})", moves.iter().map(spell).collect::<Vec<_>>().join(" "))
+        }
+        _ => String::new(),
+    };
+    Err(NotationError(format!("{} is not a legal move for {side}{hint}", quoted(text))))
+}

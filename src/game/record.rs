@@ -1,0 +1,86 @@
+//! A game so far: where it started and what was played.
+
+use super::{Game, Notation, NotationError, Outcome, repetitions};
+
+#[derive(Clone, Debug)]
+pub struct Record<G: Game> {
+    start: G,
+    moves: Vec<G::Move>,
+    earlier_keys: Vec<u64>,
+    position: G,
+}
+
+impl<G: Game> Record<G> {
+    pub fn new(start: G) -> Self {
+        Self { position: start.clone(), start, moves: Vec::new(), earlier_keys: Vec::new() }
+    }
+
+    pub fn start(&self) -> &G {
+        &self.start
+    }
+
+    pub fn moves(&self) -> &[G::Move] {
+        &self.moves
+    }
+
+    pub fn position(&self) -> &G {
+        &self.position
+    }
+
+    /// The keys of the earlier positions that could still be repeated, oldest first.
+    pub fn repeatable_keys(&self) -> &[u64] {
+        let first = self.earlier_keys.len().saturating_sub(self.position.reversible_plies());
+        &self.earlier_keys[first..]
+    }
+
+    /// Plays a legal move.
+    pub fn play(&mut self, mv: G::Move) {
+        self.earlier_keys.push(self.position.key());
+        self.moves.push(mv);
+        self.position = self.position.play(mv);
+    }
+
+    /// The result, once the game is over. Having no move outranks the drawing rules.
+    pub fn outcome(&self) -> Option<Outcome> {
+        outcome(&self.position, &self.earlier_keys)
+    }
+
+    /// The part of a line from here that is played before the game ends; at least its first move.
+    pub fn playable_part<'a>(&self, line: &'a [G::Move]) -> &'a [G::Move] {
+        let mut keys = self.repeatable_keys().to_vec();
+        let mut position = self.position.clone();
+        for (index, &mv) in line.iter().enumerate() {
+            keys.push(position.key());
+            position = position.play(mv);
+            if outcome(&position, &keys).is_some() {
+                return &line[..=index];
+            }
+        }
+        line
+    }
+}
+
+impl<G: Notation> Record<G> {
+    /// Plays one word of a move list. A refused word changes nothing.
+    pub fn play_word(&mut self, word: &str) -> Result<(), NotationError> {
+        if word == "0000"
+            && let Some(passed) = self.position.after_null_move()
+        {
+            // No repetition reaches across a null move, so the record may start again.
+            *self = Self::new(passed);
+            return Ok(());
+        }
+        self.position.parse_moves(word)?.into_iter().for_each(|mv| self.play(mv));
+        Ok(())
+    }
+}
+
+fn outcome<G: Game>(position: &G, earlier_keys: &[u64]) -> Option<Outcome> {
+    if position.count_moves() == 0 {
+        Some(position.final_outcome())
+    } else if let Some(rule) = position.draw_rule() {
+        Some(Outcome::draw(rule))
+    } else {
+        (repetitions(position, earlier_keys) >= 2).then_some(Outcome::REPETITION)
+    }
+}

@@ -1,0 +1,75 @@
+//! The text forms shared by games in which `X` and `O` fill a square grid, with a1 top left.
+
+use nom::character::complete::{multispace0, one_of};
+use nom::multi::many0;
+use nom::sequence::terminated;
+use nom::{IResult, Parser};
+
+use crate::game::{NotationError, Side};
+use crate::text::quoted;
+
+/// A board of `WIDTH` by `WIDTH` cells, one bit each in reading order.
+pub struct Grid<const WIDTH: usize> {
+    /// The cells of `X`, who moves first, and of `O`.
+    pub marks: [u64; 2],
+    pub to_move: Side,
+}
+
+impl<const WIDTH: usize> Grid<WIDTH> {
+    const CELLS: usize = WIDTH * WIDTH;
+
+    /// Reads the cells and then the side to move, with or without spaces.
+    pub fn parse(text: &str) -> Result<Self, NotationError> {
+        let (rest, symbols) = symbols(text.trim()).unwrap_or((text, Vec::new()));
+        if let Some(stray) = rest.chars().next() {
+            let (stray, place) = (quoted(&stray.to_string()), symbols.len() + 1);
+            return Err(NotationError(format!("{stray} at cell {place} is not X, O or -")));
+        }
+        let (cells, found) = (Self::CELLS, symbols.len());
+        if found != cells + 1 {
+            return Err(NotationError(format!(
+                "a position has {cells} cells and then the side to move, but this has {found} symbols"
+            )));
+        }
+        let to_move = symbols[cells]
+            .ok_or_else(|| NotationError("the side to move must be X or O".into()))?;
+        let cells_of = |side| {
+            let owned = symbols[..cells].iter().enumerate().filter(|&(_, &s)| s == Some(side));
+            owned.fold(0, |bits, (cell, _)| bits | 1 << cell)
+        };
+        Ok(Self { marks: Side::BOTH.map(cells_of), to_move })
+    }
+
+    pub fn text(&self) -> String {
+        let cells: String = (0..Self::CELLS).map(|cell| self.symbol(cell)).collect();
+        format!("{cells} {}", ["X", "O"][self.to_move.index()])
+    }
+
+    pub fn diagram(&self) -> String {
+        let header: String = ('a'..).take(WIDTH).flat_map(|column| [' ', column]).collect();
+        let rows = (0..WIDTH).map(|row| {
+            let cells = (0..WIDTH).flat_map(|column| [' ', self.symbol(row * WIDTH + column)]);
+            format!("\n{}{}", row + 1, cells.collect::<String>())
+        });
+        format!(" {header}{}", rows.collect::<String>())
+    }
+
+    pub fn cell_name(cell: usize) -> String {
+        format!("{}{}", char::from(b'a' + (cell % WIDTH) as u8), cell / WIDTH + 1)
+    }
+
+    fn symbol(&self, cell: usize) -> char {
+        match self.marks.map(|bits| bits >> cell & 1) {
+            [1, _] => 'X',
+            [_, 1] => 'O',
+            _ => '-',
+        }
+    }
+}
+
+fn symbols(text: &str) -> IResult<&str, Vec<Option<Side>>> {
+    let first = one_of("Xx*").map(|_| Some(Side::First));
+    let second = one_of("Oo").map(|_| Some(Side::Second));
+    let empty = one_of("-.").map(|_| None);
+    many0(terminated(first.or(second).or(empty), multispace0)).parse(text)
+}

@@ -1,0 +1,4 @@
+//! The games. None of them imports another.
+
+mod grid;
+pub mod tictactoe;

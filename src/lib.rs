@@ -1,0 +1,21 @@
+//! Plyward is a game engine daemon. Its interface is the `plyward` binary, described in
+//! `protocol.md` and `plyward --help`; this library exports only that program's entry point.
+
+// A module imports only from those above it.
+mod cpu;
+
+mod text;
+
+mod game;
+
+mod search;
+
+mod games;
+
+mod engine;
+
+mod catalog;
+
+mod cli;
+
+pub use cli::run;

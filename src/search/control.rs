@@ -1,0 +1,113 @@
+//! Stopping a search: the signals that other threads send, and the watch that polls them.
+
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::time::{Duration, Instant};
+
+/// The search was interrupted, so its score means nothing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Stopped;
+
+/// The signals of one search. Each has its own, so a late stop cannot reach the next.
+#[derive(Debug, Default)]
+pub struct Control {
+    stop: AtomicBool,
+    /// Unset while pondering, when no time limit applies yet.
+    clock_start: OnceLock<Instant>,
+    nodes: AtomicU64,
+}
+
+impl Control {
+    pub fn stop(&self) {
+        self.stop.store(true, Relaxed);
+    }
+
+    pub fn is_stopped(&self) -> bool {
+        self.stop.load(Relaxed)
+    }
+
+    pub fn stop_flag(&self) -> &AtomicBool {
+        &self.stop
+    }
+
+    /// Makes time limits count from `start`. Only the first call has an effect.
+    pub fn start_clock(&self, start: Instant) {
+        self.clock_start.get_or_init(|| start);
+    }
+
+    pub(super) fn has_used(&self, time: Duration) -> bool {
+        self.clock_start.get().is_some_and(|start| start.elapsed() >= time)
+    }
+}
+
+/// One thread's node counter, which looks at the stop signal and the hard limits now and then.
+pub struct Watch<'a> {
+    control: &'a Control,
+    node_limit: u64,
+    time_limit: Option<Duration>,
+    nodes: u64,
+    shared_nodes: u64,
+    next_poll: u64,
+    /// Nodes that may be searched whatever the limits say.
+    grace: u64,
+    pub deepest_ply: usize,
+}
+
+impl<'a> Watch<'a> {
+    /// About a tenth of a millisecond.
+    const POLL_INTERVAL: u64 = 256;
+    /// Enough for depth 1 in all but contrived positions.
+    const FIRST_ITERATION_GRACE: u64 = 2000;
+
+    pub(super) fn new(control: &'a Control, nodes: Option<u64>, time: Option<Duration>) -> Self {
+        Self {
+            control,
+            node_limit: nodes.unwrap_or(u64::MAX),
+            time_limit: time,
+            nodes: 0,
+            shared_nodes: 0,
+            next_poll: 0,
+            grace: Self::FIRST_ITERATION_GRACE,
+            deepest_ply: 0,
+        }
+    }
+
+    /// Counts a move that is about to be made, and leads to `ply`.
+    #[inline(always)]
+    pub fn enter(&mut self, ply: usize) -> Result<(), Stopped> {
+        if self.nodes >= self.next_poll {
+            self.poll()?;
+        }
+        self.nodes += 1;
+        self.deepest_ply = self.deepest_ply.max(ply);
+        Ok(())
+    }
+
+    /// Applies the limits in full, once there is a move to give.
+    pub(super) fn end_grace(&mut self) {
+        self.grace = 0;
+    }
+
+    #[cold]
+    pub(super) fn poll(&mut self) -> Result<(), Stopped> {
+        let total = self.total_nodes();
+        let out_of_time = self.time_limit.is_some_and(|limit| self.control.has_used(limit));
+        let over = self.control.is_stopped() || total >= self.node_limit || out_of_time;
+        if over && self.nodes >= self.grace {
+            return Err(Stopped);
+        }
+        let allowed = self.node_limit.saturating_sub(total);
+        self.next_poll = self.nodes + allowed.min(Self::POLL_INTERVAL);
+        Ok(())
+    }
+
+    pub(super) fn own_nodes(&self) -> u64 {
+        self.nodes
+    }
+
+    /// Adds this thread's new nodes to the count of all threads, and returns that.
+    pub(super) fn total_nodes(&mut self) -> u64 {
+        let new = self.nodes - std::mem::replace(&mut self.shared_nodes, self.nodes);
+        self.control.nodes.fetch_add(new, Relaxed) + new
+    }
+}

@@ -1,0 +1,241 @@
+//! One thread's work at the root: iterative deepening, MultiPV, aspiration and the move loop.
+
+use std::cmp::Reverse;
+use std::time::{Duration, Instant};
+
+use super::clock::Confidence;
+use super::{
+    Bound, Control, MAX_DEPTH, MoveOf, Request, RootTask, Searcher, Stopped, Table, Watch, Window,
+};
+use crate::game::Score;
+
+/// Shallower scores swing too much for a narrow window to pay.
+const FIRST_ASPIRATION_DEPTH: u32 = 4;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Line<M> {
+    pub score: Score,
+    /// Never empty.
+    pub moves: Vec<M>,
+}
+
+/// The state of a search after an iteration, or at its end.
+#[derive(Clone, Debug)]
+pub struct Report<M> {
+    pub depth: u32,
+    pub deepest_ply: usize,
+    pub nodes: u64,
+    pub time: Duration,
+    /// How full the hash table is, per thousand.
+    pub table_use: u32,
+    /// The best first. Never empty.
+    pub lines: Vec<Line<M>>,
+}
+
+struct RootMove<M> {
+    /// From the last search in which this move was the best.
+    line: Line<M>,
+    /// The depth of that search.
+    depth: u32,
+    nodes: u64,
+}
+
+pub struct Deepening<'a, S: Searcher> {
+    searcher: &'a mut S,
+    request: &'a Request<'a, S::Game>,
+    table: &'a Table,
+    watch: Watch<'a>,
+    /// The most promising first.
+    moves: Vec<RootMove<MoveOf<S>>>,
+    started: Instant,
+}
+
+impl<'a, S: Searcher> Deepening<'a, S> {
+    pub fn new(
+        searcher: &'a mut S,
+        request: &'a Request<S::Game>,
+        table: &'a Table,
+        watch: Watch<'a>,
+    ) -> Self {
+        searcher.set_root(request.record);
+        let unsearched = |&mv| {
+            let line = Line { score: Score::DRAW, moves: vec![mv] };
+            RootMove { line, depth: 0, nodes: 0 }
+        };
+        let mut moves: Vec<_> = request.candidates.iter().map(unsearched).collect();
+        if let Some(expected) = searcher.expected_move(table)
+            && let Some(index) = request.candidates.iter().position(|&mv| mv == expected)
+        {
+            moves[..=index].rotate_right(1);
+        }
+        Self { searcher, request, table, watch, moves, started: Instant::now() }
+    }
+
+    /// Fills the table for the leader until stopped.
+    pub fn help(&mut self) {
+        self.watch.end_grace();
+        let _ = (1..=MAX_DEPTH).try_for_each(|depth| self.iterate(depth));
+    }
+
+    /// Deepens until a limit is reached, with a report after each iteration and at the end.
+    pub fn lead(
+        &mut self,
+        soft_time: Option<Duration>,
+        control: &Control,
+        on_report: &mut dyn FnMut(&Report<MoveOf<S>>),
+    ) -> Report<MoveOf<S>> {
+        let mut last: Option<Report<MoveOf<S>>> = None;
+        let mut stable_iterations = 0;
+        for depth in 1.. {
+            let interrupted = self.iterate(depth).is_err();
+            self.watch.end_grace();
+            let report = match last.take() {
+                Some(previous) if interrupted => self.closing_report(previous),
+                previous => {
+                    let report = self.report(self.best_lines(), depth);
+                    last = previous;
+                    report
+                }
+            };
+            on_report(&report);
+            let best = &report.lines[0];
+            let before = last.as_ref().map_or(best, |previous| &previous.lines[0]);
+            stable_iterations =
+                if best.moves[0] == before.moves[0] { stable_iterations + 1 } else { 0 };
+            let confidence = Confidence {
+                node_share: self.moves[0].nodes as f64 / self.watch.own_nodes().max(1) as f64,
+                stable_iterations,
+                score_drop: before.score.0 - best.score.0,
+            };
+            // With one move to choose from, the clock is better kept for later.
+            let factor = if self.moves.len() == 1 { 0.05 } else { confidence.time_factor() };
+            let out_of_time = soft_time.is_some_and(|time| control.has_used(time.mul_f64(factor)));
+            if interrupted || out_of_time || self.is_enough(&report) || self.watch.poll().is_err() {
+                return report;
+            }
+            last = Some(report);
+        }
+        unreachable!("the depth limit ends the loop")
+    }
+
+    fn is_enough(&self, report: &Report<MoveOf<S>>) -> bool {
+        let limits = &self.request.limits;
+        let mate = report.lines[0].score.mate_moves().map(i32::unsigned_abs);
+        report.depth >= limits.depth.unwrap_or(MAX_DEPTH).min(MAX_DEPTH)
+            || limits.soft_nodes.is_some_and(|nodes| report.nodes >= nodes)
+            || mate.zip(limits.mate).is_some_and(|(found, wanted)| found <= wanted)
+    }
+
+    fn line_count(&self) -> usize {
+        self.request.lines.clamp(1, self.moves.len())
+    }
+
+    fn iterate(&mut self, depth: u32) -> Result<(), Stopped> {
+        self.watch.deepest_ply = 0;
+        let lines = self.line_count();
+        // Former best moves stay in front; of the others, those hardest to refute come first.
+        self.moves[lines..].sort_by_key(|root| Reverse((root.depth, root.nodes)));
+        for line in 0..lines {
+            self.aspire(line, depth)?;
+            self.moves[..=line].sort_by_key(|root| Reverse(root.line.score));
+        }
+        Ok(())
+    }
+
+    /// Finds the best of the moves from `first` on, widening the window until its score is exact.
+    fn aspire(&mut self, first: usize, depth: u32) -> Result<(), Stopped> {
+        let guess = self.moves[first].line.score;
+        let narrow = depth >= FIRST_ASPIRATION_DEPTH && !guess.is_mate();
+        let Some(mut margin) = S::ASPIRATION.filter(|_| narrow) else {
+            return self.search_root(first, depth, Window::FULL).map(drop);
+        };
+        let mut window = Window { alpha: guess - margin, beta: guess + margin };
+        loop {
+            let score = self.search_root(first, depth, window)?;
+            margin = margin.saturating_mul(2).min(Score::INFINITE.0);
+            match window.bound_of(score) {
+                Bound::Exact => return Ok(()),
+                Bound::Upper => window.alpha = (score - margin).max(Window::FULL.alpha),
+                Bound::Lower => window.beta = (score + margin).min(Window::FULL.beta),
+            }
+        }
+    }
+
+    /// Principal variation search over the moves from `first` on. The best one moves to `first`.
+    fn search_root(
+        &mut self,
+        first: usize,
+        depth: u32,
+        mut window: Window,
+    ) -> Result<Score, Stopped> {
+        let mut best = Window::FULL.alpha;
+        for index in first..self.moves.len() {
+            let mv = self.moves[index].line.moves[0];
+            let task = RootTask { mv, rank: index - first, depth, window };
+            let nodes_before = self.watch.own_nodes();
+            let score = self.probe_then_search(task)?;
+            let root = &mut self.moves[index];
+            root.nodes += self.watch.own_nodes() - nodes_before;
+            best = best.max(score);
+            if score > window.alpha {
+                // A move that fails high is the one to play, but has no true score or line yet.
+                if score < window.beta || index != first {
+                    root.line.moves.truncate(1);
+                    root.line.moves.extend_from_slice(self.searcher.continuation());
+                    (root.line.score, root.depth) = (score, depth);
+                }
+                self.moves[first..=index].rotate_right(1);
+                window.alpha = score;
+                if score >= window.beta {
+                    break;
+                }
+            }
+        }
+        Ok(best)
+    }
+
+    fn probe_then_search(&mut self, task: RootTask<MoveOf<S>>) -> Result<Score, Stopped> {
+        if task.rank > 0 {
+            let probe = RootTask { window: Window::above(task.window.alpha), ..task };
+            let score = self.searcher.search_move(probe, self.table, &mut self.watch)?;
+            if score <= task.window.alpha {
+                return Ok(score);
+            }
+        }
+        self.searcher.search_move(task, self.table, &mut self.watch)
+    }
+
+    fn best_lines(&self) -> Vec<Line<MoveOf<S>>> {
+        self.moves[..self.line_count()].iter().map(|root| root.line.clone()).collect()
+    }
+
+    /// The report of an interrupted iteration. A single line may have improved in it, while a
+    /// set of lines is only consistent when it comes from one depth.
+    fn closing_report(&mut self, previous: Report<MoveOf<S>>) -> Report<MoveOf<S>> {
+        self.watch.deepest_ply = self.watch.deepest_ply.max(previous.deepest_ply);
+        let best = &self.moves[0];
+        // A loss is proven only when every move has been searched.
+        if self.line_count() == 1 && best.depth > previous.depth && !best.line.score.is_loss() {
+            self.report(self.best_lines(), best.depth)
+        } else {
+            self.report(previous.lines, previous.depth)
+        }
+    }
+
+    fn report(&mut self, lines: Vec<Line<MoveOf<S>>>, depth: u32) -> Report<MoveOf<S>> {
+        const SAMPLED_BUCKETS: usize = 250;
+        let nodes = self.watch.total_nodes();
+        // Below this the share rounds to nothing, and sampling would cost more than the search.
+        let sample = if nodes < 2000 { 0 } else { SAMPLED_BUCKETS };
+        let buckets = self.table.buckets().iter().take(sample);
+        let used: f32 = buckets.map(|bucket| S::bucket_use(bucket, self.table.generation())).sum();
+        Report {
+            depth,
+            deepest_ply: self.watch.deepest_ply,
+            nodes,
+            time: self.started.elapsed(),
+            table_use: (used * 1000.0 / SAMPLED_BUCKETS as f32) as u32,
+            lines,
+        }
+    }
+}

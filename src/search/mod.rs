@@ -1,0 +1,83 @@
+//! Everything above the root of a search, written once, and a searcher that plays any game.
+
+mod clock;
+mod control;
+mod deepening;
+mod limits;
+mod lines;
+mod memory;
+mod negamax;
+mod table;
+mod team;
+mod tunable;
+mod window;
+
+pub use control::{Control, Stopped, Watch};
+pub use deepening::{Line, Report};
+pub use limits::{Clock, Limits};
+pub use lines::Lines;
+pub use negamax::{FullWidth, Negamax};
+pub use table::{Bucket, Table};
+pub use team::{Request, Team};
+pub use tunable::Tunable;
+pub(crate) use tunable::tunables;
+pub use window::{Bound, Window};
+
+use crate::game::{Evaluate, Game, Notation, Record, Score};
+
+/// The deepest iteration.
+pub const MAX_DEPTH: u32 = 200;
+/// The longest line, extensions and quiescence included.
+pub const MAX_PLY: usize = 240;
+/// The stack that a thread needs to search `MAX_PLY` deep, whatever `ulimit -s` says.
+pub const STACK_BYTES: usize = 16 << 20;
+
+pub type MoveOf<S> = <<S as Searcher>::Game as Game>::Move;
+pub type WeightsOf<S> = <<S as Searcher>::Game as Evaluate>::Weights;
+
+/// One thread's search below the root. The driver decides which move to search, how deep and in
+/// which window.
+pub trait Searcher: Send + Sized + 'static {
+    type Game: Evaluate + Notation;
+
+    /// Half the width of the first window round the previous score; `None` searches wide open.
+    const ASPIRATION: Option<i32> = None;
+    /// The depth of `bench`.
+    const BENCH_DEPTH: u32 = 9;
+    const TUNABLES: &'static [&'static Tunable] = &[];
+
+    /// A searcher that has learned nothing from earlier searches.
+    fn new(weights: WeightsOf<Self>) -> Self;
+
+    /// Makes the end of `record` the root of the calls that follow.
+    fn set_root(&mut self, record: &Record<Self::Game>);
+
+    /// The move that earlier searches favour at the root. It need not be legal.
+    fn expected_move(&self, _table: &Table) -> Option<MoveOf<Self>> {
+        None
+    }
+
+    /// The fail-soft value of a root move, for the side that plays it.
+    fn search_move(
+        &mut self,
+        task: RootTask<MoveOf<Self>>,
+        table: &Table,
+        watch: &mut Watch,
+    ) -> Result<Score, Stopped>;
+
+    /// The best play after the move just searched, if its value fell inside the window.
+    fn continuation(&self) -> &[MoveOf<Self>];
+
+    /// The share of a bucket that the current search has filled, from 0 to 1.
+    fn bucket_use(bucket: &Bucket, generation: u8) -> f32;
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct RootTask<M> {
+    pub mv: M,
+    /// How many moves were tried before it.
+    pub rank: usize,
+    /// Plies to search, the move itself included.
+    pub depth: u32,
+    pub window: Window,
+}

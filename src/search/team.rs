@@ -1,0 +1,104 @@
+//! Lazy SMP: every thread searches the whole root, and they help each other through the table.
+
+use std::panic::resume_unwind;
+use std::thread;
+
+use super::clock::Budget;
+use super::deepening::Deepening;
+use super::{Control, Limits, MoveOf, Report, STACK_BYTES, Searcher, Table, Watch, WeightsOf};
+use crate::game::{Game, Record};
+
+/// What to search.
+#[derive(Clone, Debug)]
+pub struct Request<'a, G: Game> {
+    pub record: &'a Record<G>,
+    /// The legal moves to choose from.
+    pub candidates: Vec<G::Move>,
+    pub limits: Limits,
+    /// How many of the best moves get an exact score.
+    pub lines: usize,
+    pub threads: usize,
+}
+
+impl<'a, G: Game> Request<'a, G> {
+    /// The best of all legal moves, on one thread.
+    pub fn best_move(record: &'a Record<G>, limits: Limits) -> Self {
+        let candidates = record.position().legal_moves().to_vec();
+        Self { record, candidates, limits, lines: 1, threads: 1 }
+    }
+}
+
+/// One searcher a thread, kept between the searches of a game.
+pub struct Team<S: Searcher> {
+    weights: WeightsOf<S>,
+    searchers: Vec<S>,
+}
+
+impl<S: Searcher> Team<S> {
+    pub fn new(weights: WeightsOf<S>) -> Self {
+        Self { weights, searchers: Vec::new() }
+    }
+
+    /// Searches until a limit or a stop, and returns the last report that `on_report` was given.
+    /// Without candidates there is nothing to report.
+    pub fn search(
+        &mut self,
+        request: &Request<S::Game>,
+        table: &mut Table,
+        control: &Control,
+        on_report: &mut dyn FnMut(&Report<MoveOf<S>>),
+    ) -> Option<Report<MoveOf<S>>> {
+        if request.candidates.is_empty() {
+            return None;
+        }
+        self.searchers.resize_with(request.threads.max(1), || S::new(self.weights.clone()));
+        let (leader, helpers) = self.searchers.split_first_mut()?;
+        table.begin_search();
+        let table = &*table;
+        thread::scope(|scope| {
+            // The helpers also have to end if the leader panics.
+            let dismissal = StopOnDrop(control);
+            let helpers: Vec<_> = helpers
+                .iter_mut()
+                .filter_map(|helper| {
+                    let help = move || {
+                        let watch = Watch::new(control, request.limits.nodes, None);
+                        Deepening::new(helper, request, table, watch).help();
+                    };
+                    let thread = thread::Builder::new().stack_size(STACK_BYTES);
+                    let started = thread.spawn_scoped(scope, help);
+                    started.inspect_err(|error| log::warn!("no helper thread: {error}")).ok()
+                })
+                .collect();
+            let budget = Budget::new(&request.limits);
+            let watch = Watch::new(control, request.limits.nodes, budget.hard);
+            let mut deepening = Deepening::new(leader, request, table, watch);
+            let report = deepening.lead(budget.soft, control, on_report);
+            drop(dismissal);
+            for helper in helpers {
+                helper.join().unwrap_or_else(|panic| resume_unwind(panic));
+            }
+            Some(report)
+        })
+    }
+
+    /// Searches on one thread with no reports and no outside stop.
+    pub fn best_move(
+        &mut self,
+        record: &Record<S::Game>,
+        limits: Limits,
+        table: &mut Table,
+    ) -> Option<Report<MoveOf<S>>> {
+        let control = Control::default();
+        control.start_clock(std::time::Instant::now());
+        self.search(&Request::best_move(record, limits), table, &control, &mut |_| ())
+    }
+}
+
+struct StopOnDrop<'a>(&'a Control);
+
+impl Drop for StopOnDrop<'_> {
+    fn drop(&mut self) {
+        self.0.stop();
+    }
+}

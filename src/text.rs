@@ -1,0 +1,73 @@
+//! Text as people write it: file encodings, near misses, and quoting in messages.
+
+use std::borrow::Cow;
+
+/// A file's text without its byte-order mark: UTF-16 if so marked, else UTF-8, else Latin-1.
+pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
+    let (text, _, malformed) = encoding_rs::UTF_8.decode(bytes);
+    if malformed { encoding_rs::WINDOWS_1252.decode(bytes).0 } else { text }
+}
+
+/// `text` in quotes for a one-line message: shortened, with control characters escaped.
+pub fn quoted(text: &str) -> String {
+    const LONGEST: usize = 100;
+    let mut shown = String::from("'");
+    for character in text.chars().take(LONGEST) {
+        if character.is_control() || matches!(character, '\u{2028}' | '\u{2029}') {
+            shown.extend(character.escape_default());
+        } else {
+            shown.push(character);
+        }
+    }
+    if text.chars().nth(LONGEST).is_some() {
+        shown.push_str("...");
+    }
+    shown + "'"
+}
+
+/// The known word that `word` is most likely a slip for.
+pub fn nearest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    const LONGEST_WORD: usize = 40;
+    if word.len() > LONGEST_WORD {
+        return None;
+    }
+    let word = word.to_lowercase();
+    let slips_allowed = (word.len() / 3).clamp(1, 3);
+    known
+        .into_iter()
+        .map(|candidate| (strsim::osa_distance(&word, &candidate.to_lowercase()), candidate))
+        .filter(|&(slips, candidate)| slips <= slips_allowed && slips < candidate.len())
+        .min_by_key(|&(slips, _)| slips)
+        .map(|(_, candidate)| candidate)
+}
+
+/// The end of a message about an unknown word: `; did you mean 'depth'?`, or nothing.
+pub fn suggestion<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> String {
+    nearest(word, known).map(|near| format!("; did you mean '{near}'?")).unwrap_or_default()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_common_encoding_gives_the_same_text() {
+        let utf16: Vec<u8> = "\u{feff}Réti".encode_utf16().flat_map(u16::to_le_bytes).collect();
+        for bytes in ["Réti".as_bytes(), "\u{feff}Réti".as_bytes(), &utf16, b"R\xe9ti"] {
+            assert_eq!(decode(bytes), "Réti");
+        }
+    }
+
+    #[test]
+    fn quoting_keeps_a_message_on_one_short_line() {
+        assert_eq!(quoted("a\nb"), r"'a\nb'");
+        assert_eq!(quoted(&"é".repeat(500)), format!("'{}...'", "é".repeat(100)));
+    }
+
+    #[test]
+    fn only_near_misses_get_a_suggestion() {
+        assert_eq!(nearest("Depht", ["nodes", "depth"]), Some("depth"));
+        assert_eq!(nearest("banana", ["nodes", "depth"]), None);
+        assert_eq!(nearest("x", ["d"]), None);
+    }
+}
