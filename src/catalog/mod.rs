@@ -2,12 +2,14 @@
 
 use crate::engine::GameKind;
 use crate::game::Game;
+use crate::games::othello::Othello;
 use crate::games::tictactoe::TicTacToe;
 use crate::search::{Negamax, Searcher};
 
 /// The first is the default.
 fn list(games: &mut impl Visitor) {
     games.visit::<Negamax<TicTacToe>>();
+    games.visit::<Negamax<Othello>>();
 }
 
 trait Visitor {

@@ -1,4 +1,5 @@
 //! The games. None of them imports another.
 
 mod grid;
+pub mod othello;
 pub mod tictactoe;
