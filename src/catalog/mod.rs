@@ -1,7 +1,11 @@
 //! The one list of games, which ties each to its searcher.
 
+#[cfg(test)]
+mod exactness;
+
 use crate::engine::GameKind;
 use crate::game::Game;
+use crate::games::checkers::Checkers;
 use crate::games::othello::Othello;
 use crate::games::tictactoe::TicTacToe;
 use crate::search::{Negamax, Searcher};
@@ -10,6 +14,7 @@ use crate::search::{Negamax, Searcher};
 fn list(games: &mut impl Visitor) {
     games.visit::<Negamax<TicTacToe>>();
     games.visit::<Negamax<Othello>>();
+    games.visit::<Negamax<Checkers>>();
 }
 
 trait Visitor {

@@ -9,6 +9,13 @@ pub trait Evaluate: Game {
     /// The static score for the side to move; never a mate score.
     fn evaluate(&self, weights: &Self::Weights) -> Score;
 
+    /// Whether every legal move is part of a forced exchange, in which the static score misleads.
+    /// The generic searcher plays on until it is over, unless it is asked for an exact depth.
+    #[inline(always)]
+    fn is_in_exchange(&self) -> bool {
+        false
+    }
+
     /// The plain lead of the side to move in discs or material, in whole units.
     fn material_lead(&self) -> i32 {
         0

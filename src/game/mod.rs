@@ -8,10 +8,11 @@ mod record;
 mod score;
 
 use std::fmt::Debug;
+use std::hash::Hash;
 use std::ops::{DerefMut, Not};
 
 pub use evaluate::{Evaluate, Weights};
-pub use notation::{Notation, NotationError, RecordFormat, Variant, find_move};
+pub use notation::{Notation, NotationError, RecordFormat, Variant, find_move, illegal_move};
 pub use outcome::Outcome;
 pub use perft::perft;
 pub use record::Record;
@@ -56,7 +57,7 @@ pub trait Game: Clone + Debug + Send + Sync + 'static {
     /// published tables do.
     const PERFT_COUNTS_ENDED_GAMES: bool = false;
 
-    type Move: Copy + Eq + Debug + Send + Sync + 'static;
+    type Move: Copy + Eq + Hash + Debug + Send + Sync + 'static;
     type Moves: DerefMut<Target = [Self::Move]>;
 
     fn start() -> Self;

@@ -74,12 +74,17 @@ pub trait Notation: Game {
 
 /// The legal move whose protocol spelling is `text`, in any letter case.
 pub fn find_move<G: Notation>(position: &G, text: &str) -> Result<G::Move, NotationError> {
+    let is_meant =
+        |&mv: &G::Move| position.move_text(mv, Variant::Standard).eq_ignore_ascii_case(text);
+    let found = position.legal_moves().iter().copied().find(is_meant);
+    found.ok_or_else(|| illegal_move(position, text))
+}
+
+/// The refusal of `text`, with the legal moves if they are few.
+pub fn illegal_move<G: Notation>(position: &G, text: &str) -> NotationError {
     const MOST_LISTED: usize = 12;
     let moves = position.legal_moves();
     let spell = |&mv: &G::Move| position.move_text(mv, Variant::Standard);
-    if let Some(&mv) = moves.iter().find(|mv| spell(mv).eq_ignore_ascii_case(text)) {
-        return Ok(mv);
-    }
     let side = G::SIDE_NAMES[position.side_to_move().index()];
     let hint = match moves.len() {
         0 => ": the game is over".into(),
@@ -88,5 +93,5 @@ pub fn find_move<G: Notation>(position: &G, text: &str) -> Result<G::Move, Notat
         }
         _ => String::new(),
     };
-    Err(NotationError(format!("{} is not a legal move for {side}{hint}", quoted(text))))
+    NotationError(format!("{} is not a legal move for {side}{hint}", quoted(text)))
 }

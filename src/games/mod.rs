@@ -1,5 +1,6 @@
 //! The games. None of them imports another.
 
+pub mod checkers;
 mod grid;
 pub mod othello;
 pub mod tictactoe;

@@ -15,7 +15,7 @@ pub struct TicTacToe {
 }
 
 /// A cell, from 0 (a1, top left) to 8 (c3).
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Cell(u8);
 
 impl TicTacToe {

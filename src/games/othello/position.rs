@@ -18,7 +18,7 @@ pub struct Othello {
 }
 
 /// A square from 0 (a1, top left) to 63 (h8), or the pass.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Move(pub(super) u8);
 
 impl Move {

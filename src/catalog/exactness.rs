@@ -1,0 +1,130 @@
+//! The generic searcher against a minimax that has no window, no table and no ordering.
+
+use fastrand::Rng;
+
+use super::{GameTask, games, run_for};
+use crate::game::{Evaluate, Game, Notation, Record, Score};
+use crate::games::checkers::Checkers;
+use crate::search::{Control, FullWidth, Limits, Request, Searcher, Table, Team};
+
+/// The value for the side to move at the end of `record`, which is `ply` plies below the root.
+fn minimax<G: Evaluate>(record: &Record<G>, depth: u32, ply: usize, weights: &G::Weights) -> Score {
+    let position = record.position();
+    match record.outcome() {
+        Some(outcome) => outcome.score(position.side_to_move(), ply),
+        None if depth == 0 => position.evaluate(weights),
+        None => {
+            let value = |&mv| -minimax(&after(record, &[mv]), depth - 1, ply + 1, weights);
+            position.legal_moves().iter().map(value).max().unwrap()
+        }
+    }
+}
+
+fn after<G: Game>(record: &Record<G>, moves: &[G::Move]) -> Record<G> {
+    let mut record = record.clone();
+    moves.iter().for_each(|&mv| record.play(mv));
+    record
+}
+
+/// One searcher and one small table for many searches, so that each meets stale entries.
+struct Examiner<G: Evaluate + Notation> {
+    team: Team<FullWidth<G>>,
+    table: Table,
+    weights: G::Weights,
+}
+
+impl<G: Evaluate + Notation> Examiner<G> {
+    fn new() -> Self {
+        let weights = G::Weights::default();
+        Self { team: Team::new(weights.clone()), table: Table::new(1).unwrap(), weights }
+    }
+
+    /// Checks the value, and that each line is whole and leads to its score. Returns the value.
+    fn check(&mut self, record: &Record<G>, depth: u32, random: &mut Rng) -> Score {
+        let (lines, threads) = (random.usize(1..=2), random.usize(1..=2));
+        let request =
+            Request { lines, threads, ..Request::best_move(record, Limits::depth(depth)) };
+        let report = self.team.search(&request, &mut self.table, &Control::default(), &mut |_| ());
+        let lines = report.unwrap().lines;
+        let case = format!("depth {depth} from {}", record.position().position_text());
+        assert_eq!(lines[0].score, minimax(record, depth, 0, &self.weights), "{case}");
+        for line in &lines {
+            let (end, plies) = (after(record, &line.moves), line.moves.len());
+            assert!(plies == depth as usize || end.outcome().is_some(), "{case}: {line:?}");
+            let value = minimax(&end, 0, plies, &self.weights);
+            assert_eq!(line.score, if plies % 2 == 0 { value } else { -value }, "{case}");
+        }
+        lines[0].score
+    }
+}
+
+/// The greatest depth, up to 7, at which the tree has no more than `leaves`.
+fn affordable_depth<G: Game>(position: &G, leaves: usize) -> u32 {
+    let mut level = vec![position.clone()];
+    let fits = |_: &u32| {
+        let fits = level.iter().map(G::count_moves).sum::<usize>() <= leaves;
+        let children = |parent: &G| -> Vec<G> {
+            parent.legal_moves().iter().map(|&mv| parent.play(mv)).collect()
+        };
+        if fits {
+            level = level.iter().flat_map(children).collect();
+        }
+        fits
+    };
+    (1..=7).take_while(fits).last().unwrap_or(1)
+}
+
+#[test]
+fn full_width_equals_minimax_in_every_game() {
+    struct AlongRandomGames;
+    impl GameTask for AlongRandomGames {
+        type Output = ();
+
+        fn run<S: Searcher>(self) {
+            let (mut examiner, mut random) = (Examiner::<S::Game>::new(), Rng::with_seed(3));
+            let mut record = Record::new(S::Game::start());
+            for _ in 0..200 {
+                let depth = affordable_depth(record.position(), 4000);
+                examiner.check(&record, random.u32(depth.div_ceil(2)..=depth), &mut random);
+                record.play(*random.choice(record.position().legal_moves().iter()).unwrap());
+                if record.outcome().is_some() {
+                    record = Record::new(S::Game::start());
+                }
+            }
+        }
+    }
+    games().into_iter().for_each(|game| run_for(game, AlongRandomGames));
+}
+
+/// Kings that wander and often step back run into both drawing rules.
+#[test]
+fn full_width_equals_minimax_where_the_past_decides() {
+    let (mut examiner, mut random) = (Examiner::<Checkers>::new(), Rng::with_seed(4));
+    let (mut by_repetition, mut by_move_count) = (0, 0);
+    for text in ["B:WK32:BK1,K5", "W:WK28,K32:BK1", "B:WK32,13:BK1,K2,9"].repeat(3) {
+        let mut record = Record::new(Checkers::parse_position(text, &mut Vec::new()).unwrap());
+        let mut seen = vec![record.position().key()];
+        while record.outcome().is_none() {
+            let position = *record.position();
+            let is_near_limit = position.reversible_plies() >= 74;
+            if is_near_limit || random.u32(..5) == 0 {
+                let depth = affordable_depth(&position, 3000);
+                let value = examiner.check(&record, depth, &mut random);
+                let fresh = Checkers::parse_position(&position.position_text(), &mut Vec::new());
+                if value != examiner.check(&Record::new(fresh.unwrap()), depth, &mut random) {
+                    *if is_near_limit { &mut by_move_count } else { &mut by_repetition } += 1;
+                }
+            }
+            let mut moves = position.legal_moves();
+            random.shuffle(&mut moves);
+            let preference = |&mv: &_| {
+                let next = after(&record, &[mv]);
+                let goes_on = next.outcome().is_none() && !next.position().is_in_exchange();
+                (goes_on, seen.contains(&next.position().key()))
+            };
+            record.play(moves.into_iter().max_by_key(preference).unwrap());
+            seen.push(record.position().key());
+        }
+    }
+    assert!(by_repetition >= 5 && by_move_count >= 5, "{by_repetition} and {by_move_count}");
+}

@@ -1,0 +1,262 @@
+//! The searcher that plays any game: principal variation search with a hash table, killers and
+//! history. It skips only what cannot change the result.
+
+mod entry;
+mod ordering;
+
+use self::entry::Entry;
+use self::ordering::{Experience, Picker};
+use super::{Bound, Bucket, Lines, MAX_PLY, RootTask, Searcher, Stopped, Table, Watch, Window};
+use crate::cpu::Cpu;
+use crate::game::{Evaluate, Notation, Record, Score, mix, repetitions};
+
+/// After this many reversible plies a drawing rule may be in sight, so their number matters.
+const LONG_STANDSTILL: usize = 40;
+
+/// Gives exactly the minimax value at the depth asked for, drawing rules included.
+pub type FullWidth<G> = Negamax<G, true>;
+
+/// With `EXACT` unset it looks further than the depth asked for in three ways: it plays out
+/// forced exchanges, uses what deeper searches of a position found, and takes a line that comes
+/// back to a position for a draw.
+pub struct Negamax<G: Evaluate, const EXACT: bool = false> {
+    weights: G::Weights,
+    cpu: Cpu,
+    root: Record<G>,
+    /// The keys of the game and of the current line, down to the parent of the node.
+    path: Vec<u64>,
+    lines: Lines<G::Move>,
+    experience: Experience<G::Move>,
+}
+
+/// A position in the tree.
+struct Node<G> {
+    position: G,
+    /// Plies left to search.
+    depth: u32,
+    /// Plies from the root.
+    ply: usize,
+}
+
+impl<G: Evaluate + Notation, const EXACT: bool> Searcher for Negamax<G, EXACT> {
+    type Game = G;
+
+    fn new(weights: G::Weights) -> Self {
+        Self {
+            weights,
+            cpu: Cpu::detect(),
+            root: Record::new(G::start()),
+            path: Vec::new(),
+            lines: Lines::new(),
+            experience: Experience::new(),
+        }
+    }
+
+    fn set_root(&mut self, record: &Record<G>) {
+        self.root = record.clone();
+        self.path = [record.repeatable_keys(), &[record.position().key()]].concat();
+        self.experience.fade();
+    }
+
+    fn expected_move(&self, table: &Table) -> Option<G::Move> {
+        let root = self.root.position();
+        let entry = Entry::load(table, Self::table_key(root, self.root.repeatable_keys()))?;
+        root.legal_moves().get(entry.best_index?).copied()
+    }
+
+    fn search_move(
+        &mut self,
+        task: RootTask<G::Move>,
+        table: &Table,
+        watch: &mut Watch,
+    ) -> Result<Score, Stopped> {
+        watch.enter(1)?;
+        let position = self.root.position().play(task.mv);
+        let child = Node { position, depth: task.depth - 1, ply: 1 };
+        self.lines.clear(child.ply);
+        Ok(-match self.leaf_score(&child) {
+            Some(score) => score,
+            None => self.search(&child, -task.window, table, watch)?,
+        })
+    }
+
+    fn continuation(&self) -> &[G::Move] {
+        self.lines.at(1)
+    }
+
+    fn bucket_use(bucket: &Bucket, generation: u8) -> f32 {
+        entry::bucket_use(bucket, generation)
+    }
+}
+
+impl<G: Evaluate, const EXACT: bool> Negamax<G, EXACT> {
+    /// The fail-soft value of a node that has no `leaf_score`.
+    #[inline(always)]
+    fn search(
+        &mut self,
+        node: &Node<G>,
+        window: Window,
+        table: &Table,
+        watch: &mut Watch,
+    ) -> Result<Score, Stopped> {
+        self.cpu.run(
+            #[inline(always)]
+            || {
+                if let Some(bound) = mate_distance_bound(window, node.ply) {
+                    return Ok(bound);
+                }
+                // An exchange beyond the depth is over sooner than the table could answer.
+                if node.depth == 0 {
+                    return Ok(self.search_moves(node, window, None, table, watch)?.0);
+                }
+                let key = Self::table_key(&node.position, &self.path);
+                let known = Entry::load(table, key);
+                if let Some(score) = known.and_then(|entry| Self::cut_off(entry, node, window)) {
+                    return Ok(score);
+                }
+                let hint = known.and_then(|entry| entry.best_index);
+                let (score, best_index) = self.search_moves(node, window, hint, table, watch)?;
+                let entry = Entry {
+                    score: score.seen_from_node(node.ply),
+                    bound: window.bound_of(score),
+                    depth: node.depth,
+                    best_index: best_index.or(hint),
+                };
+                entry.store(table, key);
+                Ok(score)
+            },
+        )
+    }
+
+    /// The best score, and the index of its move if that beat alpha. Move `hint` goes first.
+    #[inline(always)]
+    fn search_moves(
+        &mut self,
+        node: &Node<G>,
+        mut window: Window,
+        hint: Option<usize>,
+        table: &Table,
+        watch: &mut Watch,
+    ) -> Result<(Score, Option<usize>), Stopped> {
+        let Node { ref position, depth, ply } = *node;
+        let moves = position.legal_moves();
+        if moves.is_empty() {
+            return Ok((node.final_score(), None));
+        }
+        let mut picker = Picker::new(&moves, hint, position.side_to_move(), ply);
+        let (mut best, mut best_index) = (Window::FULL.alpha, None);
+        self.path.push(position.key());
+        while let Some(index) = picker.next(&self.experience) {
+            watch.enter(ply + 1)?;
+            let position = position.play(moves[index]);
+            let child = Node { position, depth: depth.saturating_sub(1), ply: ply + 1 };
+            let is_first = best == Window::FULL.alpha;
+            let score = self.move_score(&child, window, is_first, table, watch)?;
+            best = best.max(score);
+            if score <= window.alpha {
+                continue;
+            }
+            (window.alpha, best_index) = (score, Some(index));
+            if score >= window.beta {
+                picker.credit_cut_off(index, depth, &mut self.experience);
+                break;
+            }
+            self.lines.extend(ply, moves[index]);
+        }
+        self.path.pop();
+        Ok((best, best_index))
+    }
+
+    /// The value of the move that leads to `child`. Any but the first is expected to be no
+    /// better than alpha, which a null window proves more cheaply.
+    #[inline(always)]
+    fn move_score(
+        &mut self,
+        child: &Node<G>,
+        window: Window,
+        is_first: bool,
+        table: &Table,
+        watch: &mut Watch,
+    ) -> Result<Score, Stopped> {
+        self.lines.clear(child.ply);
+        if let Some(score) = self.leaf_score(child) {
+            return Ok(-score);
+        }
+        if !is_first && !window.is_null() {
+            let score = -self.search(child, -Window::above(window.alpha), table, watch)?;
+            if window.bound_of(score) != Bound::Exact {
+                return Ok(score);
+            }
+        }
+        Ok(-self.search(child, -window, table, watch)?)
+    }
+
+    /// The value of a node that is drawn by rule or lies on the horizon.
+    #[inline(always)]
+    fn leaf_score(&self, node: &Node<G>) -> Option<Score> {
+        let position = &node.position;
+        let is_drawn = position.draw_rule().is_some() || self.is_repeated(node);
+        let goes_on = node.depth > 0 || !EXACT && node.ply < MAX_PLY && position.is_in_exchange();
+        if goes_on && !is_drawn {
+            None
+        } else if position.count_moves() == 0 {
+            Some(node.final_score())
+        } else if is_drawn {
+            Some(Score::DRAW)
+        } else {
+            Some(position.evaluate(&self.weights))
+        }
+    }
+
+    /// Players who chose to come back to a position below the root can do so again.
+    #[inline(always)]
+    fn is_repeated(&self, node: &Node<G>) -> bool {
+        if node.position.reversible_plies() < 2 {
+            return false;
+        }
+        let below_root = &self.path[self.path.len() - (node.ply - 1)..];
+        match repetitions(&node.position, &self.path) {
+            0 => false,
+            1 => !EXACT && repetitions(&node.position, below_root) == 1,
+            _ => true,
+        }
+    }
+
+    /// The score of an entry that makes a search needless. An open window is always searched,
+    /// since an entry holds no line.
+    #[inline(always)]
+    fn cut_off(entry: Entry, node: &Node<G>, window: Window) -> Option<Score> {
+        let depth_fits = if EXACT { entry.depth == node.depth } else { entry.depth >= node.depth };
+        let score = entry.score.seen_from_root(node.ply);
+        (depth_fits && window.is_null() && window.is_settled_by(score, entry.bound))
+            .then_some(score)
+    }
+
+    /// Draws depend on how a position was reached. An exact search therefore files it under the
+    /// number of reversible plies and the positions that they passed, in any order.
+    #[inline(always)]
+    fn table_key(position: &G, earlier: &[u64]) -> u64 {
+        let plies = position.reversible_plies();
+        if EXACT {
+            let repeatable = earlier.iter().rev().take(plies);
+            position.key() ^ mix(repeatable.fold(!plies as u64, |sum, &key| sum.wrapping_add(key)))
+        } else if plies >= LONG_STANDSTILL {
+            position.key() ^ mix(plies as u64)
+        } else {
+            position.key()
+        }
+    }
+}
+
+impl<G: Evaluate> Node<G> {
+    fn final_score(&self) -> Score {
+        self.position.final_outcome().score(self.position.side_to_move(), self.ply)
+    }
+}
+
+/// No game ends sooner than now, so a window beyond that needs no search.
+#[inline(always)]
+fn mate_distance_bound(window: Window, ply: usize) -> Option<Score> {
+    let (worst, best) = (Score::loss_in(ply), Score::win_in(ply));
+    if best <= window.alpha { Some(best) } else { (worst >= window.beta).then_some(worst) }
+}

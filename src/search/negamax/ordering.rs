@@ -1,0 +1,174 @@
+//! The order in which to try moves, learned during the search with no knowledge of the game.
+
+use std::hash::{BuildHasher, Hash};
+
+use arrayvec::ArrayVec;
+use rustc_hash::FxBuildHasher;
+
+use crate::game::Side;
+use crate::search::MAX_PLY;
+
+/// Moves share these by their hash. A collision costs only a worse order.
+const HISTORY_SLOTS: usize = 1 << 13;
+const HISTORY_LIMIT: i32 = 1 << 14;
+/// Picking the best move each time is quadratic, so the rest of a longer list keeps its order.
+const MOST_RANKED: usize = 128;
+
+/// Which moves have caused cut-offs.
+pub struct Experience<M> {
+    /// The latest two at each ply.
+    killers: Box<[[Option<M>; 2]; MAX_PLY + 1]>,
+    /// For each side, how a move has done anywhere in the tree, within `HISTORY_LIMIT` of zero.
+    history: Box<[[i16; HISTORY_SLOTS]; 2]>,
+}
+
+impl<M: Copy + Eq + Hash> Experience<M> {
+    pub fn new() -> Self {
+        Self { killers: Box::new([[None; 2]; _]), history: Box::new([[0; _]; _]) }
+    }
+
+    /// Makes room for what a new root will teach.
+    pub fn fade(&mut self) {
+        self.killers.fill([None; 2]);
+        self.history.as_flattened_mut().iter_mut().for_each(|merit| *merit /= 2);
+    }
+
+    /// Higher for a move that is more likely to be the best; never negative.
+    #[inline(always)]
+    fn promise(&self, mv: M, side: Side, ply: usize) -> u32 {
+        let [latest, earlier] = self.killers[ply].map(|killer| i32::from(killer == Some(mv)));
+        let merit = i32::from(self.history[side.index()][history_slot(mv)]);
+        (HISTORY_LIMIT + merit + (2 * latest + earlier) * 2 * HISTORY_LIMIT) as u32
+    }
+
+    /// Moves a merit towards the limit on the side of `change`, more slowly as it gets near.
+    #[inline(always)]
+    fn adjust(&mut self, mv: M, side: Side, change: i32) {
+        let merit = &mut self.history[side.index()][history_slot(mv)];
+        *merit += (change - i32::from(*merit) * change.abs() / HISTORY_LIMIT) as i16;
+    }
+}
+
+#[inline(always)]
+fn history_slot(mv: impl Hash) -> usize {
+    FxBuildHasher.hash_one(mv) as usize % HISTORY_SLOTS
+}
+
+/// Gives the index of every move once: the hint, then killers, then the others by history.
+pub struct Picker<'a, M> {
+    moves: &'a [M],
+    side: Side,
+    ply: usize,
+    hint: Option<usize>,
+    hint_is_due: bool,
+    /// Promise in the high bits, over a low byte from which `index_of` gets the move. Those
+    /// already given come first.
+    ranked: ArrayVec<u32, MOST_RANKED>,
+    /// How many moves have been given or, in the case of the hint, passed over.
+    given: usize,
+}
+
+impl<'a, M: Copy + Eq + Hash> Picker<'a, M> {
+    /// A hint beyond the list, which a hash collision can cause, is ignored.
+    #[inline(always)]
+    pub fn new(moves: &'a [M], hint: Option<usize>, side: Side, ply: usize) -> Self {
+        let hint = if moves.len() == 1 { Some(0) } else { hint.filter(|&at| at < moves.len()) };
+        let (hint_is_due, ranked) = (hint.is_some(), ArrayVec::new());
+        Self { moves, side, ply, hint, hint_is_due, ranked, given: 0 }
+    }
+
+    #[inline(always)]
+    pub fn next(&mut self, experience: &Experience<M>) -> Option<usize> {
+        // The hint often causes a cut-off, and then nothing needs to be ranked.
+        if std::mem::take(&mut self.hint_is_due) {
+            return self.hint;
+        }
+        while self.given < self.moves.len() {
+            if self.given == 0 {
+                self.rank(experience);
+            }
+            let index = if self.given < MOST_RANKED { self.most_promising() } else { self.given };
+            self.given += 1;
+            if Some(index) != self.hint {
+                return Some(index);
+            }
+        }
+        None
+    }
+
+    /// Learns that the move just given refuted the position, and that those before it did not.
+    #[inline(always)]
+    pub fn credit_cut_off(&self, index: usize, depth: u32, experience: &mut Experience<M>) {
+        if self.moves.len() == 1 {
+            return;
+        }
+        let mv = self.moves[index];
+        let killers = &mut experience.killers[self.ply];
+        if killers[0] != Some(mv) {
+            *killers = [Some(mv), killers[0]];
+        }
+        let change = (16 * (depth * depth) as i32).min(HISTORY_LIMIT / 4);
+        experience.adjust(mv, self.side, change);
+        for &rank in self.ranked.iter().take(self.given.saturating_sub(1)) {
+            experience.adjust(self.moves[index_of(rank)], self.side, -change);
+        }
+    }
+
+    #[inline(always)]
+    fn rank(&mut self, experience: &Experience<M>) {
+        for (index, &mv) in self.moves.iter().take(MOST_RANKED).enumerate() {
+            let promise = experience.promise(mv, self.side, self.ply);
+            self.ranked.push(promise << 8 | u32::from(!(index as u8)));
+        }
+    }
+
+    /// Brings the best of the remaining moves forward, without a branch to mispredict.
+    #[inline(always)]
+    fn most_promising(&mut self) -> usize {
+        let mut best = self.ranked[self.given];
+        for rank in &mut self.ranked[self.given + 1..] {
+            (best, *rank) = (best.max(*rank), best.min(*rank));
+        }
+        self.ranked[self.given] = best;
+        index_of(best)
+    }
+}
+
+/// The index is stored inverted, so that the earlier move wins a tie.
+#[inline(always)]
+fn index_of(rank: u32) -> usize {
+    usize::from(!(rank as u8))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn order(count: usize, hint: Option<usize>, experience: &Experience<usize>) -> Vec<usize> {
+        let moves: Vec<_> = (0..count).collect();
+        let mut picker = Picker::new(&moves, hint, Side::First, 3);
+        std::iter::from_fn(|| picker.next(experience)).collect()
+    }
+
+    #[test]
+    fn the_hint_leads_then_killers_then_history() {
+        let mut experience = Experience::new();
+        for (index, ply) in [(4, 3), (1, 3), (5, 7)] {
+            let picker = Picker::new(&[0, 1, 2, 3, 4, 5], None, Side::First, ply);
+            picker.credit_cut_off(index, 4, &mut experience);
+        }
+        assert_eq!(order(6, Some(2), &experience), [2, 1, 4, 5, 0, 3]);
+    }
+
+    #[test]
+    fn every_move_comes_once_however_long_the_list() {
+        for count in [1, 2, MOST_RANKED, MOST_RANKED + 1, 100_000] {
+            for hint in [None, Some(0), Some(count - 1), Some(count)] {
+                let mut indices = order(count, hint, &Experience::new());
+                assert_eq!(indices[0], hint.unwrap_or(0) % count);
+                indices.sort_unstable();
+                assert!(indices.into_iter().eq(0..count), "{count} moves, hint {hint:?}");
+            }
+        }
+    }
+}
