@@ -6,12 +6,14 @@ mod exactness;
 use crate::engine::GameKind;
 use crate::game::Game;
 use crate::games::checkers::Checkers;
+use crate::games::chess::ChessSearcher;
 use crate::games::othello::Othello;
 use crate::games::tictactoe::TicTacToe;
 use crate::search::{Negamax, Searcher};
 
 /// The first is the default.
 fn list(games: &mut impl Visitor) {
+    games.visit::<ChessSearcher>();
     games.visit::<Negamax<TicTacToe>>();
     games.visit::<Negamax<Othello>>();
     games.visit::<Negamax<Checkers>>();

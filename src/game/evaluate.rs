@@ -6,6 +6,9 @@ pub trait Evaluate: Game {
     /// The learned numbers behind the evaluation, or `()` if there are none.
     type Weights: Weights;
 
+    /// A score at which self-play may take the game as won. Without one, games are played out.
+    const DECISIVE_LEAD: Option<i32> = None;
+
     /// The static score for the side to move; never a mate score.
     fn evaluate(&self, weights: &Self::Weights) -> Score;
 

@@ -70,6 +70,22 @@ pub trait Notation: Game {
     fn after_null_move(&self) -> Option<Self> {
         None
     }
+
+    /// A legal move as self-play files store it, which must never change. By default, its place
+    /// in the alphabetical list of the legal moves.
+    fn move_code(&self, mv: Self::Move) -> u16 {
+        alphabetical_moves(self).iter().take_while(|&&other| other != mv).count() as u16
+    }
+
+    fn move_from_code(&self, code: u16) -> Option<Self::Move> {
+        alphabetical_moves(self).get(usize::from(code)).copied()
+    }
+}
+
+fn alphabetical_moves<G: Notation>(position: &G) -> Vec<G::Move> {
+    let mut moves = position.legal_moves().to_vec();
+    moves.sort_by_cached_key(|&mv| position.move_text(mv, Variant::Standard));
+    moves
 }
 
 /// The legal move whose protocol spelling is `text`, in any letter case.

@@ -182,7 +182,7 @@ impl<'a, S: Searcher> Deepening<'a, S> {
                 if score < window.beta || index != first {
                     root.line.moves.truncate(1);
                     root.line.moves.extend_from_slice(self.searcher.continuation());
-                    (root.line.score, root.depth) = (score, depth);
+                    (root.line.score, root.depth) = (score.min(window.beta), depth);
                 }
                 self.moves[first..=index].rotate_right(1);
                 window.alpha = score;

@@ -1,0 +1,148 @@
+//! Chess as text: which notation serves where.
+
+use super::rules::{Castling, Move, MoveKind, Piece, Position, Role, SIDE_NAMES, Square};
+use super::{fen, san};
+use crate::game::{Game, Notation, NotationError, Variant, illegal_move};
+use crate::text::quoted;
+
+impl Notation for Position {
+    const SIDE_NAMES: [&'static str; 2] = SIDE_NAMES;
+
+    fn parse_position(text: &str, warnings: &mut Vec<String>) -> Result<Self, NotationError> {
+        fen::parse(text, warnings).and_then(|setup| setup.validate(warnings)).map_err(NotationError)
+    }
+
+    fn position_text(&self) -> String {
+        fen::write(&self.setup())
+    }
+
+    fn move_text(&self, mv: Move, variant: Variant) -> String {
+        let castling = Castling::of(mv);
+        // From other squares the king's own step could be an ordinary move too.
+        let by_king_step =
+            mv.kind() == MoveKind::Castle && variant == Variant::Standard && castling.is_standard();
+        let (from, to) = (mv.from(), if by_king_step { castling.king_target() } else { mv.to() });
+        let squares = [from.file_letter(), from.rank_digit(), to.file_letter(), to.rank_digit()];
+        let promotion = mv.promotion().map(|role| role.letter().to_ascii_lowercase());
+        squares.into_iter().chain(promotion).collect()
+    }
+
+    fn diagram(&self) -> String {
+        let rows = (0..8).rev().map(|rank| {
+            let symbol = |file| self.piece_at(Square::at(file, rank)).map_or('.', Piece::letter);
+            let squares: String = (0..8).flat_map(|file| [' ', symbol(file)]).collect();
+            format!("{}{squares}\n", rank + 1)
+        });
+        rows.collect::<String>() + "  a b c d e f g h"
+    }
+
+    fn parse_move(&self, text: &str) -> Result<Move, NotationError> {
+        if let Some(mv) = coordinate_move(self, text) {
+            return Ok(mv);
+        }
+        match san::candidates(self, text)[..] {
+            [] => Err(illegal_move(self, text)),
+            [mv] => Ok(mv),
+            ref several => {
+                let names: Vec<_> = several.iter().map(|&mv| san::write(self, mv)).collect();
+                Err(NotationError(format!("{} could be {}", quoted(text), names.join(" or "))))
+            }
+        }
+    }
+
+    fn record_move_text(&self, mv: Move) -> String {
+        san::write(self, mv)
+    }
+
+    fn variant(&self) -> Variant {
+        let is_standard = |rook: Square| {
+            let king = self.piece_at(rook).map_or(rook, |piece| self.king(piece.side));
+            Castling { king, rook }.is_standard()
+        };
+        let standard = self.setup().castling_rooks.into_iter().all(is_standard);
+        if standard { Variant::Standard } else { Variant::Chess960 }
+    }
+
+    fn move_number(&self) -> u32 {
+        self.setup().move_number
+    }
+
+    fn after_null_move(&self) -> Option<Self> {
+        (!self.in_check()).then(|| self.passed())
+    }
+
+    fn move_code(&self, mv: Move) -> u16 {
+        mv.bits()
+    }
+
+    fn move_from_code(&self, code: u16) -> Option<Move> {
+        Move::from_bits(code).filter(|&mv| self.is_legal(mv))
+    }
+}
+
+/// Reads `e2e4` or `e7e8q`. Castling may be the king's step or the king taking its rook.
+fn coordinate_move(position: &Position, text: &str) -> Option<Move> {
+    let text = text.to_ascii_lowercase();
+    let (from, to) = (Square::from_name(text.get(..2)?)?, Square::from_name(text.get(2..4)?)?);
+    let promotion = match text.as_bytes()[4..] {
+        [] => None,
+        [letter] => Some(Role::from_letter(letter.into())?),
+        _ => return None,
+    };
+    let plain = Move::new(from, to, MoveKind::Plain);
+    if promotion.is_none() && position.is_legal(plain) {
+        return Some(plain);
+    }
+    position.legal_moves().into_iter().find(|&mv| {
+        let by_king_step = mv.kind() == MoveKind::Castle && Castling::of(mv).king_target() == to;
+        mv.from() == from && mv.promotion() == promotion && (mv.to() == to || by_king_step)
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn busy() -> Position {
+        let fen = "r2k4/1P6/8/3pP3/1Q4Q1/8/1N3NQ1/R3K3 w Q d6";
+        Position::parse_position(fen, &mut Vec::new()).unwrap()
+    }
+
+    #[test]
+    fn san_says_no_more_than_it_must() {
+        let position = busy();
+        for (coordinates, san) in [
+            ("e1c1", "O-O-O"),
+            ("e5d6", "exd6"),
+            ("b7a8q", "bxa8=Q+"),
+            ("b2d3", "Nbd3"),
+            ("g2g3", "Q2g3"),
+            ("g4e4", "Qg4e4"),
+            ("a1a8", "Rxa8+"),
+        ] {
+            assert_eq!(position.record_move_text(position.parse_move(coordinates).unwrap()), san);
+        }
+    }
+
+    #[test]
+    fn other_spellings_mean_the_same_move() {
+        let position = busy();
+        for (text, coordinates) in [
+            ("e1a1", "e1c1"),
+            ("0-0-0", "e1c1"),
+            ("E5E6", "e5e6"),
+            ("e6!?", "e5e6"),
+            ("b8N", "b7b8n"),
+        ] {
+            let mv = position.parse_move(text).unwrap();
+            assert_eq!(position.move_text(mv, Variant::Standard), coordinates);
+        }
+    }
+
+    #[test]
+    fn an_ambiguous_move_is_refused_with_its_candidates() {
+        assert_eq!(busy().parse_move("Nd3").unwrap_err().0, "'Nd3' could be Nbd3 or Nfd3");
+        assert!(busy().parse_move("b7b8").unwrap_err().0.contains("b8=Q+ or b8=N"));
+        assert!(busy().parse_move("d6").is_err());
+    }
+}

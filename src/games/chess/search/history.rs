@@ -1,0 +1,109 @@
+//! How well moves have done elsewhere in the tree.
+
+use bytemuck::Zeroable;
+
+use super::parameters;
+use crate::game::Game;
+use crate::games::chess::rules::{Bitboard, Move, Piece, Position, Role};
+
+/// A running average that stays within [`Self::LIMIT`].
+#[derive(Clone, Copy, Zeroable)]
+pub struct Tally(i16);
+
+impl Tally {
+    pub const LIMIT: i32 = 16_384;
+
+    #[inline(always)]
+    pub fn get(self) -> i32 {
+        self.0.into()
+    }
+
+    /// The nearer the tally is to its limit, the less of `bonus` it takes.
+    #[inline(always)]
+    pub fn add(&mut self, bonus: i32) {
+        self.0 += (bonus - self.get() * bonus.abs() / Self::LIMIT) as i16;
+    }
+}
+
+/// A piece and the square that it went to, or no move at all.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Arrival(u16);
+
+impl Arrival {
+    const COUNT: usize = Piece::COUNT * 64;
+    pub const NONE: Self = Self(Self::COUNT as u16);
+
+    #[inline(always)]
+    pub fn of(position: &Position, mv: Move) -> Self {
+        Self((position.mover(mv).index() * 64 + mv.to().index()) as u16)
+    }
+
+    #[inline(always)]
+    pub fn index(self) -> usize {
+        self.0.into()
+    }
+}
+
+/// What a quiet move's record depends on, beside the move.
+#[derive(Clone, Copy)]
+pub struct Context {
+    pub threats: Bitboard,
+    /// The moves one and two plies ago.
+    pub recent: [Arrival; 2],
+}
+
+#[derive(Zeroable)]
+pub struct History {
+    /// By side, route, and whether origin and target are attacked.
+    quiet: [[[Tally; 4]; 4096]; 2],
+    /// By arrival and victim.
+    noisy: [[Tally; 6]; Arrival::COUNT],
+    /// By an earlier arrival and this one.
+    continuation: [[Tally; Arrival::COUNT]; Arrival::COUNT + 1],
+}
+
+impl History {
+    #[inline(always)]
+    pub fn bonus(depth: i32) -> i32 {
+        (parameters::history_bonus_slope() * (2 * depth - 1) / 2)
+            .min(parameters::history_bonus_limit())
+    }
+
+    #[inline(always)]
+    pub fn quiet(&self, position: &Position, context: &Context, mv: Move) -> i32 {
+        let arrival = Arrival::of(position, mv).index();
+        self.quiet[position.side_to_move().index()][mv.route()][exposure(context, mv)].get()
+            + self.continuation[context.recent[0].index()][arrival].get()
+            + self.continuation[context.recent[1].index()][arrival].get()
+    }
+
+    #[inline(always)]
+    pub fn reward_quiet(&mut self, position: &Position, context: &Context, mv: Move, bonus: i32) {
+        self.quiet[position.side_to_move().index()][mv.route()][exposure(context, mv)].add(bonus);
+        for earlier in context.recent {
+            self.continuation[earlier.index()][Arrival::of(position, mv).index()].add(bonus);
+        }
+    }
+
+    #[inline(always)]
+    pub fn noisy(&self, position: &Position, mv: Move) -> i32 {
+        self.noisy[Arrival::of(position, mv).index()][victim_index(position, mv)].get()
+    }
+
+    #[inline(always)]
+    pub fn reward_noisy(&mut self, position: &Position, mv: Move, bonus: i32) {
+        self.noisy[Arrival::of(position, mv).index()][victim_index(position, mv)].add(bonus);
+    }
+}
+
+#[inline(always)]
+fn exposure(context: &Context, mv: Move) -> usize {
+    2 * usize::from(context.threats.contains(mv.from()))
+        + usize::from(context.threats.contains(mv.to()))
+}
+
+/// No king is ever captured, so its index stands for a promotion that captures nothing.
+#[inline(always)]
+fn victim_index(position: &Position, mv: Move) -> usize {
+    position.victim(mv).unwrap_or(Role::King).index()
+}

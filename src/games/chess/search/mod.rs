@@ -1,0 +1,157 @@
+//! The chess searcher: a selective negamax, and what it remembers between nodes.
+
+mod correction;
+mod entry;
+mod history;
+mod node;
+mod parameters;
+mod path;
+mod picker;
+mod quiescence;
+mod selectivity;
+mod speculation;
+
+use self::correction::Correction;
+use self::history::History;
+use self::node::{Expected, Node};
+use self::path::Path;
+use self::selectivity::Reductions;
+use super::rules::{Move, Position};
+use crate::cpu::{self, Cpu};
+use crate::game::{Game, Record, Score};
+use crate::search::{Bucket, Lines, RootTask, Searcher, Stopped, Table, Tunable, Watch, WeightsOf};
+
+use super::eval::Evaluator;
+
+pub struct ChessSearcher {
+    cpu: Cpu,
+    root: Position,
+    path: Path,
+    lines: Lines<Move>,
+    evaluator: Evaluator,
+    history: Box<History>,
+    correction: Box<Correction>,
+    reductions: Reductions,
+    root_depth: i32,
+    /// Null moves are off above this ply while one is being verified.
+    first_null_move_ply: usize,
+}
+
+/// What all nodes of a search share with the driver.
+struct Shared<'a, 'w> {
+    table: &'a Table,
+    watch: &'a mut Watch<'w>,
+}
+
+impl Searcher for ChessSearcher {
+    type Game = Position;
+
+    const ASPIRATION: Option<i32> = Some(12);
+    const BENCH_DEPTH: u32 = 13;
+    const TUNABLES: &'static [&'static Tunable] = parameters::ALL;
+
+    fn new(weights: WeightsOf<Self>) -> Self {
+        let cpu = Cpu::detect();
+        Self {
+            cpu,
+            root: Position::start(),
+            path: Path::new(),
+            lines: Lines::new(),
+            evaluator: Evaluator::new(weights, cpu),
+            history: bytemuck::zeroed_box(),
+            correction: bytemuck::zeroed_box(),
+            reductions: Reductions::new(),
+            root_depth: 0,
+            first_null_move_ply: 0,
+        }
+    }
+
+    fn set_root(&mut self, record: &Record<Position>) {
+        self.root = *record.position();
+        self.path.set_root(record);
+        self.evaluator.set_root(&self.root);
+        let eval = self.correction.apply(&self.root, self.evaluator.evaluate(0, &self.root));
+        self.path.frame(0).eval = (!self.root.in_check()).then_some(eval);
+        self.first_null_move_ply = 0;
+        if cfg!(feature = "tune") {
+            self.reductions = Reductions::new();
+        }
+    }
+
+    fn expected_move(&self, table: &Table) -> Option<Move> {
+        entry::probe(table, self.root.key(), 0)?.mv
+    }
+
+    fn search_move(
+        &mut self,
+        task: RootTask<Move>,
+        table: &Table,
+        watch: &mut Watch,
+    ) -> Result<Score, Stopped> {
+        let RootTask { mv, rank, depth, window } = task;
+        let (root, shared) = (self.root, &mut Shared { table, watch });
+        self.root_depth = depth as i32;
+        let child = self.descend(shared, &root, 0, Some(mv))?;
+        let node =
+            Node { ply: 1, depth: self.root_depth - 1, expected: Expected::Exact, excluded: None };
+        if !window.is_null() || rank == 0 {
+            return Ok(-self.search(shared, &child, node, -window)?);
+        }
+        let node = Node { expected: Expected::Cut, ..node };
+        let reduction =
+            self.reductions.at_root(self.root_depth, rank, root.is_noisy(mv) || child.in_check());
+        if reduction > 0 {
+            let reduced = Node { depth: node.depth - reduction, ..node };
+            let score = -self.search(shared, &child, reduced, -window)?;
+            if score <= window.alpha {
+                return Ok(score);
+            }
+        }
+        Ok(-self.search(shared, &child, node, -window)?)
+    }
+
+    fn continuation(&self) -> &[Move] {
+        self.lines.at(1)
+    }
+
+    fn bucket_use(bucket: &Bucket, generation: u8) -> f32 {
+        entry::bucket_use(bucket, generation)
+    }
+}
+
+impl ChessSearcher {
+    /// Makes a move, or the null move, from the node at `ply`. Nothing needs undoing afterwards.
+    #[inline(always)]
+    fn descend(
+        &mut self,
+        shared: &mut Shared,
+        position: &Position,
+        ply: usize,
+        mv: Option<Move>,
+    ) -> Result<Position, Stopped> {
+        shared.watch.enter(ply + 1)?;
+        let child = match mv {
+            Some(mv) => position.play(mv),
+            None => position.passed(),
+        };
+        cpu::prefetch(shared.table.bucket(child.key()));
+        self.path.descend(ply, position, mv);
+        self.evaluator.descend(ply, position, mv);
+        Ok(child)
+    }
+
+    /// The raw and the corrected evaluation of a position that is not in check.
+    #[inline(always)]
+    fn evaluate(
+        &mut self,
+        position: &Position,
+        ply: usize,
+        known: Option<entry::Entry>,
+    ) -> (i32, Score) {
+        let raw = match known {
+            Some(entry) => entry.raw_eval,
+            None => self.evaluator.evaluate(ply, position),
+        };
+        (raw, self.correction.apply(position, raw))
+    }
+}

@@ -1,0 +1,318 @@
+//! One node of the principal variation search.
+
+use arrayvec::ArrayVec;
+
+use super::entry::{self, Entry};
+use super::history::{Context, History};
+use super::picker::Picker;
+use super::selectivity::{self, Candidate, Outlook};
+use super::speculation::Singularity;
+use super::{ChessSearcher, Shared};
+use crate::game::{Game, Score};
+use crate::games::chess::rules::{Move, Position};
+use crate::search::{Bound, MAX_PLY, Stopped, Table, Window};
+
+/// How a node will probably turn out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Expected {
+    /// On the principal variation, with an open window.
+    Exact,
+    /// One move will refute the line.
+    Cut,
+    /// All moves will fail low.
+    All,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Node {
+    pub ply: usize,
+    pub depth: i32,
+    pub expected: Expected,
+    /// Left out, to learn how the other moves compare with it.
+    pub excluded: Option<Move>,
+}
+
+impl Node {
+    #[inline(always)]
+    pub fn is_principal(self) -> bool {
+        self.expected == Expected::Exact
+    }
+
+    #[inline(always)]
+    pub fn child(self, depth: i32, expected: Expected) -> Self {
+        Self { ply: self.ply + 1, depth, expected, excluded: None }
+    }
+
+    /// A child that is searched with a null window.
+    #[inline(always)]
+    pub fn probed_child(self, depth: i32) -> Self {
+        self.child(
+            depth,
+            if self.expected == Expected::Cut { Expected::All } else { Expected::Cut },
+        )
+    }
+}
+
+/// What the move loop found.
+struct Verdict {
+    score: Score,
+    /// The move that raised alpha last.
+    best: Option<Move>,
+}
+
+/// How deep to search a move that is not expected to be the best.
+struct Plan {
+    depth: i32,
+    reduction: i32,
+    best_so_far: Score,
+}
+
+impl ChessSearcher {
+    #[inline(always)]
+    pub(super) fn search(
+        &mut self,
+        shared: &mut Shared,
+        position: &Position,
+        node: Node,
+        window: Window,
+    ) -> Result<Score, Stopped> {
+        if node.depth <= 0 {
+            return self.quiesce(shared, position, node.ply, node.is_principal(), window);
+        }
+        self.cpu.run(
+            #[inline(always)]
+            move || self.search_node(shared, position, node, window),
+        )
+    }
+
+    #[inline(always)]
+    fn search_node(
+        &mut self,
+        shared: &mut Shared,
+        position: &Position,
+        mut node: Node,
+        window: Window,
+    ) -> Result<Score, Stopped> {
+        let ply = node.ply;
+        self.lines.clear(ply);
+        if ply >= MAX_PLY || self.path.is_draw(position, ply) {
+            return Ok(Score::DRAW);
+        }
+        let window = selectivity::within_mate_distance(window, ply);
+        if window.alpha >= window.beta {
+            return Ok(window.alpha);
+        }
+
+        let known = entry::probe(shared.table, position.key(), ply);
+        if let Some(entry) = known
+            && selectivity::entry_settles(&entry, position, node, window)
+        {
+            return Ok(entry.score);
+        }
+
+        let outlook = self.survey(shared.table, position, node, known);
+        if let Some(score) = self.speculate(shared, position, node, window, &outlook)? {
+            return Ok(score);
+        }
+        node.depth -= i32::from(selectivity::is_unexplored(node, &outlook));
+
+        let hash_move_extension =
+            match self.singularity(shared, position, node, window, &outlook)? {
+                Singularity::Extension(plies) => plies,
+                Singularity::MultiCut(score) => return Ok(score),
+            };
+        let Verdict { score, best } =
+            self.search_moves(shared, position, node, window, &outlook, hash_move_extension)?;
+
+        if node.excluded.is_none() {
+            let bound = window.bound_of(score);
+            let entry = Entry::evaluation(outlook.raw_eval, outlook.was_principal);
+            let entry = Entry { mv: best, score, bound: Some(bound), depth: node.depth, ..entry };
+            entry::store(shared.table, position.key(), ply, entry);
+            if let Some(eval) = outlook.eval
+                && !best.is_some_and(|mv| position.is_noisy(mv))
+                && !score.is_mate()
+                && bound != if score > eval { Bound::Upper } else { Bound::Lower }
+            {
+                self.correction.learn(position, node.depth, score.0 - eval.0);
+            }
+        }
+        Ok(score)
+    }
+
+    /// Gathers what is known about a node before any move is tried.
+    #[inline(always)]
+    fn survey(
+        &mut self,
+        table: &Table,
+        position: &Position,
+        node: Node,
+        known: Option<Entry>,
+    ) -> Outlook {
+        let was_principal = node.is_principal() || known.is_some_and(|entry| entry.was_principal);
+        let mut outlook = Outlook {
+            known,
+            hash_move: None,
+            raw_eval: 0,
+            eval: None,
+            improving: false,
+            was_principal,
+        };
+        if let Some(Entry { mv: Some(mv), .. }) = known
+            && position.is_legal(mv)
+        {
+            outlook.hash_move = Some(mv);
+        }
+        if !position.in_check() {
+            let (raw_eval, eval) = self.evaluate(position, node.ply, known);
+            if known.is_none() {
+                let entry = Entry::evaluation(raw_eval, was_principal);
+                entry::store(table, position.key(), node.ply, entry);
+            }
+            (outlook.raw_eval, outlook.eval) = (raw_eval, Some(eval));
+            outlook.improving = self.path.is_improving(node.ply, eval);
+        }
+        self.path.frame(node.ply).eval = outlook.eval;
+        self.path.frame(node.ply + 1).killer = None;
+        outlook
+    }
+
+    #[inline(always)]
+    fn search_moves(
+        &mut self,
+        shared: &mut Shared,
+        position: &Position,
+        node: Node,
+        mut window: Window,
+        outlook: &Outlook,
+        hash_move_extension: i32,
+    ) -> Result<Verdict, Stopped> {
+        let frame = *self.path.frame(node.ply);
+        let context = Context { threats: position.threats(), recent: frame.recent };
+        let mut picker = Picker::new(outlook.hash_move, frame.killer);
+        let mut verdict = Verdict { score: Window::FULL.alpha, best: None };
+        let mut failures = ArrayVec::<Move, 32>::new();
+        let mut rank = 0;
+        while let Some(mv) = picker.next(position, &self.history, &context) {
+            if Some(mv) == node.excluded {
+                continue;
+            }
+            let candidate = self.candidate(position, &context, node, mv, rank);
+            rank += 1;
+            // Nothing is pruned until some move escapes being mated.
+            if !verdict.score.is_loss() && selectivity::has_officers(position) {
+                if candidate.ends_quiet_moves(node, window, outlook) {
+                    picker.skip_quiet_moves();
+                    if !candidate.is_noisy {
+                        continue;
+                    }
+                }
+                if candidate.is_hopeless(position, node) {
+                    continue;
+                }
+            }
+
+            let child = self.descend(shared, position, node.ply, Some(mv))?;
+            let extension = if Some(mv) == outlook.hash_move { hash_move_extension } else { 0 };
+            let depth = node.depth - 1 + extension;
+            let score = if candidate.rank == 0 && node.is_principal() {
+                -self.search(shared, &child, node.child(depth, Expected::Exact), -window)?
+            } else {
+                let reduction = candidate.reduction(position, &child, node, outlook);
+                let plan = Plan { depth, reduction, best_so_far: verdict.score };
+                self.search_later_move(shared, &child, node, window, plan)?
+            };
+
+            verdict.score = verdict.score.max(score);
+            if score > window.alpha {
+                (window.alpha, verdict.best) = (score, Some(mv));
+                if node.is_principal() {
+                    self.lines.extend(node.ply, mv);
+                }
+                if score >= window.beta {
+                    self.learn_from_cutoff(position, &context, node, mv, &failures);
+                    break;
+                }
+            } else {
+                let _ = failures.try_push(mv);
+            }
+        }
+        if rank == 0 {
+            verdict.score = match node.excluded {
+                Some(_) => window.alpha,
+                None => position.final_outcome().score(position.side_to_move(), node.ply),
+            };
+        }
+        Ok(verdict)
+    }
+
+    /// Tries to refute a move cheaply: reduced, then with a null window, and only then in full.
+    #[inline(always)]
+    fn search_later_move(
+        &mut self,
+        shared: &mut Shared,
+        child: &Position,
+        node: Node,
+        window: Window,
+        Plan { mut depth, reduction, best_so_far }: Plan,
+    ) -> Result<Score, Stopped> {
+        let probe = -Window::above(window.alpha);
+        let reduced = (depth - reduction).max(1);
+        if reduced < depth {
+            let score = -self.search(shared, child, node.child(reduced, Expected::Cut), probe)?;
+            if score <= window.alpha {
+                return Ok(score);
+            }
+            depth += i32::from(selectivity::is_surprise(score, best_so_far, depth));
+        }
+        let score = -self.search(shared, child, node.probed_child(depth), probe)?;
+        if node.is_principal() && score > window.alpha {
+            return Ok(-self.search(shared, child, node.child(depth, Expected::Exact), -window)?);
+        }
+        Ok(score)
+    }
+
+    #[inline(always)]
+    fn candidate(
+        &self,
+        position: &Position,
+        context: &Context,
+        node: Node,
+        mv: Move,
+        rank: usize,
+    ) -> Candidate {
+        let is_noisy = position.is_noisy(mv);
+        let history = if is_noisy {
+            self.history.noisy(position, mv)
+        } else {
+            self.history.quiet(position, context, mv)
+        };
+        Candidate { mv, rank, is_noisy, history, lateness: self.reductions.of(node.depth, rank) }
+    }
+
+    /// Rewards the move that cut off, and penalises those that were tried in vain before it.
+    #[inline(always)]
+    fn learn_from_cutoff(
+        &mut self,
+        position: &Position,
+        context: &Context,
+        node: Node,
+        best: Move,
+        failures: &[Move],
+    ) {
+        let (bonus, best_is_quiet) = (History::bonus(node.depth), !position.is_noisy(best));
+        if best_is_quiet {
+            self.path.frame(node.ply).killer = Some(best);
+            self.history.reward_quiet(position, context, best, bonus);
+        } else {
+            self.history.reward_noisy(position, best, bonus);
+        }
+        for &mv in failures {
+            if position.is_noisy(mv) {
+                self.history.reward_noisy(position, mv, -bonus);
+            } else if best_is_quiet {
+                self.history.reward_quiet(position, context, mv, -bonus);
+            }
+        }
+    }
+}

@@ -1,0 +1,98 @@
+//! Past the last ply: captures and check evasions, until the position is calm enough to evaluate.
+
+use super::entry::{self, Entry};
+use super::history::Context;
+use super::picker::Picker;
+use super::{ChessSearcher, Shared, parameters};
+use crate::game::{Game, Score};
+use crate::games::chess::rules::{Bitboard, Position};
+use crate::search::{Bound, MAX_PLY, Stopped, Window};
+
+impl ChessSearcher {
+    #[inline(always)]
+    pub(super) fn quiesce(
+        &mut self,
+        shared: &mut Shared,
+        position: &Position,
+        ply: usize,
+        is_principal: bool,
+        window: Window,
+    ) -> Result<Score, Stopped> {
+        self.cpu.run(
+            #[inline(always)]
+            move || self.quiescence_node(shared, position, ply, is_principal, window),
+        )
+    }
+
+    #[inline(always)]
+    fn quiescence_node(
+        &mut self,
+        shared: &mut Shared,
+        position: &Position,
+        ply: usize,
+        is_principal: bool,
+        mut window: Window,
+    ) -> Result<Score, Stopped> {
+        self.lines.clear(ply);
+        if ply >= MAX_PLY || self.path.is_draw(position, ply) {
+            return Ok(Score::DRAW);
+        }
+        let known = entry::probe(shared.table, position.key(), ply);
+        if let Some(Entry { score, bound: Some(bound), .. }) = known
+            && !is_principal
+            && window.is_settled_by(score, bound)
+        {
+            return Ok(score);
+        }
+
+        let mut result = Entry::evaluation(0, known.is_some_and(|entry| entry.was_principal));
+        let mut best = Score::loss_in(ply);
+        let mut picker = Picker::new(None, None);
+        // Out of check, the side to move may stand on its evaluation instead of capturing.
+        if !position.in_check() {
+            (result.raw_eval, best) = self.evaluate(position, ply, known);
+            best = known.map_or(best, |entry| entry.refine(best));
+            if best >= window.beta {
+                if known.is_none() {
+                    entry::store(shared.table, position.key(), ply, result);
+                }
+                return Ok(best);
+            }
+            window.alpha = window.alpha.max(best);
+            picker.skip_quiet_moves();
+        }
+
+        let hope = best + parameters::quiescence_futility_margin();
+        let context = Context { threats: Bitboard::EMPTY, recent: self.path.frame(ply).recent };
+        while let Some(mv) = picker.next(position, &self.history, &context) {
+            if !best.is_loss() {
+                if picker.is_past_good_captures() {
+                    break;
+                }
+                // An even trade cannot make up a large deficit.
+                if !position.in_check() && hope <= window.alpha && !position.exchange_gains(mv, 1) {
+                    best = best.max(hope);
+                    continue;
+                }
+            }
+            let child = self.descend(shared, position, ply, Some(mv))?;
+            let score = -self.quiesce(shared, &child, ply + 1, is_principal, -window)?;
+            best = best.max(score);
+            if !best.is_loss() {
+                picker.skip_quiet_moves();
+            }
+            if score > window.alpha {
+                (window.alpha, result.mv) = (score, Some(mv));
+                if is_principal {
+                    self.lines.extend(ply, mv);
+                }
+                if score >= window.beta {
+                    break;
+                }
+            }
+        }
+        let bound = Some(if best >= window.beta { Bound::Lower } else { Bound::Upper });
+        entry::store(shared.table, position.key(), ply, Entry { score: best, bound, ..result });
+        Ok(best)
+    }
+}

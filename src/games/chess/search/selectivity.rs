@@ -1,0 +1,180 @@
+//! The rules for searching less, and why each is safe enough. None of them searches itself.
+
+use super::entry::Entry;
+use super::node::{Expected, Node};
+use super::parameters as tuned;
+use crate::game::{Game, Score};
+use crate::games::chess::rules::{Move, Position, Role};
+use crate::search::Window;
+
+/// Reductions are counted in fractions of a ply.
+const PLY: i32 = 1024;
+
+/// What is known about a node before any move is tried.
+pub struct Outlook {
+    pub known: Option<Entry>,
+    /// Legal, unlike the move in `known`.
+    pub hash_move: Option<Move>,
+    pub raw_eval: i32,
+    /// `None` in check.
+    pub eval: Option<Score>,
+    pub improving: bool,
+    pub was_principal: bool,
+}
+
+/// No line from here can mate sooner than next move, or be mated sooner than now.
+#[inline(always)]
+pub fn within_mate_distance(window: Window, ply: usize) -> Window {
+    Window {
+        alpha: window.alpha.max(Score::loss_in(ply)),
+        beta: window.beta.min(Score::win_in(ply + 1)),
+    }
+}
+
+/// Principal nodes search anyway, to keep their line whole. Near the 50-move limit an entry may
+/// come from a path with more time left.
+#[inline(always)]
+pub fn entry_settles(entry: &Entry, position: &Position, node: Node, window: Window) -> bool {
+    !node.is_principal()
+        && node.excluded.is_none()
+        && entry.depth >= node.depth
+        && entry.bound.is_some_and(|bound| window.is_settled_by(entry.score, bound))
+        && position.reversible_plies() < 90
+}
+
+/// With only pawns, having to move is often a burden, which pruning would not see.
+#[inline(always)]
+pub fn has_officers(position: &Position) -> bool {
+    let commoners = position.role(Role::Pawn) | position.role(Role::King);
+    (position.side(position.side_to_move()) & !commoners).any()
+}
+
+/// Reverse futility: a lead this large will hardly be lost in the few plies that remain.
+#[inline(always)]
+pub fn is_far_ahead(estimate: Score, node: Node, window: Window, outlook: &Outlook) -> bool {
+    let plies = node.depth - i32::from(outlook.improving);
+    node.depth <= tuned::reverse_futility_depth()
+        && estimate - (tuned::reverse_futility_margin() * plies).max(20) >= window.beta
+}
+
+/// Razoring: this far behind, only winning material can help, and quiescence finds that.
+#[inline(always)]
+pub fn is_far_behind(estimate: Score, node: Node, window: Window) -> bool {
+    node.depth <= 4
+        && window.alpha.0.abs() < 1500
+        && estimate + tuned::razoring_margin() * node.depth <= window.alpha
+}
+
+/// Internal iterative reduction: without a hash move the ordering is poor. If the node matters,
+/// the next iteration returns to it with one.
+#[inline(always)]
+pub fn is_unexplored(node: Node, outlook: &Outlook) -> bool {
+    outlook.hash_move.is_none() && node.depth >= 4 && node.expected != Expected::All
+}
+
+/// A reduced move that beats the best one by far deserves a deeper look than usual.
+#[inline(always)]
+pub fn is_surprise(score: Score, best_so_far: Score, depth: i32) -> bool {
+    score > best_so_far + tuned::deeper_research_margin() + 2 * depth
+}
+
+/// A move that is about to be searched or pruned.
+pub struct Candidate {
+    pub mv: Move,
+    /// How many moves came before it.
+    pub rank: usize,
+    pub is_noisy: bool,
+    pub history: i32,
+    /// The reduction that its rank alone suggests.
+    pub lateness: i32,
+}
+
+impl Candidate {
+    /// Whether this and all later quiet moves may be left out. Good moves are nearly always
+    /// ordered early (late move pruning), and a quiet one seldom makes up a deficit (futility).
+    #[inline(always)]
+    pub fn ends_quiet_moves(&self, node: Node, window: Window, outlook: &Outlook) -> bool {
+        let enough = tuned::late_move_base() + node.depth * node.depth;
+        if self.rank as i32 >= if outlook.improving { enough } else { enough / 2 } {
+            return true;
+        }
+        let depth = self.likely_depth(node);
+        let hope = tuned::futility_base() + tuned::futility_margin() * depth;
+        !self.is_noisy
+            && depth <= 7
+            && !window.alpha.is_win()
+            && outlook.eval.is_some_and(|eval| eval + hope <= window.alpha)
+    }
+
+    /// Whether the move has failed too often elsewhere, or gives up more material than the
+    /// remaining depth could justify.
+    #[inline(always)]
+    pub fn is_hopeless(&self, position: &Position, node: Node) -> bool {
+        let affordable = if self.is_noisy {
+            tuned::noisy_exchange_margin() * node.depth
+        } else if node.depth <= 4 && self.history < -tuned::history_pruning_margin() * node.depth {
+            return true;
+        } else {
+            tuned::quiet_exchange_margin() * self.likely_depth(node).pow(2)
+        };
+        !position.exchange_gains(self.mv, -affordable)
+    }
+
+    /// Late move reduction, in plies. A move that does well despite it is searched again.
+    #[inline(always)]
+    pub fn reduction(
+        &self,
+        position: &Position,
+        child: &Position,
+        node: Node,
+        outlook: &Outlook,
+    ) -> i32 {
+        if self.rank == 0 || node.depth < 3 {
+            return 0;
+        }
+        let noisy_hash_move = outlook.hash_move.is_some_and(|mv| position.is_noisy(mv));
+        let reduction = self.lateness - self.history * PLY / tuned::reduction_history()
+            + i32::from(node.expected == Expected::Cut) * tuned::reduction_cut_node()
+            + i32::from(!outlook.improving) * tuned::reduction_worsening()
+            + i32::from(noisy_hash_move) * tuned::reduction_noisy_hash_move()
+            - i32::from(self.is_noisy) * tuned::reduction_noisy()
+            - i32::from(outlook.was_principal) * tuned::reduction_principal()
+            - i32::from(child.in_check()) * tuned::reduction_check();
+        reduction / PLY
+    }
+
+    /// About the depth that the move would get after its reduction.
+    #[inline(always)]
+    fn likely_depth(&self, node: Node) -> i32 {
+        let reduction = self.lateness - self.history * PLY / tuned::reduction_history();
+        (node.depth - reduction / PLY).max(0)
+    }
+}
+
+/// The reduction by depth and rank, which grows with the logarithm of each.
+pub struct Reductions([[i16; 64]; 64]);
+
+impl Reductions {
+    pub fn new() -> Self {
+        // An integer logarithm would be too coarse, and the platform's could differ in its last
+        // bit; rounding to 1/64 makes the table the same everywhere.
+        let logs: [i32; 64] = std::array::from_fn(|n| ((n.max(1) as f64).ln() * 64.0) as i32);
+        let reduction = |depth: usize, rank: usize| {
+            let growth = tuned::reduction_growth() * logs[depth] * logs[(rank + 1).min(63)];
+            (tuned::reduction_base() + growth / (64 * 64)) as i16
+        };
+        Self(std::array::from_fn(|depth| std::array::from_fn(|rank| reduction(depth, rank))))
+    }
+
+    #[inline(always)]
+    pub fn of(&self, depth: i32, rank: usize) -> i32 {
+        self.0[(depth as usize).min(63)][rank.min(63)].into()
+    }
+
+    /// In plies. The root is a principal node, and its first few moves are not reduced.
+    pub fn at_root(&self, depth: i32, rank: usize, is_forcing: bool) -> i32 {
+        let relief =
+            tuned::reduction_principal() + i32::from(is_forcing) * tuned::reduction_noisy();
+        if rank < 2 { 0 } else { ((self.of(depth, rank) - relief) / PLY).min(depth - 2) }
+    }
+}

@@ -1,0 +1,168 @@
+//! Shallow side searches that settle a node early, or show that one move needs more depth.
+
+use super::entry::{self, Entry};
+use super::history::{Arrival, Context};
+use super::node::{Expected, Node};
+use super::parameters as tuned;
+use super::picker::Picker;
+use super::selectivity::{self, Outlook};
+use super::{ChessSearcher, Shared};
+use crate::game::{Game, Score};
+use crate::games::chess::rules::{Bitboard, Position};
+use crate::search::{Bound, Stopped, Window};
+
+pub enum Singularity {
+    /// Plies to add to the hash move's depth.
+    Extension(i32),
+    /// Other moves beat beta too, so the node fails high.
+    MultiCut(Score),
+}
+
+impl ChessSearcher {
+    /// A score for the node, if it can be trusted without searching the moves in full.
+    #[inline(always)]
+    pub(super) fn speculate(
+        &mut self,
+        shared: &mut Shared,
+        position: &Position,
+        node: Node,
+        window: Window,
+        outlook: &Outlook,
+    ) -> Result<Option<Score>, Stopped> {
+        let Some(eval) = outlook.eval else { return Ok(None) };
+        // An evaluation says nothing about how far off a mate is.
+        if node.is_principal() || node.excluded.is_some() || window.beta.is_mate() {
+            return Ok(None);
+        }
+        let estimate = outlook.known.map_or(eval, |entry| entry.refine(eval));
+        if selectivity::is_far_ahead(estimate, node, window, outlook) {
+            return Ok(Some(Score(estimate.0.midpoint(window.beta.0))));
+        }
+        if selectivity::is_far_behind(estimate, node, window) {
+            let score = self.quiesce(shared, position, node.ply, false, window)?;
+            if score <= window.alpha {
+                return Ok(Some(score));
+            }
+        }
+        if estimate >= window.beta
+            && let Some(score) = self.null_move(shared, position, node, window, estimate)?
+        {
+            return Ok(Some(score));
+        }
+        self.probcut(shared, position, node, window, outlook)
+    }
+
+    /// If even passing keeps the score above beta, some real move will, except in zugzwang.
+    #[inline(always)]
+    fn null_move(
+        &mut self,
+        shared: &mut Shared,
+        position: &Position,
+        node: Node,
+        window: Window,
+        estimate: Score,
+    ) -> Result<Option<Score>, Stopped> {
+        const VERIFIED_FROM_DEPTH: i32 = 12;
+        let just_passed = self.path.frame(node.ply).recent[0] == Arrival::NONE;
+        let allowed = !just_passed && node.ply >= self.first_null_move_ply;
+        if node.depth < 3 || !allowed || !selectivity::has_officers(position) {
+            return Ok(None);
+        }
+        let by_lead = ((estimate.0 - window.beta.0) / tuned::null_move_lead()).min(3);
+        let depth = node.depth - tuned::null_move_reduction() - node.depth / 4 - by_lead;
+        let child = self.descend(shared, position, node.ply, None)?;
+        let score = -self.search(shared, &child, node.probed_child(depth), -window)?;
+        if score < window.beta {
+            return Ok(None);
+        }
+        if node.depth >= VERIFIED_FROM_DEPTH && self.first_null_move_ply == 0 {
+            self.first_null_move_ply = node.ply + 1 + depth.max(0) as usize * 3 / 4;
+            let verified = self.search(shared, position, Node { depth, ..node }, window);
+            self.first_null_move_ply = 0;
+            if verified? < window.beta {
+                return Ok(None);
+            }
+        }
+        // A mate after a pass proves nothing.
+        Ok(Some(if score.is_win() { window.beta } else { score }))
+    }
+
+    /// A capture that beats beta by a wide margin at a lower depth will beat it at this one.
+    #[inline(always)]
+    fn probcut(
+        &mut self,
+        shared: &mut Shared,
+        position: &Position,
+        node: Node,
+        window: Window,
+        outlook: &Outlook,
+    ) -> Result<Option<Score>, Stopped> {
+        let (raised, depth) =
+            (Window::above(window.alpha + tuned::probcut_margin()), node.depth - 4);
+        let refuted = |entry: Entry| entry.depth > depth && entry.score < raised.beta;
+        let Some(eval) = outlook.eval.filter(|_| depth >= 1 && !outlook.known.is_some_and(refuted))
+        else {
+            return Ok(None);
+        };
+        let context = Context { threats: Bitboard::EMPTY, recent: [Arrival::NONE; 2] };
+        let mut picker = Picker::new(None, None);
+        picker.skip_quiet_moves();
+        while let Some(mv) = picker.next(position, &self.history, &context) {
+            if !position.exchange_gains(mv, raised.beta.0 - eval.0) {
+                continue;
+            }
+            let child = self.descend(shared, position, node.ply, Some(mv))?;
+            if -self.quiesce(shared, &child, node.ply + 1, false, -raised)? < raised.beta {
+                continue;
+            }
+            let score = -self.search(shared, &child, node.probed_child(depth), -raised)?;
+            if score >= raised.beta {
+                let entry = Entry::evaluation(outlook.raw_eval, outlook.was_principal);
+                let bound = Some(Bound::Lower);
+                let entry = Entry { mv: Some(mv), score, bound, depth: depth + 1, ..entry };
+                entry::store(shared.table, position.key(), node.ply, entry);
+                return Ok(Some(score));
+            }
+        }
+        Ok(None)
+    }
+
+    /// Singular extension: if all other moves fall well short of the hash move's score, the node
+    /// rests on that move alone, and an error there would be costly.
+    #[inline(always)]
+    pub(super) fn singularity(
+        &mut self,
+        shared: &mut Shared,
+        position: &Position,
+        node: Node,
+        window: Window,
+        outlook: &Outlook,
+    ) -> Result<Singularity, Stopped> {
+        // The limit on the ply keeps extensions from feeding each other without end.
+        let worth_testing = node.depth >= tuned::singular_depth()
+            && node.excluded.is_none()
+            && outlook.hash_move.is_some()
+            && (node.ply as i32) < 2 * self.root_depth;
+        let is_trusted = |entry: &Entry| {
+            entry.is_at_least_score() && entry.depth >= node.depth - 3 && !entry.score.is_mate()
+        };
+        let Some(entry) = outlook.known.filter(|entry| worth_testing && is_trusted(entry)) else {
+            return Ok(Singularity::Extension(0));
+        };
+        let bar = entry.score - node.depth * tuned::singular_margin() / 16;
+        let expected = if node.expected == Expected::Cut { Expected::Cut } else { Expected::All };
+        let others =
+            Node { depth: (node.depth - 1) / 2, expected, excluded: outlook.hash_move, ..node };
+        let score = self.search(shared, position, others, Window::above(bar - 1))?;
+        Ok(if score < bar {
+            let by_far = !node.is_principal() && score < bar - tuned::double_extension_margin();
+            Singularity::Extension(1 + i32::from(by_far))
+        } else if bar >= window.beta && !node.is_principal() {
+            Singularity::MultiCut(bar)
+        } else if entry.score >= window.beta || node.expected == Expected::Cut {
+            Singularity::Extension(-2)
+        } else {
+            Singularity::Extension(0)
+        })
+    }
+}

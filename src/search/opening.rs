@@ -1,0 +1,41 @@
+//! Varied openings, so that deterministic engines do not play the same game twice.
+
+use fastrand::Rng;
+
+use super::{Limits, Searcher, Table, Team};
+use crate::game::{Game, Record};
+
+/// Random moves from the start that leave the game open and roughly even.
+pub fn random_opening<S: Searcher>(
+    team: &mut Team<S>,
+    table: &mut Table,
+    random: &mut Rng,
+) -> Record<S::Game> {
+    const ATTEMPTS: i32 = 200;
+    const TOLERANCE: i32 = 130;
+    let limits = Limits { soft_nodes: Some(2000), nodes: Some(20_000), ..Limits::depth(12) };
+    for attempt in 0..ATTEMPTS {
+        let record = random_moves(random);
+        // In a game whose scores run higher, the standard relaxes until something passes.
+        let tolerance = TOLERANCE * (1 + attempt / 20);
+        let report = team.best_move(&record, limits, table);
+        if report.is_some_and(|report| report.lines[0].score.0.abs() <= tolerance) {
+            return record;
+        }
+    }
+    Record::new(S::Game::start())
+}
+
+/// Eight or nine plies, but in a short game no more than a third of it.
+fn random_moves<G: Game>(random: &mut Rng) -> Record<G> {
+    let wanted = usize::from(random.u8(8..=9));
+    let mut playout = Record::new(G::start());
+    while playout.moves().len() < 3 * wanted && playout.outcome().is_none() {
+        let moves = playout.position().legal_moves();
+        // A `usize` would draw differently on 32-bit machines.
+        playout.play(moves[random.u32(..moves.len() as u32) as usize]);
+    }
+    let mut opening = Record::new(G::start());
+    playout.moves()[..playout.moves().len() / 3].iter().for_each(|&mv| opening.play(mv));
+    opening
+}
