@@ -14,6 +14,8 @@ mod games;
 
 mod engine;
 
+mod learn;
+
 mod catalog;
 
 mod cli;

@@ -1,6 +1,9 @@
 //! The command line: one file for each subcommand.
 
+mod bench;
 mod input;
+mod progress;
+mod selfplay;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
@@ -23,10 +26,18 @@ struct Arguments {
 }
 
 #[derive(Subcommand)]
-enum Command {}
+enum Command {
+    Bench(bench::Arguments),
+    Selfplay(selfplay::Arguments),
+}
 
 fn parse_game(name: &str) -> Result<GameKind, String> {
     GameKind::find(&catalog::games(), name)
+}
+
+/// What `--threads` asks for, or else one for each core.
+fn thread_count(asked: Option<u16>) -> usize {
+    asked.map_or_else(|| std::thread::available_parallelism().map_or(1, usize::from), usize::from)
 }
 
 /// Runs the `plyward` program with the arguments of this process.
@@ -44,8 +55,10 @@ pub fn run() -> ExitCode {
 }
 
 fn dispatch(arguments: Arguments) -> anyhow::Result<ExitCode> {
-    let _game = arguments.game.unwrap_or_else(|| catalog::games()[0]);
+    let game = arguments.game.unwrap_or_else(|| catalog::games()[0]);
     match arguments.command {
         None => Ok(ExitCode::SUCCESS),
+        Some(Command::Bench(arguments)) => catalog::run_for(game, arguments),
+        Some(Command::Selfplay(arguments)) => catalog::run_for(game, arguments),
     }
 }

@@ -1,5 +1,6 @@
 //! Everything above the root of a search, written once, and a searcher that plays any game.
 
+mod bench;
 mod clock;
 mod control;
 mod deepening;
@@ -13,6 +14,7 @@ mod team;
 mod tunable;
 mod window;
 
+pub use bench::{bench, nodes_per_second};
 pub use control::{Control, Stopped, Watch};
 pub use deepening::{Line, Report};
 pub use limits::{Clock, Limits};
@@ -46,6 +48,8 @@ pub trait Searcher: Send + Sized + 'static {
     const ASPIRATION: Option<i32> = None;
     /// The depth of `bench`.
     const BENCH_DEPTH: u32 = 9;
+    /// The positions of `bench`, one a line. Without any, it makes some up.
+    const BENCH_POSITIONS: &'static str = "";
     const TUNABLES: &'static [&'static Tunable] = &[];
 
     /// A searcher that has learned nothing from earlier searches.

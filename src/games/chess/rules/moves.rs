@@ -17,7 +17,7 @@ pub enum MoveKind {
 
 /// From the low bits: six for the origin, six for the target, three for the kind, and a one.
 /// Self-play files store these bits, so the layout is fixed.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Move(NonZeroU16);
 
 impl Move {

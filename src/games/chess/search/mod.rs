@@ -48,6 +48,7 @@ impl Searcher for ChessSearcher {
 
     const ASPIRATION: Option<i32> = Some(12);
     const BENCH_DEPTH: u32 = 13;
+    const BENCH_POSITIONS: &'static str = include_str!("bench.fen");
     const TUNABLES: &'static [&'static Tunable] = parameters::ALL;
 
     fn new(weights: WeightsOf<Self>) -> Self {

@@ -1,0 +1,41 @@
+//! Progress on stderr: a bar on a terminal, and a plain line now and then in a log.
+
+use std::io::{self, Write};
+use std::time::{Duration, Instant};
+
+use indicatif::{HumanDuration, ProgressBar, ProgressFinish, ProgressStyle};
+
+const LOG_INTERVAL: Duration = Duration::from_secs(30);
+
+pub struct Progress {
+    bar: ProgressBar,
+    unit: &'static str,
+    last_logged: Instant,
+}
+
+impl Progress {
+    pub fn new(total: u64, unit: &'static str) -> Self {
+        let template = format!("{{wide_bar}} {{pos}}/{{len}} {unit}, {{msg}}, {{eta}} left");
+        let style = ProgressStyle::with_template(&template).expect("the template is valid");
+        let bar = ProgressBar::new(total).with_style(style).with_finish(ProgressFinish::AndClear);
+        Self { bar, unit, last_logged: Instant::now() }
+    }
+
+    pub fn advance(&mut self, steps: u64, status: impl FnOnce() -> String) {
+        self.bar.inc(steps);
+        if !self.bar.is_hidden() {
+            self.bar.set_message(status());
+        } else if self.last_logged.elapsed() >= LOG_INTERVAL {
+            self.last_logged = Instant::now();
+            let (done, total) = (self.bar.position(), self.bar.length().unwrap_or(0));
+            let left = HumanDuration(self.bar.eta());
+            self.note(&format!("{done}/{total} {}, {}, {left} left", self.unit, status()));
+        }
+    }
+
+    /// Writes a line that stays, above the bar.
+    pub fn note(&self, line: &str) {
+        // Progress that cannot be shown is no reason to stop the work.
+        let _ = self.bar.suspend(|| writeln!(io::stderr(), "{line}"));
+    }
+}

@@ -1,0 +1,94 @@
+//! `plyward selfplay`
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+use std::process::ExitCode;
+use std::time::Instant;
+
+use anyhow::{Context, anyhow};
+use clap::value_parser;
+
+use super::progress::Progress;
+use crate::catalog::GameTask;
+use crate::game::{Game, Weights};
+use crate::learn::games_file::GamesWriter;
+use crate::learn::selfplay::{SelfPlay, game_id};
+use crate::search::{Searcher, WeightsOf};
+
+/// Play the engine against itself, to make training data
+///
+/// Each game is appended to the file as it ends. The same command continues an interrupted run,
+/// and another seed adds other games.
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// How many games this seed should have in the file
+    #[arg(long, value_name = "N", default_value_t = 1000)]
+    games: u64,
+
+    /// Nodes a move; the iteration that reaches them is finished
+    #[arg(long, value_name = "N", default_value_t = 1000, value_parser = value_parser!(u64).range(1..))]
+    nodes: u64,
+
+    /// Chooses the openings
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    seed: u64,
+
+    /// Games played at a time [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=1024))]
+    threads: Option<u16>,
+
+    /// The evaluation to play with, as for the EvalFile option [default: the built-in one]
+    #[arg(long, value_name = "WEIGHTS")]
+    weights: Option<String>,
+
+    /// The file of games
+    #[arg(long, value_name = "FILE")]
+    out: PathBuf,
+}
+
+impl GameTask for Arguments {
+    type Output = anyhow::Result<ExitCode>;
+
+    fn run<S: Searcher>(self) -> Self::Output {
+        let weights = match &self.weights {
+            Some(path) => {
+                WeightsOf::<S>::load(path).map_err(|why| anyhow!("cannot load {path}: {why}"))?
+            }
+            None => Default::default(),
+        };
+        let failure = || format!("cannot add games to {}", self.out.display());
+        let (mut file, present) =
+            GamesWriter::open(&self.out, S::Game::NAME).with_context(failure)?;
+        let all_ids = (0..self.games).map(|index| game_id(self.seed, index));
+        let ids = all_ids.clone().filter(|id| !present.contains(id));
+        // Games end out of order, but never far out.
+        let nearby = all_ids.take(2 * present.len() + 4096);
+        let done = nearby.filter(|id| present.contains(id)).count() as u64;
+
+        let mut progress = Progress::new(self.games - done, "games");
+        let (started, mut games, mut positions) = (Instant::now(), 0_u64, 0);
+        let rate = |positions| positions as f64 / started.elapsed().as_secs_f64();
+        let run = SelfPlay::<S> {
+            weights,
+            nodes: self.nodes,
+            threads: super::thread_count(self.threads),
+        };
+        run.run(ids, |game| {
+            file.append(&game)?;
+            games += 1;
+            positions += game.turns.len();
+            progress.advance(1, || format!("{:.0} positions/s", rate(positions)));
+            Ok(())
+        })
+        .with_context(failure)?;
+        drop(progress);
+        writeln!(
+            io::stdout(),
+            "{games} games and {positions} positions added ({:.0} positions/s); {} now holds {} games",
+            rate(positions),
+            self.out.display(),
+            games + present.len() as u64,
+        )?;
+        Ok(ExitCode::SUCCESS)
+    }
+}

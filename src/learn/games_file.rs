@@ -1,0 +1,249 @@
+//! The file that self-play appends its games to. `docs/training.md` gives the layout.
+
+use std::collections::HashSet;
+use std::fs::{File, TryLockError};
+use std::io::{self, BufReader, Read, Write};
+use std::path::Path;
+
+use nom::combinator::all_consuming;
+use nom::multi::{length_count, many0};
+use nom::number::complete::{le_i16, le_u16, le_u64, u8 as byte};
+use nom::{IResult, Parser};
+
+use crate::game::{Score, Side};
+use crate::text::quoted;
+
+const MAGIC: &[u8; 8] = b"PLYWGAME";
+const VERSION: u16 = 1;
+const NAME_BYTES: usize = 22;
+const HEADER_BYTES: usize = MAGIC.len() + 2 + NAME_BYTES;
+const FRAME_BYTES: usize = 8;
+/// Keeps a game's length within its 16-bit field.
+pub const MAX_PLIES: usize = 10_000;
+
+#[derive(Debug, thiserror::Error)]
+pub enum GamesError {
+    #[error(transparent)]
+    Io(#[from] io::Error),
+    #[error("it is not a file of self-play games")]
+    NotGames,
+    #[error("its format version is {0}, and this release reads only version {VERSION}")]
+    Version(u16),
+    #[error("it holds games of {}, not of '{wanted}'", quoted(found))]
+    OtherGame { found: String, wanted: &'static str },
+    #[error("the game at byte {0} is damaged; the games before it are whole")]
+    Damaged(u64),
+    #[error("another self-play run is writing to it")]
+    Busy,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct StoredGame {
+    /// The seed of the game's opening.
+    pub id: u64,
+    pub winner: Option<Side>,
+    /// The winner's lead, in games that have one.
+    pub margin: i16,
+    /// Move codes from the start position, played without a search.
+    pub opening: Vec<u16>,
+    pub turns: Vec<Turn>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Turn {
+    pub move_code: u16,
+    /// For the side that moves.
+    pub score: i16,
+}
+
+impl Turn {
+    /// The stored score of every forced win.
+    pub const WIN: i16 = i16::MAX;
+
+    pub fn new(move_code: u16, score: Score) -> Self {
+        let limit = i32::from(Self::WIN) - i32::from(!score.is_mate());
+        Self { move_code, score: score.0.clamp(-limit, limit) as i16 }
+    }
+}
+
+impl StoredGame {
+    fn to_frame(&self) -> Vec<u8> {
+        let mut body = self.id.to_le_bytes().to_vec();
+        body.push(self.winner.map_or(0, |side| 1 + side.index() as u8));
+        body.extend(self.margin.to_le_bytes());
+        body.extend((self.opening.len() as u16).to_le_bytes());
+        body.extend(self.opening.iter().flat_map(|code| code.to_le_bytes()));
+        for turn in &self.turns {
+            body.extend(turn.move_code.to_le_bytes());
+            body.extend(turn.score.to_le_bytes());
+        }
+        let length = body.len() as u16;
+        let checksum = crc32fast::hash(&body).to_le_bytes();
+        [&length.to_le_bytes()[..], &(!length).to_le_bytes(), &checksum, &body].concat()
+    }
+
+    fn parse(body: &[u8]) -> IResult<&[u8], Self> {
+        let winners = [None, Some(Side::First), Some(Side::Second)];
+        let winner = byte.map_opt(|code| winners.get(usize::from(code)).copied());
+        let turn = (le_u16, le_i16).map(|(move_code, score)| Turn { move_code, score });
+        all_consuming((le_u64, winner, le_i16, length_count(le_u16, le_u16), many0(turn)))
+            .map(|(id, winner, margin, opening, turns)| Self { id, winner, margin, opening, turns })
+            .parse(body)
+    }
+}
+
+fn header(game: &str) -> Vec<u8> {
+    let mut header = [&MAGIC[..], &VERSION.to_le_bytes(), game.as_bytes()].concat();
+    header.resize(HEADER_BYTES, 0);
+    header
+}
+
+pub struct GamesReader<R> {
+    source: BufReader<R>,
+    /// Where the last whole game ends.
+    offset: u64,
+    is_cut: bool,
+}
+
+impl<R: Read> GamesReader<R> {
+    pub fn new(source: R, game: &'static str) -> Result<Self, GamesError> {
+        let mut reader = Self { source: BufReader::new(source), offset: 0, is_cut: false };
+        let found = reader.read_up_to(HEADER_BYTES)?;
+        if found.len() < HEADER_BYTES || !found.starts_with(MAGIC) {
+            return Err(GamesError::NotGames);
+        }
+        let version = u16::from_le_bytes([found[8], found[9]]);
+        if version != VERSION {
+            return Err(GamesError::Version(version));
+        }
+        if found != header(game) {
+            let found = String::from_utf8_lossy(&found[10..]).trim_end_matches('\0').into();
+            return Err(GamesError::OtherGame { found, wanted: game });
+        }
+        reader.offset = HEADER_BYTES as u64;
+        Ok(reader)
+    }
+
+    /// The next whole game. A last game that was cut short is left out.
+    pub fn next_game(&mut self) -> Result<Option<StoredGame>, GamesError> {
+        let damaged = GamesError::Damaged(self.offset);
+        let frame = self.read_up_to(FRAME_BYTES)?;
+        self.is_cut = !frame.is_empty();
+        let &[l0, l1, n0, n1, c0, c1, c2, c3] = &frame[..] else { return Ok(None) };
+        // The length stands twice, so that a damaged one is not taken for a cut.
+        let length = u16::from_le_bytes([l0, l1]);
+        if length != !u16::from_le_bytes([n0, n1]) {
+            return Err(damaged);
+        }
+        let body = self.read_up_to(length.into())?;
+        if body.len() < length.into() {
+            return Ok(None);
+        }
+        let is_intact = crc32fast::hash(&body) == u32::from_le_bytes([c0, c1, c2, c3]);
+        let (_, game) = StoredGame::parse(&body).ok().filter(|_| is_intact).ok_or(damaged)?;
+        self.offset += (FRAME_BYTES + body.len()) as u64;
+        Ok(Some(game))
+    }
+
+    pub fn offset(&self) -> u64 {
+        self.offset
+    }
+
+    /// Whether the file, read to its end, stopped in the middle of a game.
+    pub fn is_cut(&self) -> bool {
+        self.is_cut
+    }
+
+    fn read_up_to(&mut self, count: usize) -> io::Result<Vec<u8>> {
+        let mut bytes = Vec::with_capacity(count);
+        self.source.by_ref().take(count as u64).read_to_end(&mut bytes)?;
+        Ok(bytes)
+    }
+}
+
+pub struct GamesWriter(File);
+
+impl GamesWriter {
+    /// Opens a file for more games, and returns the ids of those that it has. The remains of a
+    /// game that a kill cut short are dropped.
+    pub fn open(path: &Path, game: &'static str) -> Result<(Self, HashSet<u64>), GamesError> {
+        let mut file =
+            File::options().read(true).write(true).create(true).truncate(false).open(path)?;
+        // A file system without locks still takes games.
+        if matches!(file.try_lock(), Err(TryLockError::WouldBlock)) {
+            return Err(GamesError::Busy);
+        }
+        let mut ids = HashSet::new();
+        if file.metadata()?.len() == 0 {
+            file.write_all(&header(game))?;
+        } else {
+            let mut reader = GamesReader::new(&file, game)?;
+            while let Some(game) = reader.next_game()? {
+                ids.insert(game.id);
+            }
+            file.set_len(reader.offset())?;
+            io::Seek::seek(&mut file, io::SeekFrom::End(0))?;
+        }
+        Ok((Self(file), ids))
+    }
+
+    pub fn append(&mut self, game: &StoredGame) -> io::Result<()> {
+        self.0.write_all(&game.to_frame())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn game(id: u64) -> StoredGame {
+        let turns = vec![Turn::new(7, Score(-35)), Turn::new(9, Score::win_in(3))];
+        StoredGame { id, winner: Some(Side::Second), margin: 0, opening: vec![1, 2], turns }
+    }
+
+    fn two_games() -> Vec<u8> {
+        [header("chess"), game(1).to_frame(), game(2).to_frame()].concat()
+    }
+
+    fn read_all(bytes: &[u8]) -> Result<Vec<StoredGame>, GamesError> {
+        let mut reader = GamesReader::new(bytes, "chess")?;
+        std::iter::from_fn(|| reader.next_game().transpose()).collect()
+    }
+
+    #[test]
+    fn a_kill_at_any_byte_loses_only_the_game_being_written() {
+        let (folder, bytes) = (tempfile::tempdir().unwrap(), two_games());
+        let path = folder.path().join("games");
+        for cut in bytes.len() - game(2).to_frame().len()..bytes.len() {
+            std::fs::write(&path, &bytes[..cut]).unwrap();
+            let (mut writer, ids) = GamesWriter::open(&path, "chess").unwrap();
+            assert_eq!(ids, HashSet::from([1]));
+            writer.append(&game(3)).unwrap();
+            drop(writer);
+            assert_eq!(read_all(&std::fs::read(&path).unwrap()).unwrap(), [game(1), game(3)]);
+        }
+    }
+
+    #[test]
+    fn every_flipped_bit_is_noticed() {
+        for bit in 0..two_games().len() * 8 {
+            let mut bytes = two_games();
+            bytes[bit / 8] ^= 1 << (bit % 8);
+            assert!(read_all(&bytes).is_err(), "bit {bit}");
+        }
+    }
+
+    #[test]
+    fn a_foreign_file_is_refused_and_left_as_it_is() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("games");
+        for (bytes, cause) in
+            [(b"my notes".to_vec(), "not a file"), (header("othello"), "'othello'")]
+        {
+            std::fs::write(&path, &bytes).unwrap();
+            let error = GamesWriter::open(&path, "chess").err().unwrap().to_string();
+            assert!(error.contains(cause), "{error}");
+            assert_eq!(std::fs::read(&path).unwrap(), bytes);
+        }
+    }
+}
