@@ -7,11 +7,13 @@ mod ordering;
 use self::entry::Entry;
 use self::ordering::{Experience, Picker};
 use super::{Bound, Bucket, Lines, MAX_PLY, RootTask, Searcher, Stopped, Table, Watch, Window};
-use crate::cpu::Cpu;
+use crate::cpu::{Cpu, prefetch};
 use crate::game::{Evaluate, Notation, Record, Score, mix, repetitions};
 
 /// After this many reversible plies a drawing rule may be in sight, so their number matters.
 const LONG_STANDSTILL: usize = 40;
+/// About as many reads as a processor can have under way.
+const MOST_PREFETCHED: usize = 24;
 
 /// Gives exactly the minimax value at the depth asked for, drawing rules included.
 pub type FullWidth<G> = Negamax<G, true>;
@@ -144,14 +146,17 @@ impl<G: Evaluate, const EXACT: bool> Negamax<G, EXACT> {
             return Ok((node.final_score(), None));
         }
         let mut picker = Picker::new(&moves, hint, position.side_to_move(), ply);
-        let (mut best, mut best_index) = (Window::FULL.alpha, None);
+        let (mut best, mut best_index, mut tried) = (Window::FULL.alpha, None, 0);
         self.path.push(position.key());
         while let Some(index) = picker.next(&self.experience) {
             watch.enter(ply + 1)?;
+            tried += 1;
+            if tried == 2 && depth > 1 {
+                self.prefetch_children(position, &moves, table);
+            }
             let position = position.play(moves[index]);
             let child = Node { position, depth: depth.saturating_sub(1), ply: ply + 1 };
-            let is_first = best == Window::FULL.alpha;
-            let score = self.move_score(&child, window, is_first, table, watch)?;
+            let score = self.move_score(&child, window, tried == 1, table, watch)?;
             best = best.max(score);
             if score <= window.alpha {
                 continue;
@@ -165,6 +170,15 @@ impl<G: Evaluate, const EXACT: bool> Negamax<G, EXACT> {
         }
         self.path.pop();
         Ok((best, best_index))
+    }
+
+    /// Once the first move has failed, all the others are likely to be searched. Waiting for
+    /// their entries one by one would take as long as the rest of the search.
+    #[inline(always)]
+    fn prefetch_children(&self, position: &G, moves: &[G::Move], table: &Table) {
+        for &mv in moves.iter().take(MOST_PREFETCHED) {
+            prefetch(table.bucket(Self::table_key(&position.play(mv), &self.path)));
+        }
     }
 
     /// The value of the move that leads to `child`. Any but the first is expected to be no

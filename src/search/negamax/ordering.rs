@@ -11,6 +11,8 @@ use crate::search::MAX_PLY;
 /// Moves share these by their hash. A collision costs only a worse order.
 const HISTORY_SLOTS: usize = 1 << 13;
 const HISTORY_LIMIT: i32 = 1 << 14;
+/// Given twice to the latest killer. Putting killers before all history costs more nodes.
+const KILLER_BONUS: i32 = HISTORY_LIMIT / 8;
 /// Picking the best move each time is quadratic, so the rest of a longer list keeps its order.
 const MOST_RANKED: usize = 128;
 
@@ -38,7 +40,7 @@ impl<M: Copy + Eq + Hash> Experience<M> {
     fn promise(&self, mv: M, side: Side, ply: usize) -> u32 {
         let [latest, earlier] = self.killers[ply].map(|killer| i32::from(killer == Some(mv)));
         let merit = i32::from(self.history[side.index()][history_slot(mv)]);
-        (HISTORY_LIMIT + merit + (2 * latest + earlier) * 2 * HISTORY_LIMIT) as u32
+        (HISTORY_LIMIT + merit + (2 * latest + earlier) * KILLER_BONUS) as u32
     }
 
     /// Moves a merit towards the limit on the side of `change`, more slowly as it gets near.
@@ -54,7 +56,7 @@ fn history_slot(mv: impl Hash) -> usize {
     FxBuildHasher.hash_one(mv) as usize % HISTORY_SLOTS
 }
 
-/// Gives the index of every move once: the hint, then killers, then the others by history.
+/// Gives the index of every move once: the hint, then the others by history and killers.
 pub struct Picker<'a, M> {
     moves: &'a [M],
     side: Side,
@@ -151,7 +153,7 @@ mod tests {
     }
 
     #[test]
-    fn the_hint_leads_then_killers_then_history() {
+    fn the_hint_leads_and_killers_outrank_an_equal_history() {
         let mut experience = Experience::new();
         for (index, ply) in [(4, 3), (1, 3), (5, 7)] {
             let picker = Picker::new(&[0, 1, 2, 3, 4, 5], None, Side::First, ply);
