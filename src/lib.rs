@@ -14,6 +14,8 @@ mod games;
 
 mod engine;
 
+mod protocol;
+
 mod learn;
 
 mod catalog;

@@ -1,6 +1,8 @@
 //! The one list of games, which ties each to its searcher.
 
 #[cfg(test)]
+mod conformance;
+#[cfg(test)]
 mod exactness;
 
 use crate::engine::GameKind;

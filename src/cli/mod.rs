@@ -12,6 +12,7 @@ use clap::{Parser, Subcommand};
 
 use crate::catalog;
 use crate::engine::GameKind;
+use crate::protocol::{self, Dialect};
 
 /// A game engine. With no subcommand it speaks UCI or UGI on stdin and stdout; type `help` there.
 #[derive(Parser)]
@@ -20,6 +21,10 @@ struct Arguments {
     /// The game: chess (the default), othello, checkers, tictactoe or tree
     #[arg(long, global = true, value_name = "NAME", value_parser = parse_game)]
     game: Option<GameKind>,
+
+    /// Fix the daemon's dialect, uci or ugi, instead of following the handshake
+    #[arg(long, value_name = "NAME", value_parser = parse_dialect)]
+    protocol: Option<Dialect>,
 
     #[command(subcommand)]
     command: Option<Command>,
@@ -33,6 +38,11 @@ enum Command {
 
 fn parse_game(name: &str) -> Result<GameKind, String> {
     GameKind::find(&catalog::games(), name)
+}
+
+fn parse_dialect(name: &str) -> Result<Dialect, String> {
+    let found = Dialect::ALL.into_iter().find(|dialect| dialect.name().eq_ignore_ascii_case(name));
+    found.ok_or_else(|| format!("the dialects are {}", Dialect::ALL.map(Dialect::name).join(", ")))
 }
 
 /// What `--threads` asks for, or else one for each core.
@@ -57,7 +67,10 @@ pub fn run() -> ExitCode {
 fn dispatch(arguments: Arguments) -> anyhow::Result<ExitCode> {
     let game = arguments.game.unwrap_or_else(|| catalog::games()[0]);
     match arguments.command {
-        None => Ok(ExitCode::SUCCESS),
+        None => {
+            protocol::serve(catalog::games(), game, arguments.protocol)?;
+            Ok(ExitCode::SUCCESS)
+        }
         Some(Command::Bench(arguments)) => catalog::run_for(game, arguments),
         Some(Command::Selfplay(arguments)) => catalog::run_for(game, arguments),
     }

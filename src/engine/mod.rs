@@ -1,44 +1,146 @@
 //! Where generics end: any game behind object-safe facades, and the thread that searches it.
 
 mod board;
+mod event;
+mod kind;
+mod player;
+mod worker;
+
+use std::collections::HashMap;
+use std::io;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
+
+use crossbeam_channel::Receiver;
 
 pub use board::Board;
+pub use event::{Conclusion, Event, Progress, Variation};
+pub use kind::GameKind;
+pub use player::{Order, Player};
 
-use crate::game::{Game, Notation, Record, RecordFormat};
-use crate::search::Searcher;
+use self::worker::Worker;
+use crate::game::Variant;
+use crate::search::{Control, Table};
 
-/// One of the games, for code that does not know which.
-#[derive(Clone, Copy, Debug)]
-pub struct GameKind {
-    pub name: &'static str,
-    pub aliases: &'static [&'static str],
-    pub side_names: [&'static str; 2],
-    pub record_format: RecordFormat,
-    /// The rules alone, at the start position.
-    pub new_board: fn() -> Box<dyn Board>,
+pub const DEFAULT_TABLE_MEBIBYTES: usize = 16;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum SearchMode {
+    Tuned,
+    FullWidth,
 }
 
-impl GameKind {
-    pub fn of<S: Searcher>() -> Self {
-        Self {
-            name: S::Game::NAME,
-            aliases: S::Game::ALIASES,
-            side_names: S::Game::SIDE_NAMES,
-            record_format: S::Game::RECORD_FORMAT,
-            new_board: || Box::new(Record::new(S::Game::start())),
+/// The options that each search reads afresh.
+#[derive(Clone, Copy, Debug)]
+pub struct Settings {
+    pub threads: usize,
+    pub lines: usize,
+    pub move_overhead: Duration,
+    pub variant: Variant,
+    mode: SearchMode,
+}
+
+impl Settings {
+    pub const DEFAULT: Self = Self {
+        threads: 1,
+        lines: 1,
+        move_overhead: Duration::from_millis(10),
+        variant: Variant::Standard,
+        mode: SearchMode::Tuned,
+    };
+}
+
+/// The state that every dialect drives. While a job runs, the methods that change the table
+/// would wait for it, so a caller holds them back until [`Event::Finished`].
+pub struct Engine {
+    pub settings: Settings,
+    game: GameKind,
+    player: Box<dyn Player>,
+    /// The players of other games, which keep their weights.
+    benched: HashMap<&'static str, Box<dyn Player>>,
+    table: Arc<Mutex<Table>>,
+    worker: Worker,
+}
+
+impl Engine {
+    pub fn new(game: GameKind) -> io::Result<Self> {
+        Ok(Self {
+            settings: Settings::DEFAULT,
+            game,
+            player: (game.new_player)(),
+            benched: HashMap::new(),
+            table: Arc::new(Mutex::new(Table::new(DEFAULT_TABLE_MEBIBYTES)?)),
+            worker: Worker::spawn()?,
+        })
+    }
+
+    pub fn game(&self) -> GameKind {
+        self.game
+    }
+
+    pub fn player(&self) -> &dyn Player {
+        &*self.player
+    }
+
+    pub fn board_mut(&mut self) -> &mut dyn Board {
+        self.player.board_mut()
+    }
+
+    pub fn events(&self) -> &Receiver<Event> {
+        &self.worker.events
+    }
+
+    /// Changes to another game, at the position that it was left in.
+    pub fn select_game(&mut self, game: GameKind) {
+        if game.name != self.game.name {
+            let player = self.benched.remove(game.name).unwrap_or_else(game.new_player);
+            self.benched.insert(self.game.name, std::mem::replace(&mut self.player, player));
+            self.game = game;
+            self.forget();
         }
     }
 
-    /// The game of this name or alias, in any letter case.
-    pub fn find(games: &[Self], name: &str) -> Result<Self, String> {
-        let is_meant = |known: &&str| known.eq_ignore_ascii_case(name);
-        let found =
-            games.iter().find(|game| is_meant(&game.name) || game.aliases.iter().any(is_meant));
-        found.copied().ok_or_else(|| {
-            let names: Vec<_> = games.iter().map(|game| game.name).collect();
-            let (shown, hint) =
-                (crate::text::quoted(name), crate::text::suggestion(name, names.clone()));
-            format!("{shown} is not one of the games ({}){hint}", names.join(", "))
-        })
+    pub fn set_mode(&mut self, mode: SearchMode) {
+        if std::mem::replace(&mut self.settings.mode, mode) != mode {
+            self.forget();
+        }
     }
+
+    /// On an error the weights in use stay.
+    pub fn use_weights(&mut self, name: &str) -> Result<(), String> {
+        if self.player.use_weights(name)? {
+            self.forget();
+        }
+        Ok(())
+    }
+
+    /// On an error the table in use stays.
+    pub fn resize_table(&mut self, mebibytes: usize) -> io::Result<()> {
+        let mut table = lock(&self.table);
+        if table.mebibytes() != mebibytes {
+            *table = Table::new(mebibytes)?;
+            table.write_zeros();
+        }
+        Ok(())
+    }
+
+    /// Makes the next search run as if it were the first.
+    pub fn forget(&mut self) {
+        self.player.forget();
+        lock(&self.table).clear();
+    }
+
+    pub fn start_search(&self, order: Order, control: Arc<Control>) {
+        let job = self.player.search_job(order, self.settings, Arc::clone(&self.table));
+        self.worker.start(job, control);
+    }
+
+    pub fn start_perft(&self, depth: u32, control: Arc<Control>) {
+        self.worker.start(self.player.perft_job(depth, self.settings.variant), control);
+    }
+}
+
+/// A search that panicked leaves nothing that the next one does not set anew or verify.
+fn lock<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
+    shared.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -47,16 +47,21 @@ impl<G: Game> Record<G> {
 
     /// The part of a line from here that is played before the game ends; at least its first move.
     pub fn playable_part<'a>(&self, line: &'a [G::Move]) -> &'a [G::Move] {
+        self.last_move_in(line).map_or(line, |last| &line[..=last])
+    }
+
+    pub fn ends_within(&self, line: &[G::Move]) -> bool {
+        self.last_move_in(line).is_some()
+    }
+
+    fn last_move_in(&self, line: &[G::Move]) -> Option<usize> {
         let mut keys = self.repeatable_keys().to_vec();
         let mut position = self.position.clone();
-        for (index, &mv) in line.iter().enumerate() {
+        line.iter().position(|&mv| {
             keys.push(position.key());
             position = position.play(mv);
-            if outcome(&position, &keys).is_some() {
-                return &line[..=index];
-            }
-        }
-        line
+            outcome(&position, &keys).is_some()
+        })
     }
 }
 

@@ -1,0 +1,52 @@
+//! What the search thread tells the rest of the program, with moves as text.
+
+use std::time::Duration;
+
+use crate::game::Score;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Event {
+    Progress(Progress),
+    /// The game is over at the root, with this value.
+    NothingToSearch(Score),
+    /// The leaves below one root move.
+    Counted {
+        mv: String,
+        leaves: u64,
+    },
+    /// The job broke down. It still finishes.
+    Failed(String),
+    /// The last event of every job.
+    Finished(Conclusion),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Progress {
+    pub depth: u32,
+    pub deepest_ply: usize,
+    pub nodes: u64,
+    pub time: Duration,
+    /// Per thousand.
+    pub table_use: u32,
+    /// The best first.
+    pub lines: Vec<Variation>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Variation {
+    pub score: Score,
+    pub win_draw_loss: Option<[u32; 3]>,
+    /// At least one move, and none after the end of the game.
+    pub moves: Vec<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Conclusion {
+    Move {
+        best: String,
+        expected_reply: Option<String>,
+    },
+    NoMove,
+    /// `None` if the count was stopped.
+    Leaves(Option<u64>),
+}

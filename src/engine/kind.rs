@@ -1,0 +1,51 @@
+//! A game as a value.
+
+use super::Board;
+use super::player::{Player, PlayerOf};
+use crate::game::{Game, Notation, Record, RecordFormat, Side};
+use crate::search::{Searcher, Tunable};
+use crate::text::{quoted, suggestion};
+
+/// One of the games, for code that does not know which.
+#[derive(Clone, Copy, Debug)]
+pub struct GameKind {
+    pub name: &'static str,
+    pub aliases: &'static [&'static str],
+    pub side_names: [&'static str; 2],
+    pub record_format: RecordFormat,
+    /// The rules alone, at the start position.
+    pub new_board: fn() -> Box<dyn Board>,
+    pub(super) new_player: fn() -> Box<dyn Player>,
+    pub tunables: &'static [&'static Tunable],
+}
+
+impl GameKind {
+    pub fn of<S: Searcher>() -> Self {
+        Self {
+            name: S::Game::NAME,
+            aliases: S::Game::ALIASES,
+            side_names: S::Game::SIDE_NAMES,
+            record_format: S::Game::RECORD_FORMAT,
+            new_board: || Box::new(Record::new(S::Game::start())),
+            new_player: || Box::new(PlayerOf::<S>::new()),
+            tunables: S::TUNABLES,
+        }
+    }
+
+    /// The side whose clock is `wtime`: White, or the first player in a game without one.
+    pub fn white(&self) -> Side {
+        if self.side_names[1] == "White" { Side::Second } else { Side::First }
+    }
+
+    /// The game of this name or alias, in any letter case.
+    pub fn find(games: &[Self], name: &str) -> Result<Self, String> {
+        let is_meant = |known: &&str| known.eq_ignore_ascii_case(name);
+        let found =
+            games.iter().find(|game| is_meant(&game.name) || game.aliases.iter().any(is_meant));
+        found.copied().ok_or_else(|| {
+            let names: Vec<_> = games.iter().map(|game| game.name).collect();
+            let (shown, hint) = (quoted(name), suggestion(name, names.clone()));
+            format!("{shown} is not one of the games ({}){hint}", names.join(", "))
+        })
+    }
+}

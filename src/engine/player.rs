@@ -1,0 +1,194 @@
+//! One game's position, evaluation and searchers, behind a facade that names no game.
+
+use std::sync::{Arc, Mutex};
+
+use super::worker::Job;
+use super::{Board, Conclusion, Event, Progress, SearchMode, Settings, Variation, lock};
+use crate::cpu::Cpu;
+use crate::game::{
+    Evaluate, Game, Notation, NotationError, Record, Score, Variant, Weights, perft,
+};
+use crate::search::{
+    Control, FullWidth, Limits, Report, Request, Searcher, Table, Team, WeightsOf,
+};
+
+/// What to search in the current position.
+#[derive(Clone, Debug, Default)]
+pub struct Order {
+    pub limits: Limits,
+    /// The moves to choose from, if not all. Illegal ones are left out.
+    pub only_moves: Option<Vec<String>>,
+}
+
+pub trait Player: Send {
+    fn board(&self) -> &dyn Board;
+
+    fn board_mut(&mut self) -> &mut dyn Board;
+
+    fn evaluate(&self) -> Score;
+
+    fn check_move(&self, text: &str) -> Result<(), NotationError>;
+
+    /// Loads the weights that `name` stands for, or the built-in ones if it is empty. Returns
+    /// whether that changed anything.
+    fn use_weights(&mut self, name: &str) -> Result<bool, String>;
+
+    /// Drops what the searchers have learned.
+    fn forget(&mut self);
+
+    fn search_job(&self, order: Order, settings: Settings, table: Arc<Mutex<Table>>) -> Job;
+
+    fn perft_job(&self, depth: u32, variant: Variant) -> Job;
+}
+
+pub struct PlayerOf<S: Searcher> {
+    record: Record<S::Game>,
+    weights: WeightsOf<S>,
+    weights_name: String,
+    teams: Arc<Mutex<Teams<S>>>,
+}
+
+struct Teams<S: Searcher> {
+    tuned: Team<S>,
+    full_width: Team<FullWidth<S::Game>>,
+}
+
+impl<S: Searcher> Teams<S> {
+    fn shared(weights: &WeightsOf<S>) -> Arc<Mutex<Self>> {
+        let (tuned, full_width) = (Team::new(weights.clone()), Team::new(weights.clone()));
+        Arc::new(Mutex::new(Self { tuned, full_width }))
+    }
+}
+
+impl<S: Searcher> PlayerOf<S> {
+    pub fn new() -> Self {
+        let (record, weights) = (Record::new(S::Game::start()), Default::default());
+        Self { record, teams: Teams::shared(&weights), weights, weights_name: String::new() }
+    }
+
+    fn candidates(&self, only_moves: Option<Vec<String>>) -> Vec<<S::Game as Game>::Move> {
+        let position = self.record.position();
+        let mut moves = position.legal_moves().to_vec();
+        if let Some(texts) = only_moves {
+            let wanted: std::collections::HashSet<_> =
+                texts.iter().filter_map(|text| position.parse_move(text).ok()).collect();
+            moves.retain(|mv| wanted.contains(mv));
+        }
+        moves
+    }
+}
+
+impl<S: Searcher> Player for PlayerOf<S> {
+    fn board(&self) -> &dyn Board {
+        &self.record
+    }
+
+    fn board_mut(&mut self) -> &mut dyn Board {
+        &mut self.record
+    }
+
+    fn evaluate(&self) -> Score {
+        self.record.position().evaluate(&self.weights)
+    }
+
+    fn check_move(&self, text: &str) -> Result<(), NotationError> {
+        self.record.position().parse_move(text).map(drop)
+    }
+
+    fn use_weights(&mut self, name: &str) -> Result<bool, String> {
+        if name == self.weights_name {
+            return Ok(false);
+        }
+        self.weights = if name.is_empty() { Default::default() } else { Weights::load(name)? };
+        self.weights_name = name.into();
+        self.forget();
+        Ok(true)
+    }
+
+    fn forget(&mut self) {
+        self.teams = Teams::shared(&self.weights);
+    }
+
+    fn search_job(&self, order: Order, settings: Settings, table: Arc<Mutex<Table>>) -> Job {
+        let (record, teams) = (self.record.clone(), Arc::clone(&self.teams));
+        let candidates = self.candidates(order.only_moves);
+        let fallback = conclude(&record, &candidates[..candidates.len().min(1)], settings.variant);
+        let work = move |control: &Control, emit: &mut dyn FnMut(Event)| {
+            let limits = Limits { overhead: settings.move_overhead, ..order.limits };
+            let (lines, threads) = (settings.lines, settings.threads);
+            let request = Request { record: &record, candidates, limits, lines, threads };
+            let on_report = &mut |report: &Report<_>| {
+                emit(Event::Progress(describe(&record, report, settings.variant)));
+            };
+            let (mut teams, table) = (lock(&teams), &mut lock(&table));
+            let report = match settings.mode {
+                SearchMode::Tuned => teams.tuned.search(&request, table, control, on_report),
+                SearchMode::FullWidth => {
+                    teams.full_width.search(&request, table, control, on_report)
+                }
+            };
+            let position = record.position();
+            if position.count_moves() == 0 {
+                let score = position.final_outcome().score(position.side_to_move(), 0);
+                emit(Event::NothingToSearch(score));
+            }
+            let line = report.as_ref().map_or(&[][..], |report| &report.lines[0].moves);
+            conclude(&record, line, settings.variant)
+        };
+        Job { work: Box::new(work), fallback }
+    }
+
+    fn perft_job(&self, depth: u32, variant: Variant) -> Job {
+        let position = self.record.position().clone();
+        let work = move |control: &Control, emit: &mut dyn FnMut(Event)| {
+            let (cpu, moves) = (Cpu::detect(), position.legal_moves());
+            if depth == 0 || moves.is_empty() {
+                return Conclusion::Leaves(Some(perft(&position, depth, cpu, control.stop_flag())));
+            }
+            let mut total = 0;
+            for &mv in moves.iter() {
+                let leaves = perft(&position.play(mv), depth - 1, cpu, control.stop_flag());
+                if control.is_stopped() {
+                    return Conclusion::Leaves(None);
+                }
+                total += leaves;
+                emit(Event::Counted { mv: position.move_text(mv, variant), leaves });
+            }
+            Conclusion::Leaves(Some(total))
+        };
+        Job { work: Box::new(work), fallback: Conclusion::Leaves(None) }
+    }
+}
+
+fn describe<G: Evaluate + Notation>(
+    record: &Record<G>,
+    report: &Report<G::Move>,
+    variant: Variant,
+) -> Progress {
+    let &Report { depth, deepest_ply, nodes, time, table_use, .. } = report;
+    let lines = report.lines.iter().map(|line| Variation {
+        score: line.score,
+        win_draw_loss: record.position().win_draw_loss(line.score),
+        moves: spell(record.position(), record.playable_part(&line.moves), variant),
+    });
+    Progress { depth, deepest_ply, nodes, time, table_use, lines: lines.collect() }
+}
+
+fn conclude<G: Notation>(record: &Record<G>, line: &[G::Move], variant: Variant) -> Conclusion {
+    let playable = record.playable_part(line);
+    let mut moves = spell(record.position(), playable, variant).into_iter();
+    let Some(best) = moves.next() else { return Conclusion::NoMove };
+    // Clients ponder on whatever reply is named, even on one that ends the game.
+    let expected_reply = moves.next().filter(|_| !record.ends_within(&playable[..2]));
+    Conclusion::Move { best, expected_reply }
+}
+
+fn spell<G: Notation>(position: &G, line: &[G::Move], variant: Variant) -> Vec<String> {
+    let mut position = position.clone();
+    let spell_and_play = |&mv| {
+        let text = position.move_text(mv, variant);
+        position = position.play(mv);
+        text
+    };
+    line.iter().map(spell_and_play).collect()
+}

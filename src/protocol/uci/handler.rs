@@ -1,0 +1,173 @@
+//! What each command does, once its turn has come.
+
+use std::sync::Arc;
+
+use super::command::{Change, Fault, Query, Question};
+use super::go::Go;
+use super::reply::{Style, write_fault};
+use super::{Dialect, options};
+use crate::engine::{Board, Engine, GameKind, Order};
+use crate::game::Side;
+use crate::protocol::output::Output;
+use crate::search::{Control, Limits};
+
+pub struct Handler {
+    pub engine: Engine,
+    pub style: Style,
+    pub output: Output,
+    games: Vec<GameKind>,
+    is_dialect_fixed: bool,
+    /// False from a refused `position` to the next good one, so that no other is searched.
+    has_position: bool,
+}
+
+impl Handler {
+    pub fn new(
+        engine: Engine,
+        games: Vec<GameKind>,
+        dialect: Option<Dialect>,
+        output: Output,
+    ) -> Self {
+        let style = Style { dialect: dialect.unwrap_or(Dialect::Uci), shows_win_draw_loss: false };
+        Self {
+            engine,
+            style,
+            output,
+            games,
+            is_dialect_fixed: dialect.is_some(),
+            has_position: true,
+        }
+    }
+
+    pub fn report(&mut self, faults: &[Fault]) {
+        faults.iter().for_each(|fault| write_fault(&mut self.output, fault));
+    }
+
+    fn error(&mut self, message: String) {
+        self.report(&[Fault::Error(message)]);
+    }
+
+    pub fn change(&mut self, change: Change) {
+        let done = match change {
+            Change::NewGame => return self.engine.forget(),
+            Change::RefusedPosition => return self.has_position = false,
+            Change::SetOption { name, value } => options::set(self, &name, &value),
+            Change::Position { text, moves } => self.set_position(text.as_deref(), &moves),
+        };
+        done.unwrap_or_else(|message| self.error(message));
+    }
+
+    fn set_position(&mut self, text: Option<&str>, moves: &str) -> Result<(), String> {
+        self.has_position = false;
+        let repairs = self.engine.board_mut().set_up(text);
+        let repairs = repairs.map_err(|why| format!("position refused: {why}"))?;
+        self.report(&repairs.into_iter().map(Fault::Warning).collect::<Vec<_>>());
+        for (number, word) in (1..).zip(moves.split_whitespace()) {
+            let played = self.engine.board_mut().play_word(word);
+            played
+                .map_err(|why| format!("position refused at move {number} of the list: {why}"))?;
+        }
+        self.has_position = true;
+        Ok(())
+    }
+
+    /// Clients resend options at any time, so the game in play keeps its position.
+    pub fn select_game(&mut self, name: &str) -> Result<(), String> {
+        let game = GameKind::find(&self.games, name)?;
+        if game.name == self.engine.game().name {
+            return Ok(());
+        }
+        self.engine.select_game(game);
+        self.set_position(None, "")
+    }
+
+    pub fn answer(&mut self, question: Question) {
+        let variant = self.engine.settings.variant;
+        let answer = match question {
+            Question::Handshake(dialect) => return self.greet(dialect),
+            Question::Help => include_str!("help.txt").into(),
+            // A runner waits for a response, whatever went wrong before.
+            Question::Query(query) => {
+                format!("response {}", self.board().map_or("none", |board| respond(board, query)))
+            }
+            _ if self.board().is_none() => return,
+            Question::Diagram => {
+                let board = self.engine.player().board();
+                format!("{}\nFen: {}", board.diagram(), board.position_text())
+            }
+            Question::LegalMoves => {
+                [vec!["legal".into()], self.engine.player().board().legal_moves(variant)]
+                    .concat()
+                    .join(" ")
+            }
+            Question::Evaluation => format!("eval {}", self.engine.player().evaluate().0),
+        };
+        answer.lines().for_each(|line| self.output.line(line));
+    }
+
+    fn greet(&mut self, dialect: Dialect) {
+        if self.is_dialect_fixed && dialect != self.style.dialect {
+            let (asked, fixed) = (dialect.name(), self.style.dialect.name());
+            return self
+                .error(format!("'{asked}' is refused: --protocol fixed the dialect as '{fixed}'"));
+        }
+        self.style.dialect = dialect;
+        self.output.line(concat!("id name Plyward ", env!("CARGO_PKG_VERSION")));
+        self.output.line("id author The Plyward authors");
+        for line in options::declarations(&self.games, self.engine.game()) {
+            self.output.line(line);
+        }
+        self.output.line(format_args!("{}ok", dialect.name()));
+    }
+
+    /// The position, or else an error that says why there is none.
+    fn board(&mut self) -> Option<&dyn Board> {
+        if !self.has_position {
+            self.error("there is no position, since the last 'position' was refused".into());
+        }
+        self.has_position.then(|| self.engine.player().board())
+    }
+
+    pub fn limits(&self, go: &Go) -> Limits {
+        go.limits(self.engine.player().board().side_to_move(), self.engine.game().white())
+    }
+
+    /// Returns whether there was a position to search.
+    pub fn start_search(&mut self, go: Go, control: Arc<Control>) -> bool {
+        if self.board().is_none() {
+            return false;
+        }
+        // The null move stands for an empty list.
+        for text in go.search_moves.iter().flatten().filter(|&text| text != "0000") {
+            if let Err(why) = self.engine.player().check_move(text) {
+                self.error(format!("left out of 'searchmoves': {why}"));
+            }
+        }
+        self.engine
+            .start_search(Order { limits: self.limits(&go), only_moves: go.search_moves }, control);
+        true
+    }
+
+    /// Returns whether there was a position to count from.
+    pub fn start_perft(&mut self, depth: u32, control: Arc<Control>) -> bool {
+        let has_position = self.board().is_some();
+        if has_position {
+            self.engine.start_perft(depth, control);
+        }
+        has_position
+    }
+}
+
+fn respond(board: &dyn Board, query: Query) -> &'static str {
+    let truth = |holds| if holds { "true" } else { "false" };
+    match query {
+        Query::FirstPlayersTurn => truth(board.side_to_move() == Side::First),
+        Query::GameOver => truth(board.outcome().is_some()),
+        Query::Result => match board.outcome().map(|outcome| outcome.winner) {
+            None => "none",
+            Some(None) => "draw",
+            Some(Some(Side::First)) => "p1win",
+            Some(Some(Side::Second)) => "p2win",
+        },
+    }
+}

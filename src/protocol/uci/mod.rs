@@ -1,0 +1,28 @@
+//! UCI, and UGI, which is UCI with neutral names.
+
+mod command;
+mod go;
+mod handler;
+mod options;
+mod parse;
+mod reply;
+mod session;
+
+pub use session::Session;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Dialect {
+    Uci,
+    Ugi,
+}
+
+impl Dialect {
+    pub const ALL: [Self; 2] = [Self::Uci, Self::Ugi];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Uci => "uci",
+            Self::Ugi => "ugi",
+        }
+    }
+}

@@ -1,0 +1,188 @@
+//! The options: each is declared, checked and applied from one entry.
+
+use std::time::Duration;
+
+use super::handler::Handler;
+use super::parse::integer;
+use crate::engine::{DEFAULT_TABLE_MEBIBYTES, GameKind, SearchMode, Settings};
+use crate::game::Variant;
+use crate::search::Tunable;
+use crate::text::{quoted, suggestion};
+
+type Applied = Result<(), String>;
+
+enum Kind {
+    Spin {
+        default: i64,
+        min: i64,
+        max: i64,
+        set: fn(&mut Handler, usize) -> Applied,
+    },
+    /// Off by default.
+    Check(fn(&mut Handler, bool)),
+    /// The first choice is the default.
+    Combo(&'static [&'static str], fn(&mut Handler, &str)),
+    /// Empty by default.
+    Text(fn(&mut Handler, &str) -> Applied),
+    Button(fn(&mut Handler)),
+    Game,
+    Tunable(&'static Tunable),
+}
+
+const OPTIONS: &[(&str, Kind)] = &[
+    (
+        "Hash",
+        Kind::Spin {
+            default: DEFAULT_TABLE_MEBIBYTES as i64,
+            min: 1,
+            max: 1 << 20,
+            set: |handler, size| {
+                let resized = handler.engine.resize_table(size);
+                resized.map_err(|error| format!("cannot have {size} MiB: {error}"))
+            },
+        },
+    ),
+    (
+        "Threads",
+        Kind::Spin {
+            default: Settings::DEFAULT.threads as i64,
+            min: 1,
+            max: 256,
+            set: |handler, threads| store(&mut handler.engine.settings.threads, threads),
+        },
+    ),
+    (
+        "MultiPV",
+        Kind::Spin {
+            default: Settings::DEFAULT.lines as i64,
+            min: 1,
+            max: 500,
+            set: |handler, lines| store(&mut handler.engine.settings.lines, lines),
+        },
+    ),
+    (
+        "Move Overhead",
+        Kind::Spin {
+            default: Settings::DEFAULT.move_overhead.as_millis() as i64,
+            min: 0,
+            max: 10_000,
+            set: |handler, time| {
+                store(
+                    &mut handler.engine.settings.move_overhead,
+                    Duration::from_millis(time as u64),
+                )
+            },
+        },
+    ),
+    // It tells the client that `go ponder` works; the search is the same either way.
+    ("Ponder", Kind::Check(|_, _| ())),
+    ("Clear Hash", Kind::Button(|handler| handler.engine.forget())),
+    (
+        "UCI_Chess960",
+        Kind::Check(|handler, on| {
+            handler.engine.settings.variant =
+                if on { Variant::Chess960 } else { Variant::Standard };
+        }),
+    ),
+    ("UCI_ShowWDL", Kind::Check(|handler, on| handler.style.shows_win_draw_loss = on)),
+    (
+        "EvalFile",
+        Kind::Text(|handler, path| {
+            let loaded = handler.engine.use_weights(path);
+            loaded.map_err(|why| format!("cannot load {}: {why}", quoted(path)))
+        }),
+    ),
+    ("Game", Kind::Game),
+    (
+        "Search",
+        Kind::Combo(&["tuned", "fullwidth"], |handler, mode| {
+            handler.engine.set_mode(if mode == "tuned" {
+                SearchMode::Tuned
+            } else {
+                SearchMode::FullWidth
+            });
+        }),
+    ),
+];
+
+fn store<T>(setting: &mut T, value: T) -> Applied {
+    *setting = value;
+    Ok(())
+}
+
+/// Visits each option of this build, until `visit` returns something.
+fn find_option<T>(
+    game: GameKind,
+    mut visit: impl FnMut(&'static str, &Kind) -> Option<T>,
+) -> Option<T> {
+    let mut tunables = game.tunables.iter().filter(|_| cfg!(feature = "tune"));
+    let fixed = OPTIONS.iter().find_map(|(name, kind)| visit(name, kind));
+    fixed.or_else(|| tunables.find_map(|tunable| visit(tunable.name, &Kind::Tunable(tunable))))
+}
+
+/// The `option` lines of the handshake.
+pub fn declarations(games: &[GameKind], game: GameKind) -> Vec<String> {
+    let spin = |default, min, max| format!("spin default {default} min {min} max {max}");
+    let combo = |default, choices: &[&str]| {
+        format!("combo default {default} var {}", choices.join(" var "))
+    };
+    let mut lines = Vec::new();
+    find_option(game, |name, kind| {
+        let details = match *kind {
+            Kind::Spin { default, min, max, .. } => spin(default, min, max),
+            Kind::Tunable(it) => spin(it.default.into(), it.min.into(), it.max.into()),
+            Kind::Check(_) => "check default false".into(),
+            Kind::Combo(choices, _) => combo(choices[0], choices),
+            Kind::Game => combo(game.name, &games.iter().map(|game| game.name).collect::<Vec<_>>()),
+            Kind::Text(_) => "string default <empty>".into(),
+            Kind::Button(_) => "button".into(),
+        };
+        lines.push(format!("option name {name} type {details}"));
+        None::<()>
+    });
+    lines
+}
+
+/// On an error, the option keeps its value.
+pub fn set(handler: &mut Handler, name: &str, value: &str) -> Applied {
+    let mut names = Vec::new();
+    let applied = find_option(handler.engine.game(), |known, kind| {
+        names.push(known);
+        let explain = |why| format!("option '{known}' is unchanged: {why}");
+        known.eq_ignore_ascii_case(name).then(|| apply(handler, kind, value).map_err(explain))
+    });
+    applied.unwrap_or_else(|| {
+        let lacks_keyword = name.rsplit_once(' ').and_then(|(start, last)| {
+            let known = names.iter().find(|known| known.eq_ignore_ascii_case(start))?;
+            Some(format!("; did you mean {}?", quoted(&format!("{known} value {last}"))))
+        });
+        let hint = lacks_keyword.unwrap_or_else(|| suggestion(name, names));
+        Err(format!("unknown option {}{hint}", quoted(name)))
+    })
+}
+
+fn apply(handler: &mut Handler, kind: &Kind, value: &str) -> Applied {
+    match *kind {
+        Kind::Spin { min, max, set, .. } => set(handler, number(value, min, max)? as usize)?,
+        Kind::Tunable(it) => it.set(number(value, it.min.into(), it.max.into())? as i32),
+        Kind::Check(set) => set(handler, choice(value, &["true", "false"])? == "true"),
+        Kind::Combo(choices, set) => set(handler, choice(value, choices)?),
+        Kind::Text(set) => set(handler, value)?,
+        Kind::Button(press) => press(handler),
+        Kind::Game => handler.select_game(value)?,
+    }
+    Ok(())
+}
+
+fn number(value: &str, min: i64, max: i64) -> Result<i64, String> {
+    let number = integer(value).filter(|number| (min..=max).contains(number));
+    number.ok_or_else(|| format!("{} is not a number from {min} to {max}", quoted(value)))
+}
+
+fn choice(value: &str, choices: &[&'static str]) -> Result<&'static str, String> {
+    let chosen = choices.iter().copied().find(|choice| choice.eq_ignore_ascii_case(value));
+    chosen.ok_or_else(|| {
+        let hint = suggestion(value, choices.iter().copied());
+        format!("{} is not '{}'{hint}", quoted(value), choices.join("' or '"))
+    })
+}
