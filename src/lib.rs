@@ -6,6 +6,8 @@ mod cpu;
 
 mod text;
 
+mod plot;
+
 mod game;
 
 mod search;
@@ -14,7 +16,11 @@ mod games;
 
 mod engine;
 
+mod records;
+
 mod protocol;
+
+mod arena;
 
 mod learn;
 

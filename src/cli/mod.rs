@@ -1,9 +1,12 @@
 //! The command line: one file for each subcommand.
 
 mod bench;
+mod genfens;
 mod input;
+mod matches;
 mod progress;
 mod selfplay;
+mod spsa;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
@@ -34,6 +37,9 @@ struct Arguments {
 enum Command {
     Bench(bench::Arguments),
     Selfplay(selfplay::Arguments),
+    Match(Box<matches::Arguments>),
+    Genfens(genfens::Arguments),
+    Spsa(spsa::Arguments),
 }
 
 fn parse_game(name: &str) -> Result<GameKind, String> {
@@ -53,15 +59,17 @@ fn thread_count(asked: Option<u16>) -> usize {
 /// Runs the `plyward` program with the arguments of this process.
 pub fn run() -> ExitCode {
     env_logger::Builder::from_env(env_logger::Env::new().default_filter_or("off")).init();
-    dispatch(Arguments::parse()).unwrap_or_else(|error| {
-        let cause = error.root_cause().downcast_ref::<io::Error>();
-        if cause.is_some_and(|cause| cause.kind() == io::ErrorKind::BrokenPipe) {
-            // Whoever was reading has what they wanted.
-            return ExitCode::SUCCESS;
-        }
-        let _ = writeln!(io::stderr(), "error: {error:#}");
-        ExitCode::FAILURE
-    })
+    dispatch(Arguments::parse_from(genfens::split_command(std::env::args_os()))).unwrap_or_else(
+        |error| {
+            let cause = error.root_cause().downcast_ref::<io::Error>();
+            if cause.is_some_and(|cause| cause.kind() == io::ErrorKind::BrokenPipe) {
+                // Whoever was reading has what they wanted.
+                return ExitCode::SUCCESS;
+            }
+            let _ = writeln!(io::stderr(), "error: {error:#}");
+            ExitCode::FAILURE
+        },
+    )
 }
 
 fn dispatch(arguments: Arguments) -> anyhow::Result<ExitCode> {
@@ -73,5 +81,8 @@ fn dispatch(arguments: Arguments) -> anyhow::Result<ExitCode> {
         }
         Some(Command::Bench(arguments)) => catalog::run_for(game, arguments),
         Some(Command::Selfplay(arguments)) => catalog::run_for(game, arguments),
+        Some(Command::Match(arguments)) => matches::run(game, &arguments),
+        Some(Command::Genfens(arguments)) => genfens::run(game, &arguments),
+        Some(Command::Spsa(arguments)) => catalog::run_for(game, arguments),
     }
 }

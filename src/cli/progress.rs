@@ -15,17 +15,30 @@ pub struct Progress {
 
 impl Progress {
     pub fn new(total: u64, unit: &'static str) -> Self {
-        let template = format!("{{wide_bar}} {{pos}}/{{len}} {unit}, {{msg}}, {{eta}} left");
+        let template = format!("{{msg}}\n{{wide_bar}} {{pos}}/{{len}} {unit}, {{eta}} left");
         let style = ProgressStyle::with_template(&template).expect("the template is valid");
         let bar = ProgressBar::new(total).with_style(style).with_finish(ProgressFinish::AndClear);
         Self { bar, unit, last_logged: Instant::now() }
     }
 
+    /// Counts the work of an earlier run, which says nothing about the pace.
+    pub fn skip(&self, steps: u64) {
+        self.bar.set_position(steps);
+        self.bar.reset_eta();
+    }
+
+    /// For work whose length is only an estimate.
+    pub fn set_total(&self, total: u64) {
+        self.bar.update(|state| state.set_len(total));
+    }
+
     pub fn advance(&mut self, steps: u64, status: impl FnOnce() -> String) {
+        let tenths = |bar: &ProgressBar| 10 * bar.position() / bar.length().unwrap_or(1).max(1);
+        let tenths_before = tenths(&self.bar);
         self.bar.inc(steps);
         if !self.bar.is_hidden() {
             self.bar.set_message(status());
-        } else if self.last_logged.elapsed() >= LOG_INTERVAL {
+        } else if self.last_logged.elapsed() >= LOG_INTERVAL || tenths(&self.bar) > tenths_before {
             self.last_logged = Instant::now();
             let (done, total) = (self.bar.position(), self.bar.length().unwrap_or(0));
             let left = HumanDuration(self.bar.eta());

@@ -1,6 +1,7 @@
 //! A game as a value.
 
 use super::Board;
+use super::opening;
 use super::player::{Player, PlayerOf};
 use crate::game::{Game, Notation, Record, RecordFormat, Side};
 use crate::search::{Searcher, Tunable};
@@ -15,6 +16,7 @@ pub struct GameKind {
     pub record_format: RecordFormat,
     /// The rules alone, at the start position.
     pub new_board: fn() -> Box<dyn Board>,
+    pub random_opening: opening::Maker,
     pub(super) new_player: fn() -> Box<dyn Player>,
     pub tunables: &'static [&'static Tunable],
 }
@@ -27,6 +29,7 @@ impl GameKind {
             side_names: S::Game::SIDE_NAMES,
             record_format: S::Game::RECORD_FORMAT,
             new_board: || Box::new(Record::new(S::Game::start())),
+            random_opening: opening::make::<S>,
             new_player: || Box::new(PlayerOf::<S>::new()),
             tunables: S::TUNABLES,
         }

@@ -3,6 +3,7 @@
 mod board;
 mod event;
 mod kind;
+mod opening;
 mod player;
 mod worker;
 
@@ -13,7 +14,7 @@ use std::time::Duration;
 
 use crossbeam_channel::Receiver;
 
-pub use board::Board;
+pub use board::{Board, Spelling, Transcript};
 pub use event::{Conclusion, Event, Progress, Variation};
 pub use kind::GameKind;
 pub use player::{Order, Player};

@@ -54,7 +54,7 @@ impl<S: Searcher> SelfPlay<S> {
     fn play(&self, id: u64, table: &mut Table) -> StoredGame {
         table.clear();
         let mut team = Team::<S>::new(self.weights.clone());
-        let mut record = random_opening(&mut team, table, &mut Rng::with_seed(id));
+        let mut record = random_opening(&Game::start(), &mut team, table, &mut Rng::with_seed(id));
         let opening = move_codes(&record);
         let hard_limit = self.nodes.saturating_mul(8);
         let limits =

@@ -5,8 +5,9 @@ use fastrand::Rng;
 use super::{Limits, Searcher, Table, Team};
 use crate::game::{Game, Record};
 
-/// Random moves from the start that leave the game open and roughly even.
+/// Random moves from `start` that leave the game open and roughly even.
 pub fn random_opening<S: Searcher>(
+    start: &S::Game,
     team: &mut Team<S>,
     table: &mut Table,
     random: &mut Rng,
@@ -15,7 +16,7 @@ pub fn random_opening<S: Searcher>(
     const TOLERANCE: i32 = 130;
     let limits = Limits { soft_nodes: Some(2000), nodes: Some(20_000), ..Limits::depth(12) };
     for attempt in 0..ATTEMPTS {
-        let record = random_moves(random);
+        let record = random_moves(start, random);
         // In a game whose scores run higher, the standard relaxes until something passes.
         let tolerance = TOLERANCE * (1 + attempt / 20);
         let report = team.best_move(&record, limits, table);
@@ -23,19 +24,19 @@ pub fn random_opening<S: Searcher>(
             return record;
         }
     }
-    Record::new(S::Game::start())
+    Record::new(start.clone())
 }
 
 /// Eight or nine plies, but in a short game no more than a third of it.
-fn random_moves<G: Game>(random: &mut Rng) -> Record<G> {
+fn random_moves<G: Game>(start: &G, random: &mut Rng) -> Record<G> {
     let wanted = usize::from(random.u8(8..=9));
-    let mut playout = Record::new(G::start());
+    let mut playout = Record::new(start.clone());
     while playout.moves().len() < 3 * wanted && playout.outcome().is_none() {
         let moves = playout.position().legal_moves();
         // A `usize` would draw differently on 32-bit machines.
         playout.play(moves[random.u32(..moves.len() as u32) as usize]);
     }
-    let mut opening = Record::new(G::start());
+    let mut opening = Record::new(start.clone());
     playout.moves()[..playout.moves().len() / 3].iter().for_each(|&mv| opening.play(mv));
     opening
 }

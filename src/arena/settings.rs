@@ -1,0 +1,99 @@
+//! Everything that a match is asked to be.
+
+use std::fs::File;
+use std::io::{self, BufRead, BufReader};
+use std::path::{Path, PathBuf};
+
+use super::Error;
+use super::adjudication::Adjudication;
+use super::entrant::Entrant;
+use super::journal::Terms;
+use super::openings::Book;
+use super::options::CHESS960;
+use super::player::Launcher;
+use super::sprt::Sprt;
+use crate::engine::GameKind;
+use crate::game::Variant;
+
+#[derive(Clone, Debug)]
+pub struct Settings {
+    /// The first plays each of the others.
+    pub entrants: Vec<Entrant>,
+    /// For each opponent.
+    pub games: Option<u64>,
+    pub concurrency: usize,
+    pub seed: u64,
+    pub sprt: Option<Sprt>,
+    pub adjudication: Adjudication,
+    pub out: Option<PathBuf>,
+}
+
+impl Settings {
+    pub(super) fn variant(&self, book: Option<&Book>) -> Variant {
+        let asks = |entrant: &Entrant| {
+            entrant.option(CHESS960).is_some_and(|value| value.eq_ignore_ascii_case("true"))
+        };
+        match book {
+            _ if self.entrants.iter().any(asks) => Variant::Chess960,
+            Some(book) => book.variant,
+            None => Variant::Standard,
+        }
+    }
+
+    /// What must stay the same for a match to continue. An engine is known by its content, since
+    /// a rebuilt program keeps its path.
+    pub(super) fn terms(
+        &self,
+        game: GameKind,
+        book: Option<&Book>,
+        launchers: &[Launcher],
+    ) -> Result<Terms, Error> {
+        let mut terms = Terms::new();
+        let mut add = |name: &str, value: Option<String>| {
+            terms.extend(value.map(|value| (name.to_owned(), value.into())));
+        };
+        add("game", Some(game.name.into()));
+        add("seed", Some(self.seed.to_string()));
+        add("openings", book.map(|book| book.identity.clone()));
+        add("sprt", self.sprt.map(|test| test.to_string()));
+        add("resign", self.adjudication.resign.map(|rule| rule.to_string()));
+        add("draw", self.adjudication.draw.map(|rule| rule.to_string()));
+        for (number, Launcher { entrant, program, .. }) in (1..).zip(launchers) {
+            let mut add = |name: &str, value| add(&format!("engine {number} {name}"), Some(value));
+            add("name", entrant.name.clone());
+            add("program checksum", checksum(program)?);
+            add("proto", entrant.protocol.name().into());
+            add("limits", entrant.limits.keys());
+            add("timemargin", entrant.limits.margin().as_millis().to_string());
+            if let Some(directory) = &entrant.directory {
+                add("dir", directory.display().to_string());
+            }
+            for (number, argument) in (1..).zip(&entrant.arguments) {
+                add(&format!("arg {number}"), argument.clone());
+            }
+            for option in &entrant.options {
+                add(&format!("option.{}", option.name.to_lowercase()), option.value.clone());
+            }
+            let network = entrant.option("EvalFile").map(|path| entrant.resolve(path));
+            if let Some(network) = network.filter(|path| path.is_file()) {
+                add("EvalFile checksum", checksum(&network)?);
+            }
+        }
+        Ok(terms)
+    }
+}
+
+fn checksum(path: &Path) -> Result<String, Error> {
+    let compute = || -> io::Result<u32> {
+        let (mut file, mut hasher) = (BufReader::new(File::open(path)?), crc32fast::Hasher::new());
+        while let chunk @ [_, ..] = file.fill_buf()? {
+            hasher.update(chunk);
+            let length = chunk.len();
+            file.consume(length);
+        }
+        Ok(hasher.finalize())
+    };
+    let sum =
+        compute().map_err(|error| Error(format!("cannot read {}: {error}", path.display())))?;
+    Ok(format!("{sum:08x}"))
+}

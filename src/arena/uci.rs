@@ -1,0 +1,254 @@
+//! The GUI's side of UCI, and of UGI, which is UCI with neutral names.
+
+use std::time::{Duration, Instant};
+
+use nom::branch::alt;
+use nom::bytes::complete::{tag, take_till1};
+use nom::character::complete::{i64, space0, space1};
+use nom::combinator::value;
+use nom::sequence::preceded;
+use nom::{IResult, Parser};
+
+use super::entrant::{Entrant, Protocol};
+use super::options::Declared;
+use super::player::{Player, Started, Turn};
+use super::process::{Fault, Process};
+use crate::engine::GameKind;
+use crate::game::{Score, Variant};
+use crate::records::MoveNote;
+use crate::text::quoted;
+
+pub struct UciPlayer<'a> {
+    process: Process<'a>,
+    entrant: &'a Entrant,
+}
+
+impl<'a> UciPlayer<'a> {
+    pub fn start(
+        process: Process<'a>,
+        entrant: &'a Entrant,
+        game: GameKind,
+        variant: Variant,
+    ) -> Result<Started<'a>, String> {
+        let mut player = Self { process, entrant };
+        let (greeting, limits) = (entrant.protocol.name(), entrant.limits);
+        let mut declared = Declared::default();
+        let answer = format!("{greeting}ok");
+        player
+            .converse(greeting, &answer, limits.greeting_timeout(), |line| declared.read(line))?;
+        let (commands, warnings) = declared.commands(entrant, game, variant)?;
+        let mut complaint = None;
+        player.converse(&(commands + "isready"), "readyok", limits.timeout(), |line| {
+            let remark = line.strip_prefix("info string ").unwrap_or_default();
+            if complaint.is_none() && remark.to_lowercase().starts_with("error") {
+                complaint = Some(format!("it refuses its options: {}", quoted(remark)));
+            }
+        })?;
+        complaint.map_or(Ok((Box::new(player), warnings)), Err)
+    }
+
+    /// An exchange before the first game, whose failure is put in words.
+    fn converse(
+        &mut self,
+        commands: &str,
+        answer: &str,
+        timeout: Duration,
+        mut on_line: impl FnMut(&str),
+    ) -> Result<(), String> {
+        let deadline = Instant::now() + timeout;
+        let result = self.exchange(&format!("{commands}\n"), answer, deadline, &mut on_line);
+        result.map_err(|fault| match fault {
+            Fault::Ended(how) => format!("it ended before saying '{answer}' ({how})"),
+            Fault::Late => format!(
+                "it did not say '{answer}' within {timeout:?}; is proto={} right, or does it need \
+                 a longer timeout=SECONDS?",
+                self.entrant.protocol.name()
+            ),
+            Fault::Flooded => format!("it floods its output and does not say '{answer}'"),
+            Fault::Cancelled => "interrupted".into(),
+        })
+    }
+
+    fn exchange(
+        &mut self,
+        commands: &str,
+        answer: &str,
+        deadline: Instant,
+        on_line: &mut dyn FnMut(&str),
+    ) -> Result<(), Fault> {
+        self.process.send(commands, deadline)?;
+        loop {
+            match self.process.receive(deadline)? {
+                line if line == answer => return Ok(()),
+                line => on_line(&line),
+            }
+        }
+    }
+}
+
+impl Player for UciPlayer<'_> {
+    fn new_game(&mut self, deadline: Instant) -> Result<(), Fault> {
+        let commands = format!("{}newgame\nisready\n", self.entrant.protocol.name());
+        self.exchange(&commands, "readyok", deadline, &mut |_| ())
+    }
+
+    fn choose_move(&mut self, turn: &Turn, deadline: Instant) -> Result<(String, MoveNote), Fault> {
+        self.process.send(&request(self.entrant, turn), deadline)?;
+        let mut note = MoveNote::default();
+        loop {
+            let line = self.process.receive(deadline)?;
+            match word(&line) {
+                Ok((rest, "info")) => read_info(rest, self.entrant.protocol, &mut note),
+                Ok((rest, "bestmove")) => return Ok((word(rest).map_or("", |w| w.1).into(), note)),
+                _ => {}
+            }
+        }
+    }
+
+    fn quit(&mut self) {
+        if self.process.send("quit\n", Instant::now() + Duration::from_secs(1)).is_ok() {
+            self.process.await_exit();
+        }
+    }
+}
+
+/// The `position` and `go` of one move.
+fn request(entrant: &Entrant, turn: &Turn) -> String {
+    let mut text =
+        turn.start.map_or("position startpos".into(), |fen| format!("position fen {fen}"));
+    if !turn.moves.is_empty() {
+        text.extend([" moves", turn.moves]);
+    }
+    text += "\ngo";
+    let mut add = |name: &str, amount: Option<u128>| {
+        if let Some(amount) = amount {
+            text.extend([" ", name, " ", &amount.to_string()]);
+        }
+    };
+    if let Some(own) = turn.clocks[turn.side.index()] {
+        let names = match entrant.protocol {
+            Protocol::Uci => [["wtime", "winc"], ["btime", "binc"]],
+            Protocol::Ugi => [["p1time", "p1inc"], ["p2time", "p2inc"]],
+        };
+        // Some engines need both clocks, and some take a time of 0 for no limit.
+        for ([time, increment], clock) in names.into_iter().zip(turn.clocks) {
+            let clock = clock.unwrap_or(own);
+            add(time, Some(clock.remaining.as_millis().max(1)));
+            add(increment, Some(clock.control.increment.as_millis()));
+        }
+        add("movestogo", own.moves_to_go.map(u128::from));
+    }
+    add("movetime", entrant.limits.move_time.map(|time| time.as_millis()));
+    add("nodes", entrant.limits.nodes.map(u128::from));
+    add("depth", entrant.limits.depth.map(u128::from));
+    text + "\n"
+}
+
+fn word(text: &str) -> IResult<&str, &str> {
+    preceded(space0, take_till1(|c: char| c.is_ascii_whitespace())).parse(text)
+}
+
+#[derive(Clone, Copy)]
+enum Field {
+    Depth,
+    Rank,
+    Centipawns,
+    Mate,
+}
+
+fn field(text: &str) -> IResult<&str, (Field, i64)> {
+    let name = alt((
+        value(Field::Depth, tag("depth")),
+        value(Field::Rank, tag("multipv")),
+        value(Field::Centipawns, tag("cp")),
+        value(Field::Mate, tag("mate")),
+    ));
+    (preceded(space0, name), preceded(space1, i64)).parse(text)
+}
+
+/// Notes the score and depth of an `info` line that has a score for the best move.
+fn read_info(mut rest: &str, protocol: Protocol, note: &mut MoveNote) {
+    const LARGEST: i64 = 10_000_000;
+    let (mut depth, mut score) = (note.depth, None);
+    loop {
+        if let Ok((after, (field, number))) = field(rest) {
+            let number = number.clamp(-LARGEST, LARGEST) as i32;
+            match field {
+                Field::Depth => depth = number.max(0).unsigned_abs(),
+                Field::Rank if number > 1 => return,
+                Field::Rank => {}
+                Field::Centipawns => score = Some(Score(number)),
+                Field::Mate => score = Some(mate_score(number, protocol)),
+            }
+            rest = after;
+        } else {
+            match word(rest) {
+                Ok((_, "pv" | "string")) | Err(_) => break,
+                Ok((after, _)) => rest = after,
+            }
+        }
+    }
+    if score.is_some() {
+        (note.depth, note.score) = (depth, score);
+    }
+}
+
+/// UCI counts a mate in moves, and UGI in plies.
+fn mate_score(distance: i32, protocol: Protocol) -> Score {
+    let plies = match protocol {
+        Protocol::Uci => 2 * distance.abs() - i32::from(distance > 0),
+        Protocol::Ugi => distance.abs(),
+    };
+    let plies = plies.min(Score::MAX_MATE_PLIES) as usize;
+    if distance > 0 { Score::win_in(plies) } else { Score::loss_in(plies) }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::arena::clock::Clock;
+    use crate::arena::keys::parse_all;
+    use crate::game::Side;
+
+    #[test]
+    fn a_request_holds_the_game_and_every_limit() {
+        let request = |keys, start, moves| {
+            let entrant = Entrant::from_keys(&parse_all("cmd=x"), &parse_all(keys)).unwrap();
+            let clocks = [None, entrant.limits.control.map(Clock::new)];
+            request(&entrant, &Turn { start, moves, side: Side::Second, clocks })
+        };
+        assert_eq!(
+            request("tc=40/2+0.1", None, " e2e4"),
+            "position startpos moves e2e4\n\
+             go wtime 2000 winc 100 btime 2000 binc 100 movestogo 40\n"
+        );
+        assert_eq!(
+            request("proto=ugi tc=1 nodes=7", Some("F"), ""),
+            "position fen F\ngo p1time 1000 p1inc 0 p2time 1000 p2inc 0 nodes 7\n"
+        );
+        assert_eq!(
+            request("st=0.25 depth=3", None, ""),
+            "position startpos\ngo movetime 250 depth 3\n"
+        );
+    }
+
+    #[test]
+    fn only_scores_of_the_best_line_are_noted() {
+        let noted = |lines: &[&str], protocol| {
+            let mut note = MoveNote::default();
+            lines.iter().for_each(|line| read_info(line, protocol, &mut note));
+            format!("{}/{}", note.score.unwrap(), note.depth)
+        };
+        let lines = [
+            "depth 7 seldepth 9 multipv 1 score cp -35 upperbound nodes 1 pv e2e4",
+            "depth 7 score cp -90 multipv 2 pv a2a3",
+            "depth 8 currmove e2e4",
+            "string score cp 5",
+            "score cp many",
+        ];
+        assert_eq!(noted(&lines, Protocol::Uci), "-0.35/7");
+        assert_eq!(noted(&["depth\t3  score mate 3"], Protocol::Uci), "+M3/3");
+        assert_eq!(noted(&["depth 3 score mate 3"], Protocol::Ugi), "+M2/3");
+        assert_eq!(noted(&["score mate -9999999999 depth -1"], Protocol::Uci), "-M500/0");
+    }
+}

@@ -1,0 +1,54 @@
+//! `plyward genfens`, in the form that OpenBench asks for it.
+
+use std::ffi::OsString;
+use std::io::{self, Write};
+use std::path::Path;
+use std::process::ExitCode;
+
+use super::matches::read_book;
+use crate::arena::Openings;
+use crate::engine::GameKind;
+
+/// Print varied, balanced openings, for OpenBench's data generation
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// How many
+    #[arg(value_name = "N")]
+    count: u64,
+
+    #[arg(value_name = "seed", value_parser = ["seed"], hide_possible_values = true, requires = "seed")]
+    _seed_keyword: Option<String>,
+
+    /// Decides the openings
+    #[arg(default_value_t = 1)]
+    seed: u64,
+
+    #[arg(value_name = "book", value_parser = ["book"], hide_possible_values = true, requires = "book")]
+    _book_keyword: Option<String>,
+
+    /// Openings to play the random moves from, or None for the start position
+    #[arg(value_name = "FILE", default_value = "None")]
+    book: String,
+}
+
+/// OpenBench passes whole commands as arguments: `plyward "genfens 8 seed 1 book None" quit`.
+pub fn split_command(arguments: impl Iterator<Item = OsString>) -> Vec<OsString> {
+    let mut arguments: Vec<_> = arguments.collect();
+    let first = arguments.get(1).and_then(|first| first.to_str());
+    if let Some(command) = first.filter(|first| first.starts_with("genfens ")) {
+        let words: Vec<_> = command.split_whitespace().map(OsString::from).collect();
+        arguments.pop_if(|last| last == "quit");
+        arguments.splice(1..2, words);
+    }
+    arguments
+}
+
+pub fn run(game: GameKind, arguments: &Arguments) -> anyhow::Result<ExitCode> {
+    let has_book = !arguments.book.eq_ignore_ascii_case("None");
+    let book = has_book.then(|| read_book(Path::new(&arguments.book), game, None));
+    let openings = Openings::new(game, arguments.seed, book.transpose()?);
+    for count in 0..arguments.count {
+        writeln!(io::stdout(), "info string genfens {}", openings.random(count)?.position_text())?;
+    }
+    Ok(ExitCode::SUCCESS)
+}

@@ -1,0 +1,107 @@
+//! GGF, in which Othello games are kept: `(;GM[Othello]BO[8 ... *]B[f5/0.50/1.2]W[d6];)`.
+
+use nom::bytes::complete::{tag, take_till};
+use nom::character::complete::{alphanumeric1, char, multispace0};
+use nom::multi::many0;
+use nom::sequence::{delimited, preceded};
+use nom::{IResult, Parser};
+
+use super::{Entry, MoveNote, Problem, Scoresheet, Termination, defused};
+use crate::game::Side;
+use crate::text::quoted;
+
+const OPEN: &str = "(;";
+
+/// Archives put a count before each record.
+pub(super) fn is_format_of(text: &str) -> bool {
+    text.trim_start_matches(|c: char| c.is_whitespace() || c.is_ascii_digit()).starts_with(OPEN)
+}
+
+pub(super) fn entries(text: &str) -> impl Iterator<Item = Result<Entry<'_>, Problem<'_>>> {
+    let mut rest = text;
+    std::iter::from_fn(move || {
+        let place = &rest[rest.find(OPEN)?..];
+        let Ok((after, properties)) = record(place) else {
+            rest = "";
+            return Some(Err(Problem::at(
+                place,
+                "this record is not NAME[value] pairs up to ';)'",
+            )));
+        };
+        rest = after;
+        Some(entry(place, &properties))
+    })
+}
+
+fn record(text: &str) -> IResult<&str, Vec<(&str, &str)>> {
+    let content = delimited(char('['), take_till(|c| c == ']'), char(']'));
+    let property = (preceded(multispace0, alphanumeric1), content);
+    delimited(tag(OPEN), many0(property), (multispace0, tag(";)"))).parse(text)
+}
+
+fn entry<'a>(place: &'a str, properties: &[(&str, &'a str)]) -> Result<Entry<'a>, Problem<'a>> {
+    let mut entry = Entry { place, ..Entry::default() };
+    for &(name, content) in properties {
+        match name.to_ascii_uppercase().as_str() {
+            "BO" => {
+                let Some(("8", board)) = content.trim().split_once(char::is_whitespace) else {
+                    return Err(Problem::at(
+                        content,
+                        format!("{} is no 8x8 board", quoted(content)),
+                    ));
+                };
+                let mut position: String = board.replace('*', "X").split_whitespace().collect();
+                let side = position.pop().unwrap_or_default();
+                entry.position = Some(format!("{position} {side}").into());
+            }
+            "B" | "W" => entry.moves.extend(content.split('/').next().map(str::trim)),
+            _ => {}
+        }
+    }
+    Ok(entry)
+}
+
+pub(super) fn write(sheet: &Scoresheet) -> String {
+    let start = sheet.transcript.start.clone();
+    let start = start.unwrap_or_else(|| (sheet.game.new_board)().position_text());
+    let mut text = String::from(OPEN);
+    let mut add =
+        |name, content: &str| text += &format!("{name}[{}]", defused(content, ['[', ']']));
+    add("GM", "Othello");
+    add("PC", sheet.event);
+    add("DT", &sheet.date.strftime("%Y.%m.%d_%H:%M:%S.UTC").to_string());
+    add("PB", sheet.players[0]);
+    add("PW", sheet.players[1]);
+    add("RE", &result(sheet));
+    add("TY", "8");
+    add("RO", &sheet.round);
+    add("TE", &sheet.ending.description);
+    add("BO", &format!("8 {}", start.replace('X', "*")));
+    for (ply, (mv, note)) in sheet.moves().enumerate() {
+        let mv = if mv == "pass" { "PA".into() } else { mv.to_uppercase() };
+        let side = ["B", "W"][sheet.transcript.turn(ply).1.index()];
+        add(side, &(mv + &note.map(evaluation_and_time).unwrap_or_default()));
+    }
+    text + ";)\n"
+}
+
+/// Black's lead in discs. A game that was given up counts as lost by the whole board.
+fn result(sheet: &Scoresheet) -> String {
+    let lead = sheet.ending.margin.map_or(64.0, |margin| f64::from(margin) / 100.0);
+    let suffix = match sheet.ending.termination {
+        Termination::Normal => "",
+        Termination::TimeForfeit => ":t",
+        _ => ":r",
+    };
+    match sheet.ending.winner {
+        Some(Side::First) => format!("+{lead:.2}{suffix}"),
+        Some(Side::Second) => format!("-{lead:.2}{suffix}"),
+        None => "+0.00".into(),
+    }
+}
+
+fn evaluation_and_time(note: &MoveNote) -> String {
+    let discs = note.score.filter(|score| !score.is_mate()).map(|score| f64::from(score.0) / 100.0);
+    let discs = discs.map(|discs| format!("{discs:.2}")).unwrap_or_default();
+    format!("/{discs}/{:.3}", note.time.as_secs_f64())
+}

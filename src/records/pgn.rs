@@ -1,0 +1,231 @@
+//! PGN, and PDN, which is the same grammar for draughts.
+
+use nom::branch::alt;
+use nom::bytes::complete::{is_not, tag, take_till, take_while1};
+use nom::character::complete::{anychar, char, digit1, space0};
+use nom::combinator::{not, recognize, value};
+use nom::multi::many0_count;
+use nom::sequence::{delimited, preceded, terminated};
+use nom::{IResult, Parser};
+
+use super::{Entry, MoveNote, Problem, Scoresheet, Termination, defused};
+use crate::game::{RecordFormat, Side, Variant};
+use crate::text::quoted;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Token<'a> {
+    Tag(&'a str, &'a str),
+    /// `1.`, which also begins a game that has no tags.
+    FirstMoveNumber,
+    Move(&'a str),
+    Result,
+    OpenVariation,
+    CloseVariation,
+    Remark,
+}
+
+pub(super) fn is_format_of(text: &str) -> bool {
+    const LINES_OF_PREAMBLE: usize = 100;
+    let begins_a_game = |line: &str| {
+        matches!(token(line.trim_start()), Ok((_, Token::Tag(..) | Token::FirstMoveNumber)))
+    };
+    text.lines().take(LINES_OF_PREAMBLE).any(begins_a_game)
+}
+
+/// The main line of each game.
+pub(super) fn entries(text: &str) -> impl Iterator<Item = Result<Entry<'_>, Problem<'_>>> {
+    let mut rest = text;
+    std::iter::from_fn(move || next_game(&mut rest).inspect_err(|_| rest = "").transpose())
+}
+
+fn next_game<'a>(rest: &mut &'a str) -> Result<Option<Entry<'a>>, Problem<'a>> {
+    let mut game: Option<Entry> = None;
+    let (mut variations, mut tag_names) = (Vec::new(), Vec::new());
+    loop {
+        // Files that were joined keep their byte-order marks, and old ones end in Ctrl-Z.
+        let place =
+            rest.trim_start_matches(|c: char| c.is_whitespace() || "\u{feff}\x1a".contains(c));
+        if place.is_empty() {
+            break;
+        }
+        let (after, token) = token(place).map_err(|_| unreadable(place))?;
+        let has_moves = game.as_ref().is_some_and(|game| !game.moves.is_empty());
+        let begins_next_game = match token {
+            Token::Tag(name, _) => has_moves || (name == "Event" && tag_names.contains(&name)),
+            Token::FirstMoveNumber => has_moves && variations.is_empty(),
+            _ => false,
+        };
+        if begins_next_game {
+            break;
+        }
+        *rest = after;
+        if token == Token::Remark {
+            continue;
+        }
+        let entry = game.get_or_insert_with(|| Entry { place, ..Entry::default() });
+        match token {
+            Token::OpenVariation => variations.push(place),
+            Token::CloseVariation => {
+                variations.pop().ok_or_else(|| Problem::at(place, "')' closes no variation"))?;
+            }
+            _ if !variations.is_empty() => {}
+            Token::Tag(name, text) if name.eq_ignore_ascii_case("FEN") && !text.is_empty() => {
+                (entry.place, entry.position) = (place, Some(text.into()));
+            }
+            Token::Tag(name, _) => tag_names.push(name),
+            Token::Move(word) => entry.moves.push(word),
+            Token::Result => break,
+            Token::FirstMoveNumber | Token::Remark => {}
+        }
+    }
+    match variations.first() {
+        Some(place) => Err(Problem::at(place, "this variation has no closing ')'")),
+        None => Ok(game),
+    }
+}
+
+fn unreadable(place: &str) -> Problem<'_> {
+    let shown = quoted(place.lines().next().unwrap_or(place));
+    let message = match place.chars().next() {
+        Some('{') => "this comment has no closing '}'".into(),
+        Some('[') => format!("{shown} is not a tag like [Name \"value\"]"),
+        _ => format!("cannot read {shown}"),
+    };
+    Problem::at(place, message)
+}
+
+fn token(text: &str) -> IResult<&str, Token<'_>> {
+    let remark = alt((
+        delimited(char('{'), take_till(|c| c == '}'), char('}')),
+        preceded(alt((char(';'), char('%'))), take_till(|c| c == '\n' || c == '\r')),
+        preceded(char('$'), digit1),
+        tag("e.p."),
+    ));
+    alt((
+        tag_pair,
+        value(Token::Remark, remark),
+        value(Token::OpenVariation, char('(')),
+        value(Token::CloseVariation, char(')')),
+        move_number,
+        take_while1(|c: char| !c.is_whitespace() && !"{}()[];$".contains(c)).map(word),
+    ))
+    .parse(text)
+}
+
+fn tag_pair(text: &str) -> IResult<&str, Token<'_>> {
+    let name = take_while1(|c: char| c.is_alphanumeric() || "_+#=:-".contains(c));
+    let end = || (char('"'), space0, char(']'));
+    // Many programs leave the quotes inside a value unescaped.
+    let inner_quote = preceded(not(end()), tag("\""));
+    let escape = recognize((char('\\'), anychar));
+    let content = recognize(many0_count(alt((is_not("\"\\\r\n"), escape, inner_quote))));
+    let pair = (terminated(name, space0), delimited(char('"'), content, end()));
+    preceded((char('['), space0), pair).map(|(name, text)| Token::Tag(name, text)).parse(text)
+}
+
+fn move_number(text: &str) -> IResult<&str, Token<'_>> {
+    let dots = take_while1(|c| c == '.' || c == '…');
+    let is_first = |pair| if pair == ("1", ".") { Token::FirstMoveNumber } else { Token::Remark };
+    (terminated(digit1, space0), dots).map(is_first).parse(text)
+}
+
+fn word(text: &str) -> Token<'_> {
+    const RESULTS: [&str; 8] = ["1-0", "0-1", "1/2-1/2", "½-½", "*", "2-0", "0-2", "1-1"];
+    let bare = text.trim_end_matches(['!', '?']).trim_start_matches(['.', '…']);
+    if RESULTS.contains(&text) {
+        Token::Result
+    } else if bare == "--" || bare.contains(char::is_alphanumeric) {
+        Token::Move(bare)
+    } else {
+        // An assessment, such as `+-`.
+        Token::Remark
+    }
+}
+
+pub(super) fn write(sheet: &Scoresheet) -> String {
+    const LINE_WIDTH: usize = 79;
+    let result = match sheet.ending.winner {
+        Some(Side::First) => "1-0",
+        Some(Side::Second) => "0-1",
+        None => "1/2-1/2",
+    };
+    let mut text = String::new();
+    for (name, content) in tags(sheet, result) {
+        let content = defused(&content, ['(', ')']).replace('\\', r"\\").replace('"', "\\\"");
+        text += &format!("[{name} \"{content}\"]\n");
+    }
+    let mut width = 0;
+    for item in movetext(sheet).iter().map(String::as_str).chain([result]) {
+        let fits = width > 0 && width + 1 + item.len() <= LINE_WIDTH;
+        text.push(if fits { ' ' } else { '\n' });
+        width = if fits { width + 1 + item.len() } else { item.len() };
+        text += item;
+    }
+    text + "\n\n"
+}
+
+fn tags(sheet: &Scoresheet, result: &str) -> Vec<(String, String)> {
+    let is_pdn = sheet.game.record_format == RecordFormat::Pdn;
+    let sides = if is_pdn { sheet.game.side_names } else { ["White", "Black"] };
+    let mut tags = Vec::new();
+    let mut add = |name: &str, content: &str| tags.push((name.to_owned(), content.to_owned()));
+    add("Event", sheet.event);
+    add("Site", "?");
+    add("Date", &sheet.date.strftime("%Y.%m.%d").to_string());
+    add("Round", &sheet.round);
+    add(sides[0], sheet.players[0]);
+    add(sides[1], sheet.players[1]);
+    add("Result", result);
+    // Without these tags a reader takes PDN for international draughts, and PGN for chess.
+    match (sheet.game.name, sheet.transcript.variant) {
+        ("checkers", _) => add("GameType", "21"),
+        ("chess", Variant::Standard) => {}
+        ("chess", Variant::Chess960) => add("Variant", "Chess960"),
+        (other, _) => add("Variant", other),
+    }
+    if let Some(start) = &sheet.transcript.start {
+        add("SetUp", "1");
+        add("FEN", start);
+    }
+    let [first, second] = &sheet.time_controls;
+    if first == second {
+        add("TimeControl", first);
+    } else {
+        add(&format!("{}TimeControl", sides[0]), first);
+        add(&format!("{}TimeControl", sides[1]), second);
+    }
+    add("PlyCount", &sheet.transcript.moves.len().to_string());
+    let termination = match sheet.ending.termination {
+        Termination::Normal => "normal",
+        Termination::Adjudication => "adjudication",
+        Termination::TimeForfeit => "time forfeit",
+        Termination::IllegalMove => "rules infraction",
+        Termination::Abandoned => "abandoned",
+    };
+    add("Termination", termination);
+    tags
+}
+
+/// The pieces between which a line may break.
+fn movetext(sheet: &Scoresheet) -> Vec<String> {
+    let mut items = Vec::new();
+    for (ply, (mv, note)) in sheet.moves().enumerate() {
+        let comment = note.map_or("book".into(), comment);
+        items.push(match sheet.transcript.turn(ply) {
+            (number, Side::First) => format!("{number}. {mv} {{{comment}}}"),
+            (number, Side::Second) if ply == 0 => format!("{number}... {mv} {{{comment}}}"),
+            (_, Side::Second) => format!("{mv} {{{comment}}}"),
+        });
+    }
+    items.push(format!("{{{}}}", defused(&sheet.ending.description, ['{', '}'])));
+    items
+}
+
+/// `+0.35/12 0.081s`, the form that other runners write and their tools read.
+fn comment(note: &MoveNote) -> String {
+    let seconds = note.time.as_secs_f64();
+    match note.score {
+        Some(score) => format!("{score}/{} {seconds:.3}s", note.depth),
+        None => format!("{seconds:.3}s"),
+    }
+}
