@@ -6,6 +6,8 @@ mod cpu;
 
 mod text;
 
+mod stored;
+
 mod plot;
 
 mod game;

@@ -6,14 +6,18 @@ use std::path::Path;
 
 use anyhow::{Context, ensure};
 
+/// A file, or stdin for `-`.
+pub fn open(path: &Path) -> anyhow::Result<Box<dyn Read>> {
+    if path == Path::new("-") {
+        return Ok(Box::new(io::stdin()));
+    }
+    Ok(Box::new(File::open(path).with_context(|| format!("cannot read {}", path.display()))?))
+}
+
 /// The text of a file, or of stdin for `-`, unless it is larger than `limit_mib`.
 pub fn read_text(path: &Path, limit_mib: u64) -> anyhow::Result<String> {
     let failure = || format!("cannot read {}", path.display());
-    let source: Box<dyn Read> = if path == Path::new("-") {
-        Box::new(io::stdin())
-    } else {
-        Box::new(File::open(path).with_context(failure)?)
-    };
+    let source = open(path)?;
     let (limit, mut bytes) = (limit_mib << 20, Vec::new());
     source.take(limit + 1).read_to_end(&mut bytes).with_context(failure)?;
     ensure!(bytes.len() as u64 <= limit, "{} is larger than {limit_mib} MiB", path.display());

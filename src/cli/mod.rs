@@ -7,6 +7,7 @@ mod matches;
 mod progress;
 mod selfplay;
 mod spsa;
+mod train;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
@@ -40,6 +41,7 @@ enum Command {
     Match(Box<matches::Arguments>),
     Genfens(genfens::Arguments),
     Spsa(spsa::Arguments),
+    Train(train::Arguments),
 }
 
 fn parse_game(name: &str) -> Result<GameKind, String> {
@@ -80,6 +82,7 @@ fn dispatch(arguments: Arguments) -> anyhow::Result<ExitCode> {
             Ok(ExitCode::SUCCESS)
         }
         Some(Command::Bench(arguments)) => catalog::run_for(game, arguments),
+        Some(Command::Train(arguments)) => arguments.run(game),
         Some(Command::Selfplay(arguments)) => catalog::run_for(game, arguments),
         Some(Command::Match(arguments)) => matches::run(game, &arguments),
         Some(Command::Genfens(arguments)) => genfens::run(game, &arguments),

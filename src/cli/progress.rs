@@ -48,7 +48,11 @@ impl Progress {
 
     /// Writes a line that stays, above the bar.
     pub fn note(&self, line: &str) {
-        // Progress that cannot be shown is no reason to stop the work.
-        let _ = self.bar.suspend(|| writeln!(io::stderr(), "{line}"));
+        self.bar.suspend(|| note(line));
     }
+}
+
+/// Writes a line to stderr. One that cannot be shown is no reason to stop the work.
+pub fn note(line: impl std::fmt::Display) {
+    let _ = writeln!(io::stderr(), "{line}");
 }

@@ -11,12 +11,10 @@ use nom::number::complete::{le_i16, le_u16, le_u64, u8 as byte};
 use nom::{IResult, Parser};
 
 use crate::game::{Score, Side};
-use crate::text::quoted;
+use crate::stored::{Format, FormatError, HEADER_BYTES};
 
-const MAGIC: &[u8; 8] = b"PLYWGAME";
-const VERSION: u16 = 1;
-const NAME_BYTES: usize = 22;
-const HEADER_BYTES: usize = MAGIC.len() + 2 + NAME_BYTES;
+const FORMAT: Format =
+    Format { magic: b"PLYWGAME", version: 1, description: "a file of self-play games" };
 const FRAME_BYTES: usize = 8;
 /// Keeps a game's length within its 16-bit field.
 pub const MAX_PLIES: usize = 10_000;
@@ -25,19 +23,15 @@ pub const MAX_PLIES: usize = 10_000;
 pub enum GamesError {
     #[error(transparent)]
     Io(#[from] io::Error),
-    #[error("it is not a file of self-play games")]
-    NotGames,
-    #[error("its format version is {0}, and this release reads only version {VERSION}")]
-    Version(u16),
-    #[error("it holds games of {}, not of '{wanted}'", quoted(found))]
-    OtherGame { found: String, wanted: &'static str },
+    #[error(transparent)]
+    Format(#[from] FormatError),
     #[error("the game at byte {0} is damaged; the games before it are whole")]
     Damaged(u64),
     #[error("another self-play run is writing to it")]
     Busy,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct StoredGame {
     /// The seed of the game's opening.
     pub id: u64,
@@ -49,7 +43,7 @@ pub struct StoredGame {
     pub turns: Vec<Turn>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Turn {
     pub move_code: u16,
     /// For the side that moves.
@@ -92,12 +86,6 @@ impl StoredGame {
     }
 }
 
-fn header(game: &str) -> Vec<u8> {
-    let mut header = [&MAGIC[..], &VERSION.to_le_bytes(), game.as_bytes()].concat();
-    header.resize(HEADER_BYTES, 0);
-    header
-}
-
 pub struct GamesReader<R> {
     source: BufReader<R>,
     /// Where the last whole game ends.
@@ -108,18 +96,7 @@ pub struct GamesReader<R> {
 impl<R: Read> GamesReader<R> {
     pub fn new(source: R, game: &'static str) -> Result<Self, GamesError> {
         let mut reader = Self { source: BufReader::new(source), offset: 0, is_cut: false };
-        let found = reader.read_up_to(HEADER_BYTES)?;
-        if found.len() < HEADER_BYTES || !found.starts_with(MAGIC) {
-            return Err(GamesError::NotGames);
-        }
-        let version = u16::from_le_bytes([found[8], found[9]]);
-        if version != VERSION {
-            return Err(GamesError::Version(version));
-        }
-        if found != header(game) {
-            let found = String::from_utf8_lossy(&found[10..]).trim_end_matches('\0').into();
-            return Err(GamesError::OtherGame { found, wanted: game });
-        }
+        FORMAT.check_header(&reader.read_up_to(HEADER_BYTES)?, game)?;
         reader.offset = HEADER_BYTES as u64;
         Ok(reader)
     }
@@ -175,7 +152,7 @@ impl GamesWriter {
         }
         let mut ids = HashSet::new();
         if file.metadata()?.len() == 0 {
-            file.write_all(&header(game))?;
+            file.write_all(&FORMAT.header(game))?;
         } else {
             let mut reader = GamesReader::new(&file, game)?;
             while let Some(game) = reader.next_game()? {
@@ -202,7 +179,7 @@ mod tests {
     }
 
     fn two_games() -> Vec<u8> {
-        [header("chess"), game(1).to_frame(), game(2).to_frame()].concat()
+        [FORMAT.header("chess"), game(1).to_frame(), game(2).to_frame()].concat()
     }
 
     fn read_all(bytes: &[u8]) -> Result<Vec<StoredGame>, GamesError> {
@@ -238,7 +215,7 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("games");
         for (bytes, cause) in
-            [(b"my notes".to_vec(), "not a file"), (header("othello"), "'othello'")]
+            [(b"my notes".to_vec(), "not a file"), (FORMAT.header("othello"), "'othello'")]
         {
             std::fs::write(&path, &bytes).unwrap();
             let error = GamesWriter::open(&path, "chess").err().unwrap().to_string();

@@ -1,4 +1,12 @@
 //! Learning an evaluation from the engine's own games.
 
+mod checkpoint;
+pub mod chess_model;
+pub mod dataset;
 pub mod games_file;
+mod model;
+mod optimiser;
 pub mod selfplay;
+pub mod trainer;
+
+pub use model::Model;

@@ -7,5 +7,6 @@ mod rules;
 mod san;
 mod search;
 
-pub use rules::Position;
+pub use eval::{ChessWeights, network};
+pub use rules::{Bitboard, Move, Position};
 pub use search::ChessSearcher;

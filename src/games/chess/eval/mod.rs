@@ -1,21 +1,57 @@
 //! Judging chess positions.
 
+mod accumulators;
 mod handwritten;
+mod kernels;
+pub mod network;
 
+use std::path::Path;
+use std::sync::Arc;
+
+use self::accumulators::Accumulators;
+use self::network::Network;
 use super::rules::{Move, Position, Role};
 use crate::cpu::Cpu;
-use crate::game::{Evaluate, Game, Score};
+use crate::game::{Evaluate, Game, Score, Weights};
+use crate::stored;
 
-/// No evaluation reaches this, which leaves room for mates in a 16-bit score.
-pub const LIMIT: i32 = 20_000;
+/// No evaluation goes beyond this, which leaves room for mates in a 16-bit score.
+const LIMIT: i32 = 20_000;
+
+#[derive(Clone)]
+pub enum ChessWeights {
+    Handwritten,
+    Network(Arc<Network>),
+}
+
+impl Default for ChessWeights {
+    fn default() -> Self {
+        Self::Handwritten
+    }
+}
+
+impl Weights for ChessWeights {
+    fn load(path: &str) -> Result<Self, String> {
+        /// Above the size of the widest network.
+        const READ_LIMIT: u64 = 2 << 20;
+        if path.eq_ignore_ascii_case("handwritten") {
+            return Ok(Self::Handwritten);
+        }
+        let bytes =
+            stored::read_start(Path::new(path), READ_LIMIT).map_err(|why| why.to_string())?;
+        Ok(Self::Network(Arc::new(Network::from_bytes(&bytes)?)))
+    }
+}
 
 impl Evaluate for Position {
-    type Weights = ();
+    type Weights = ChessWeights;
 
     const DECISIVE_LEAD: Option<i32> = Some(700);
 
-    fn evaluate(&self, _: &()) -> Score {
-        faded(handwritten::evaluate(self), self)
+    fn evaluate(&self, weights: &ChessWeights) -> Score {
+        let mut evaluator = Evaluator::new(weights.clone(), Cpu::detect(), 0);
+        evaluator.set_root(self);
+        faded(evaluator.evaluate(0, self), self)
     }
 
     fn material_lead(&self) -> i32 {
@@ -33,20 +69,40 @@ pub fn faded(raw: i32, position: &Position) -> Score {
 }
 
 /// Evaluates the positions along a search path.
-pub struct Evaluator;
+pub struct Evaluator(Option<Accumulators>);
 
 impl Evaluator {
-    pub fn new(_: (), _: Cpu) -> Self {
-        Self
+    pub fn new(weights: ChessWeights, cpu: Cpu, deepest_ply: usize) -> Self {
+        Self(match weights {
+            ChessWeights::Handwritten => None,
+            ChessWeights::Network(network) => Some(Accumulators::new(network, cpu, deepest_ply)),
+        })
     }
 
-    pub fn set_root(&mut self, _: &Position) {}
+    pub fn set_root(&mut self, position: &Position) {
+        if let Some(accumulators) = &mut self.0 {
+            accumulators.set_root(position);
+        }
+    }
 
     #[inline(always)]
-    pub fn descend(&mut self, _ply: usize, _: &Position, _: Option<Move>) {}
+    pub fn descend(&mut self, ply: usize, parent: &Position, mv: Option<Move>, child: &Position) {
+        if let Some(accumulators) = &mut self.0 {
+            accumulators.descend(ply, parent, mv, child);
+        }
+    }
 
+    /// The raw score of `position`, which the path has reached at `ply`.
     #[inline(always)]
-    pub fn evaluate(&mut self, _ply: usize, position: &Position) -> i32 {
-        handwritten::evaluate(position)
+    pub fn evaluate(&self, ply: usize, position: &Position) -> i32 {
+        match &self.0 {
+            Some(accumulators) => {
+                accumulators.evaluate(ply, position).clamp((-LIMIT).into(), LIMIT.into()) as i32
+            }
+            None => Cpu::detect().run(
+                #[inline(always)]
+                || handwritten::evaluate(position),
+            ),
+        }
     }
 }

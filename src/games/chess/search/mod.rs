@@ -19,7 +19,9 @@ use self::selectivity::Reductions;
 use super::rules::{Move, Position};
 use crate::cpu::{self, Cpu};
 use crate::game::{Game, Record, Score};
-use crate::search::{Bucket, Lines, RootTask, Searcher, Stopped, Table, Tunable, Watch, WeightsOf};
+use crate::search::{
+    Bucket, Lines, MAX_PLY, RootTask, Searcher, Stopped, Table, Tunable, Watch, WeightsOf,
+};
 
 use super::eval::Evaluator;
 
@@ -58,7 +60,7 @@ impl Searcher for ChessSearcher {
             root: Position::start(),
             path: Path::new(),
             lines: Lines::new(),
-            evaluator: Evaluator::new(weights, cpu),
+            evaluator: Evaluator::new(weights, cpu, MAX_PLY),
             history: bytemuck::zeroed_box(),
             correction: bytemuck::zeroed_box(),
             reductions: Reductions::new(),
@@ -137,7 +139,7 @@ impl ChessSearcher {
         };
         cpu::prefetch(shared.table.bucket(child.key()));
         self.path.descend(ply, position, mv);
-        self.evaluator.descend(ply, position, mv);
+        self.evaluator.descend(ply, position, mv, &child);
         Ok(child)
     }
 

@@ -1,0 +1,45 @@
+//! What the trainer needs from a game's evaluation.
+
+use fastrand::Rng;
+
+use crate::game::{Game, Notation};
+
+/// A function from a position to the log-odds of the result for the side to move.
+///
+/// The optimiser moves *parameters*; the function reads *weights*. They differ where a model lets
+/// several weights share a parameter, so that what is learned about one carries over to the others.
+pub trait Model: Sync {
+    type Game: Notation;
+    /// A position in as few bytes as will do, since all of them are in memory at once.
+    type Input: Copy + Send + Sync;
+
+    /// `None` for a position that is too unsettled to learn a static score from.
+    fn encode(position: &Self::Game, best: <Self::Game as Game>::Move) -> Option<Self::Input>;
+
+    fn random_parameters(&self, random: &mut Rng) -> Vec<f32>;
+
+    fn weights(&self, parameters: &[f32]) -> Vec<f32>;
+
+    /// Turns a gradient by the weights into the gradient by the parameters.
+    fn parameter_gradient(&self, weight_gradient: Vec<f32>) -> Vec<f32>;
+
+    fn predict(&self, weights: &[f32], input: &Self::Input) -> f32;
+
+    /// Predicts, and adds the prediction's gradient, times `slope(prediction)`, to `gradient`.
+    fn backpropagate(
+        &self,
+        weights: &[f32],
+        input: &Self::Input,
+        gradient: &mut [f32],
+        slope: impl FnOnce(f32) -> f32,
+    );
+
+    /// The file that `EvalFile` loads.
+    fn export(&self, weights: &[f32]) -> Vec<u8>;
+}
+
+/// From log-odds to the expected result, between 0 and 1.
+#[inline(always)]
+pub fn sigmoid(log_odds: f32) -> f32 {
+    1.0 / (1.0 + (-log_odds).exp())
+}
