@@ -14,13 +14,15 @@ use super::options::Declared;
 use super::player::{Player, Started, Turn};
 use super::process::{Fault, Process};
 use crate::engine::GameKind;
-use crate::game::{Score, Variant};
+use crate::game::{Score, Side, Variant};
 use crate::records::MoveNote;
 use crate::text::quoted;
 
 pub struct UciPlayer<'a> {
     process: Process<'a>,
     entrant: &'a Entrant,
+    /// Whose clock `wtime` is.
+    white: Side,
 }
 
 impl<'a> UciPlayer<'a> {
@@ -30,7 +32,7 @@ impl<'a> UciPlayer<'a> {
         game: GameKind,
         variant: Variant,
     ) -> Result<Started<'a>, String> {
-        let mut player = Self { process, entrant };
+        let mut player = Self { process, entrant, white: game.white() };
         let (greeting, limits) = (entrant.protocol.name(), entrant.limits);
         let mut declared = Declared::default();
         let answer = format!("{greeting}ok");
@@ -93,7 +95,7 @@ impl Player for UciPlayer<'_> {
     }
 
     fn choose_move(&mut self, turn: &Turn, deadline: Instant) -> Result<(String, MoveNote), Fault> {
-        self.process.send(&request(self.entrant, turn), deadline)?;
+        self.process.send(&request(self.entrant, self.white, turn), deadline)?;
         let mut note = MoveNote::default();
         loop {
             let line = self.process.receive(deadline)?;
@@ -113,7 +115,7 @@ impl Player for UciPlayer<'_> {
 }
 
 /// The `position` and `go` of one move.
-fn request(entrant: &Entrant, turn: &Turn) -> String {
+fn request(entrant: &Entrant, white: Side, turn: &Turn) -> String {
     let mut text =
         turn.start.map_or("position startpos".into(), |fen| format!("position fen {fen}"));
     if !turn.moves.is_empty() {
@@ -127,12 +129,12 @@ fn request(entrant: &Entrant, turn: &Turn) -> String {
     };
     if let Some(own) = turn.clocks[turn.side.index()] {
         let names = match entrant.protocol {
-            Protocol::Uci => [["wtime", "winc"], ["btime", "binc"]],
-            Protocol::Ugi => [["p1time", "p1inc"], ["p2time", "p2inc"]],
+            Protocol::Uci => [(white, "wtime", "winc"), (!white, "btime", "binc")],
+            Protocol::Ugi => [(Side::First, "p1time", "p1inc"), (Side::Second, "p2time", "p2inc")],
         };
         // Some engines need both clocks, and some take a time of 0 for no limit.
-        for ([time, increment], clock) in names.into_iter().zip(turn.clocks) {
-            let clock = clock.unwrap_or(own);
+        for (side, time, increment) in names {
+            let clock = turn.clocks[side.index()].unwrap_or(own);
             add(time, Some(clock.remaining.as_millis().max(1)));
             add(increment, Some(clock.control.increment.as_millis()));
         }
@@ -206,16 +208,15 @@ fn mate_score(distance: i32, protocol: Protocol) -> Score {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::arena::clock::Clock;
+    use crate::arena::clock::{Clock, TimeControl};
     use crate::arena::keys::parse_all;
-    use crate::game::Side;
 
     #[test]
     fn a_request_holds_the_game_and_every_limit() {
         let request = |keys, start, moves| {
             let entrant = Entrant::from_keys(&parse_all("cmd=x"), &parse_all(keys)).unwrap();
             let clocks = [None, entrant.limits.control.map(Clock::new)];
-            request(&entrant, &Turn { start, moves, side: Side::Second, clocks })
+            request(&entrant, Side::First, &Turn { start, moves, side: Side::Second, clocks })
         };
         assert_eq!(
             request("tc=40/2+0.1", None, " e2e4"),
@@ -230,6 +231,19 @@ mod tests {
             request("st=0.25 depth=3", None, ""),
             "position startpos\ngo movetime 250 depth 3\n"
         );
+    }
+
+    #[test]
+    fn where_black_moves_first_its_clock_is_btime_and_p1time() {
+        let clocks = ["1", "2"].map(|time| TimeControl::parse(time).map(Clock::new));
+        let turn = Turn { start: None, moves: "", side: Side::First, clocks };
+        for (keys, expected) in [
+            ("cmd=x proto=uci", "go wtime 2000 winc 0 btime 1000 binc 0\n"),
+            ("cmd=x proto=ugi", "go p1time 1000 p1inc 0 p2time 2000 p2inc 0\n"),
+        ] {
+            let entrant = Entrant::from_keys(&[], &parse_all(keys)).unwrap();
+            assert!(request(&entrant, Side::Second, &turn).ends_with(expected), "{keys}");
+        }
     }
 
     #[test]
