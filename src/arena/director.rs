@@ -13,7 +13,7 @@ use super::referee::Referee;
 use super::report::Report;
 use super::schedule::{Fixture, Round, Schedule};
 use super::worker::{Played, Worker};
-use super::{Error, Settings, chart};
+use super::{Error, Settings, chart, process};
 use crate::engine::GameKind;
 
 const TICK: Duration = Duration::from_millis(100);
@@ -62,6 +62,7 @@ impl<'a> Match<'a> {
         cancelled: &'a AtomicBool,
         tell: Listener,
     ) -> Result<Self, Error> {
+        process::allow_many();
         let variant = settings.variant(book.as_ref());
         let launchers =
             settings.entrants.iter().map(|entrant| Launcher::new(entrant, game, variant));

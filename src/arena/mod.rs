@@ -27,7 +27,7 @@ pub use adjudication::{Adjudication, DrawRule, ResignRule};
 pub use director::{Match, News};
 pub use entrant::{Entrant, make_names_distinct};
 pub use keys::Key;
-pub use openings::{Book, Openings};
+pub use openings::{Book, Openings, Part};
 pub use report::Report;
 pub use settings::Settings;
 pub use sprt::{Decision, Sprt};

@@ -18,12 +18,30 @@ pub struct Book {
     pub warnings: Vec<String>,
 }
 
+/// What to take from a file.
+#[derive(Clone, Copy)]
+pub enum Part {
+    /// Of each game at most `plies` moves.
+    All {
+        plies: Option<usize>,
+    },
+    Sample {
+        count: usize,
+        seed: u64,
+    },
+}
+
 impl Book {
-    /// Takes at most `plies` moves from each game of `text`.
-    pub fn read(text: &str, game: GameKind, plies: Option<usize>) -> Result<Self, Error> {
+    pub fn read(text: &str, game: GameKind, part: Part) -> Result<Self, Error> {
+        let (plies, entries): (_, Box<dyn Iterator<Item = _>>) = match part {
+            Part::All { plies } => (plies, Box::new(records::read(text, game))),
+            Part::Sample { count, seed } => {
+                (None, Box::new(records::sample(text, game, count, seed)))
+            }
+        };
         let (mut openings, mut keys, mut variant) = (Vec::new(), HashSet::new(), Variant::Standard);
         let [mut repaired, mut finished, mut repeated] = [(); 3].map(|()| Oddity::default());
-        for loaded in records::read(text, game) {
+        for loaded in entries {
             let records::Loaded { line, mut board, repairs } =
                 loaded.map_err(|error| Error(error.to_string()))?;
             let mut transcript = board.transcript(Spelling::Protocol(None));

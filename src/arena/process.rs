@@ -211,3 +211,18 @@ fn dismiss(guardian: &mut Option<Child>) {
         let _ = shell.wait();
     }
 }
+
+/// Each engine takes four file descriptors, so a large machine needs more than the usual 1,024.
+pub fn allow_many() {
+    #[cfg(unix)]
+    {
+        use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
+        /// As many as macOS grants.
+        const WANTED: u64 = 10_240;
+        let Rlimit { current, maximum } = getrlimit(Resource::Nofile);
+        let current = current.map(|now| now.max(WANTED).min(maximum.unwrap_or(u64::MAX)));
+        if let Err(error) = setrlimit(Resource::Nofile, Rlimit { current, maximum }) {
+            log::warn!("cannot raise the limit on open files: {error}");
+        }
+    }
+}

@@ -79,29 +79,38 @@ impl Report<'_> {
         /// With fewer, the results say too little about their own variance.
         const FEWEST_PAIRS: u64 = 10;
         let (pairs, score) = (self.standing.pentanomial, self.standing.score_percent());
-        if pairs.pairs() < FEWEST_PAIRS {
+        let decision = self.standing.decision();
+        if pairs.pairs() < FEWEST_PAIRS && decision == Decision::Undecided {
             return "too few games to tell".into();
         }
-        let leads = pairs.los().is_some_and(|los| los > 0.5);
+        let Some(los) = pairs.los() else {
+            return "no difference: every pair of games ended level".into();
+        };
+        if !pairs.is_significant() {
+            let finding = match (self.standing.sprt(), decision) {
+                (Some(sprt), Decision::Passed) => {
+                    format!("{} is above elo0={}", self.engine, sprt.elo0)
+                }
+                (Some(sprt), Decision::Failed) => {
+                    format!("{} is below elo1={}", self.engine, sprt.elo1)
+                }
+                _ => "too few games to tell".into(),
+            };
+            return format!("{finding} (Elo {})", self.elo());
+        }
         let (leader, share) =
-            if leads { (self.engine, score) } else { (self.opponent, 100.0 - score) };
-        let estimate = pairs.elo().zip(pairs.elo_error()).filter(|&(_, error)| error > 0.0);
-        match (estimate, pairs.is_significant()) {
-            (Some((elo, error)), true) => {
+            if los > 0.5 { (self.engine, score) } else { (self.opponent, 100.0 - score) };
+        // Near a clean sweep the error in Elo means nothing.
+        match pairs
+            .elo()
+            .zip(pairs.elo_error())
+            .filter(|&(elo, error)| 0.0 < error && error < 2.0 * elo.abs())
+        {
+            Some((elo, error)) => {
                 let digits = usize::from(error < 5.0);
                 format!("{leader} is stronger by {:.digits$} ± {error:.digits$} Elo", elo.abs())
             }
-            (None, true) => format!("{leader} is stronger, with {share:.1}% of the points"),
-            (None, false) => "no difference: every pair of games ended level".into(),
-            (Some(_), false) => match (self.standing.sprt(), self.standing.decision()) {
-                (Some(sprt), Decision::Passed) => {
-                    format!("{} is above elo0={} (Elo {})", self.engine, sprt.elo0, self.elo())
-                }
-                (Some(sprt), Decision::Failed) => {
-                    format!("{} is below elo1={} (Elo {})", self.engine, sprt.elo1, self.elo())
-                }
-                _ => format!("too few games to tell (Elo {})", self.elo()),
-            },
+            None => format!("{leader} is stronger, with {share:.1}% of the points"),
         }
     }
 
@@ -153,6 +162,7 @@ mod tests {
             ([34, 54, 63, 64, 75], "new is stronger by 56 ± 28 Elo"),
             ([75, 64, 63, 54, 34], "old is stronger by 56 ± 28 Elo"),
             ([332, 433, 498, 333, 334], "too few games to tell (Elo -8.6 ± 10.3)"),
+            ([2, 0, 1, 0, 7], "new is stronger, with 75.0% of the points"),
             ([0, 0, 0, 0, 2], "too few games to tell"),
             ([0, 0, 0, 0, 0], "too few games to tell"),
             ([20, 0, 0, 0, 0], "old is stronger, with 100.0% of the points"),

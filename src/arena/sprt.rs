@@ -143,3 +143,94 @@ fn fit(seen: [f64; 5], excess: [f64; 5]) -> [f64; 5] {
     }
     std::array::from_fn(|kind| seen[kind] / (1.0 + multiplier * excess[kind]))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::arena::keys::parse_all;
+
+    fn sprt(keys: &str) -> Sprt {
+        Sprt::from_keys(&parse_all(keys)).unwrap()
+    }
+
+    /// The expected figures, normalized and logistic, were computed by fastchess 1.8.2.
+    #[test]
+    fn the_llr_agrees_with_fastchess() {
+        for (counts, bounds, expected) in [
+            ([12, 340, 801, 395, 17], "elo0=0 elo1=5", [1.4705, 2.2516]),
+            ([3, 20, 41, 30, 9], "elo0=0 elo1=10", [0.8390, 1.1729]),
+            ([250, 4100, 9000, 4000, 230], "elo0=-3 elo1=1", [-1.8543, -1.5676]),
+            ([0, 0, 500, 0, 0], "elo0=0 elo1=5", [-0.2025, -7.2367]),
+            ([0, 2, 5, 40, 153], "elo0=0 elo1=5", [3.7340, 2.8573]),
+            ([1, 0, 3, 0, 2], "elo0=0 elo1=50", [0.1656, 0.1663]),
+        ] {
+            for (model, expected) in ["normalized", "logistic"].into_iter().zip(expected) {
+                let llr = sprt(&format!("{bounds} model={model}")).llr(Pentanomial(counts));
+                assert!((llr - expected).abs() < 0.005, "{counts:?} {model}: {llr}");
+            }
+        }
+    }
+
+    #[test]
+    fn the_llr_is_finite_however_lopsided_the_results() {
+        let mut random = fastrand::Rng::with_seed(1);
+        for _ in 0..2000 {
+            let counts = [(); 5].map(|()| [0, 0, 1, 7, 100_000][random.usize(..5)]);
+            let (elo0, model) =
+                (random.i32(-200..200), ["normalized", "logistic"][random.usize(..2)]);
+            let test =
+                sprt(&format!("elo0={elo0} elo1={} model={model}", random.i32(elo0 + 1..=200)));
+            assert!(test.llr(Pentanomial(counts)).is_finite(), "{counts:?} {test}");
+        }
+    }
+
+    /// The chances of each kind of pair for an engine that is exactly `elo` ahead.
+    fn chances(model: Model, elo: f64) -> [f64; 5] {
+        let tilted = |tilt: f64| [0.05 - tilt, 0.25 - tilt, 0.4, 0.25 + tilt, 0.05 + tilt];
+        let lead = |tilt| match (model, moments(tilted(tilt))) {
+            (Model::Logistic, (mean, _)) => -400.0 * (1.0 / mean - 1.0).log10(),
+            (Model::Normalized, (mean, deviation)) => (mean - 0.5) / deviation * 245.67,
+        };
+        let tilts = (0..5000).map(|step| f64::from(step) / 100_000.0);
+        tilted(tilts.into_iter().find(|&tilt| lead(tilt) >= elo - 1e-9).unwrap())
+    }
+
+    fn simulate(test: &Sprt, chances: [f64; 5], random: &mut fastrand::Rng) -> Decision {
+        let mut results = Pentanomial::default();
+        loop {
+            let mut roll = random.f64();
+            let is_rolled = |chance: &f64| {
+                roll -= chance;
+                roll < 0.0
+            };
+            results.0[chances.iter().position(is_rolled).unwrap_or(4)] += 1;
+            match test.decide(test.llr(results)) {
+                Decision::Undecided => {}
+                decision => return decision,
+            }
+        }
+    }
+
+    #[test]
+    fn simulated_tests_keep_their_error_rates() {
+        const RUNS: usize = 1000;
+        let mut random = fastrand::Rng::with_seed(2);
+        for keys in ["elo1=50 beta=0.1", "elo1=40 beta=0.1 model=logistic"] {
+            let test = sprt(keys);
+            for (elo, mistake, promised) in [
+                (test.elo0, Decision::Passed, test.alpha),
+                (test.elo1, Decision::Failed, test.beta),
+            ] {
+                let chances = chances(test.model, elo);
+                let mistakes =
+                    (0..RUNS).filter(|_| simulate(&test, chances, &mut random) == mistake);
+                let rate = mistakes.count() as f64 / RUNS as f64;
+                let noise = 2.5 * (promised * (1.0 - promised) / RUNS as f64).sqrt();
+                assert!(
+                    (promised / 2.0..promised + noise).contains(&rate),
+                    "{keys}: {rate} at {elo}"
+                );
+            }
+        }
+    }
+}

@@ -84,3 +84,32 @@ fn normal_cdf(z: f64) -> f64 {
     let density = (-z * z / 2.0).exp() / (2.0 * PI).sqrt();
     (0.5 + density * (z + terms.sum::<f64>())).clamp(0.0, 1.0)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The expected figures were computed by fastchess 1.8.2.
+    #[test]
+    fn the_estimates_agree_with_fastchess() {
+        for (counts, expected) in [
+            ([12, 340, 801, 395, 17], "7.2162 6.3400 0.9872"),
+            ([3, 20, 41, 30, 9], "37.2468 32.3951 0.9886"),
+            ([250, 4100, 9000, 4000, 230], "-1.3834 1.9386 0.0810"),
+            ([0, 2, 5, 40, 153], "449.3540 52.8912 1.0000"),
+            ([1, 0, 3, 0, 2], "58.4512 226.5699 0.7238"),
+        ] {
+            let pairs = Pentanomial(counts);
+            let figures = [pairs.elo(), pairs.elo_error(), pairs.los()];
+            assert_eq!(figures.map(|figure| format!("{:.4}", figure.unwrap())).join(" "), expected);
+        }
+    }
+
+    #[test]
+    fn what_the_games_cannot_tell_is_undefined() {
+        let figures = |pairs: Pentanomial| [pairs.elo(), pairs.elo_error(), pairs.los()];
+        assert_eq!(figures(Pentanomial::default()), [None; 3]);
+        assert_eq!(figures(Pentanomial([0, 0, 9, 0, 0])), [Some(0.0), Some(0.0), None]);
+        assert_eq!(figures(Pentanomial([0, 0, 0, 0, 9]))[..2], [None; 2]);
+    }
+}

@@ -6,24 +6,25 @@ use std::path::Path;
 use std::process::ExitCode;
 
 use super::matches::read_book;
-use crate::arena::Openings;
+use crate::arena::{Openings, Part};
 use crate::engine::GameKind;
 
 /// Print varied, balanced openings, for OpenBench's data generation
 #[derive(clap::Args)]
+#[command(override_usage = "plyward genfens <N> [seed <SEED> [book <FILE>]]")]
 pub struct Arguments {
     /// How many
     #[arg(value_name = "N")]
     count: u64,
 
-    #[arg(value_name = "seed", value_parser = ["seed"], hide_possible_values = true, requires = "seed")]
+    #[arg(value_name = "seed", value_parser = ["seed"], hide = true, requires = "seed")]
     _seed_keyword: Option<String>,
 
     /// Decides the openings
     #[arg(default_value_t = 1)]
     seed: u64,
 
-    #[arg(value_name = "book", value_parser = ["book"], hide_possible_values = true, requires = "book")]
+    #[arg(value_name = "book", value_parser = ["book"], hide = true, requires = "book")]
     _book_keyword: Option<String>,
 
     /// Openings to play the random moves from, or None for the start position
@@ -44,8 +45,14 @@ pub fn split_command(arguments: impl Iterator<Item = OsString>) -> Vec<OsString>
 }
 
 pub fn run(game: GameKind, arguments: &Arguments) -> anyhow::Result<ExitCode> {
+    // OpenBench waits only 15 seconds for the first opening, and its books have millions.
+    const LARGEST_SAMPLE: u64 = 100_000;
+    let part = Part::Sample {
+        count: arguments.count.clamp(100, LARGEST_SAMPLE) as usize,
+        seed: arguments.seed,
+    };
     let has_book = !arguments.book.eq_ignore_ascii_case("None");
-    let book = has_book.then(|| read_book(Path::new(&arguments.book), game, None));
+    let book = has_book.then(|| read_book(Path::new(&arguments.book), game, part));
     let openings = Openings::new(game, arguments.seed, book.transpose()?);
     for count in 0..arguments.count {
         writeln!(io::stdout(), "info string genfens {}", openings.random(count)?.position_text())?;

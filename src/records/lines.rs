@@ -27,28 +27,24 @@ fn entry(line: &str, game: GameKind) -> Result<Entry<'_>, Problem<'_>> {
         Some(word) => content.split_at(content.offset(word)),
         None => (content, ""),
     };
-    let mut entry = Entry { place: line, position: None, moves: words(moves).skip(1).collect() };
+    let entry = Entry { place: line, position: None, moves: words(moves).skip(1).collect() };
     if head.trim().is_empty() || after_keyword("startpos", head) == Some("") {
         return Ok(entry);
     }
     let head = after_keyword("fen", head).unwrap_or(head).trim();
-    let position = epd_position(head, line).map_or(head.into(), Into::into);
-    let mut board = (game.new_board)();
     let first_word = words(head).next().unwrap_or(head);
-    match board.play_word(first_word) {
-        Ok(()) if moves.is_empty() => entry.moves = words(head).collect(),
-        Ok(()) => entry.position = Some(position),
-        Err(as_move) => {
-            entry.position = Some(position);
-            // With punctuation in it, the word was surely meant to begin a position.
-            let may_be_move = first_word.chars().all(char::is_alphanumeric);
-            if may_be_move && let Err(error) = board.set_up(entry.position.as_deref()) {
-                let message = format!("neither moves ({as_move}) nor a position ({error})");
-                return Err(Problem::at(line, message));
-            }
+    // No game has these in its moves.
+    if moves.is_empty() && !first_word.contains(['/', ':', '[']) {
+        let mut board = (game.new_board)();
+        let Err(as_move) = board.play_word(first_word) else {
+            return Ok(Entry { moves: words(head).collect(), ..entry });
+        };
+        if let Err(as_position) = board.set_up(Some(head)) {
+            let message = format!("neither moves ({as_move}) nor a position ({as_position})");
+            return Err(Problem::at(line, message));
         }
     }
-    Ok(entry)
+    Ok(Entry { position: Some(epd_position(head, line).map_or(head.into(), Into::into)), ..entry })
 }
 
 fn words(text: &str) -> impl Iterator<Item = &str> {

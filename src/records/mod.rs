@@ -3,6 +3,8 @@
 mod ggf;
 mod lines;
 mod pgn;
+#[cfg(test)]
+mod tests;
 
 use std::borrow::Cow;
 use std::time::Duration;
@@ -49,15 +51,41 @@ impl<'a> Problem<'a> {
     }
 }
 
+type Entries<'a> = Box<dyn Iterator<Item = Result<Entry<'a>, Problem<'a>>> + 'a>;
+
 /// The games or positions of a file in any of the formats, which is told from its content.
 pub fn read(text: &str, game: GameKind) -> impl Iterator<Item = Result<Loaded, ReadError>> {
-    let entries: Box<dyn Iterator<Item = _>> = if ggf::is_format_of(text) {
+    load(text, entries(text, game), game)
+}
+
+/// At most `count` of them, chosen at random. Of a large file this is much quicker.
+pub fn sample(
+    text: &str,
+    game: GameKind,
+    count: usize,
+    seed: u64,
+) -> impl Iterator<Item = Result<Loaded, ReadError>> {
+    let numbered = entries(text, game).enumerate();
+    let mut chosen = fastrand::Rng::with_seed(seed).choose_multiple(numbered, count);
+    chosen.sort_by_key(|&(index, _)| index);
+    load(text, Box::new(chosen.into_iter().map(|(_, entry)| entry)), game)
+}
+
+fn entries(text: &str, game: GameKind) -> Entries<'_> {
+    if ggf::is_format_of(text) {
         Box::new(ggf::entries(text))
     } else if pgn::is_format_of(text) {
         Box::new(pgn::entries(text))
     } else {
         Box::new(lines::entries(text, game))
-    };
+    }
+}
+
+fn load<'a>(
+    text: &'a str,
+    entries: Entries<'a>,
+    game: GameKind,
+) -> impl Iterator<Item = Result<Loaded, ReadError>> {
     let mut counter = LineCounter { text, offset: 0, line: 1 };
     entries.map(move |entry| match entry.and_then(|entry| replay(entry, game)) {
         Ok((place, board, repairs)) => Ok(Loaded { line: counter.line_of(place), board, repairs }),

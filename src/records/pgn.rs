@@ -40,7 +40,7 @@ pub(super) fn entries(text: &str) -> impl Iterator<Item = Result<Entry<'_>, Prob
 
 fn next_game<'a>(rest: &mut &'a str) -> Result<Option<Entry<'a>>, Problem<'a>> {
     let mut game: Option<Entry> = None;
-    let (mut variations, mut tag_names) = (Vec::new(), Vec::new());
+    let (mut variations, mut has_event) = (Vec::new(), false);
     loop {
         // Files that were joined keep their byte-order marks, and old ones end in Ctrl-Z.
         let place =
@@ -51,7 +51,9 @@ fn next_game<'a>(rest: &mut &'a str) -> Result<Option<Entry<'a>>, Problem<'a>> {
         let (after, token) = token(place).map_err(|_| unreadable(place))?;
         let has_moves = game.as_ref().is_some_and(|game| !game.moves.is_empty());
         let begins_next_game = match token {
-            Token::Tag(name, _) => has_moves || (name == "Event" && tag_names.contains(&name)),
+            Token::Tag(..) if has_moves => true,
+            Token::Tag("Event", _) => has_event,
+            Token::Tag("FEN", _) => game.as_ref().is_some_and(|game| game.position.is_some()),
             Token::FirstMoveNumber => has_moves && variations.is_empty(),
             _ => false,
         };
@@ -72,7 +74,7 @@ fn next_game<'a>(rest: &mut &'a str) -> Result<Option<Entry<'a>>, Problem<'a>> {
             Token::Tag(name, text) if name.eq_ignore_ascii_case("FEN") && !text.is_empty() => {
                 (entry.place, entry.position) = (place, Some(text.into()));
             }
-            Token::Tag(name, _) => tag_names.push(name),
+            Token::Tag(name, _) => has_event |= name == "Event",
             Token::Move(word) => entry.moves.push(word),
             Token::Result => break,
             Token::FirstMoveNumber | Token::Remark => {}

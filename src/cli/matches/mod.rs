@@ -12,7 +12,7 @@ pub use flags::Arguments;
 
 use super::input::read_text;
 use super::progress::Progress;
-use crate::arena::{Book, Decision, Match, News, Report, Settings};
+use crate::arena::{Book, Decision, Match, News, Part, Report, Settings};
 use crate::engine::GameKind;
 
 const SPRT_NOT_PASSED: u8 = 3;
@@ -22,7 +22,8 @@ const INTERRUPTED: u8 = 130;
 pub fn run(game: GameKind, arguments: &Arguments) -> anyhow::Result<ExitCode> {
     static CANCELLED: AtomicBool = AtomicBool::new(false);
     let settings = &arguments.settings;
-    let book = arguments.openings.as_deref().map(|path| read_book(path, game, arguments.plies));
+    let part = Part::All { plies: arguments.plies };
+    let book = arguments.openings.as_deref().map(|path| read_book(path, game, part));
     let mut warn = |news: News| {
         if let News::Warning(warning) = news {
             say(&format!("warning: {warning}"));
@@ -68,9 +69,9 @@ fn say(line: &str) {
     let _ = writeln!(io::stderr(), "{line}");
 }
 
-pub fn read_book(path: &Path, game: GameKind, plies: Option<usize>) -> anyhow::Result<Book> {
+pub fn read_book(path: &Path, game: GameKind, part: Part) -> anyhow::Result<Book> {
     const LARGEST_MIB: u64 = 1024;
-    let book = Book::read(&read_text(path, LARGEST_MIB)?, game, plies)
+    let book = Book::read(&read_text(path, LARGEST_MIB)?, game, part)
         .with_context(|| format!("cannot take {} openings from {}", game.name, path.display()))?;
     for warning in &book.warnings {
         say(&format!("warning: {}, {warning}", path.display()));

@@ -1,0 +1,181 @@
+use std::time::Duration;
+
+use super::*;
+use crate::engine::Spelling;
+
+const KINGS_AND_PAWN: &str = "4k3/8/8/8/8/8/4P3/4K3";
+
+fn kind(name: &str) -> GameKind {
+    GameKind::find(&crate::catalog::games(), name).unwrap()
+}
+
+/// Each entry as `LINE: [START] MOVES`, or its error.
+fn entries(game: &str, text: &str) -> Vec<String> {
+    let show = |loaded: Loaded| {
+        let Transcript { start, moves, .. } = loaded.board.transcript(Spelling::Protocol(None));
+        format!("{}: {}", loaded.line, start.into_iter().chain(moves).collect::<Vec<_>>().join(" "))
+    };
+    read(text, kind(game))
+        .map(|loaded| loaded.map_or_else(|error| error.to_string(), show))
+        .collect()
+}
+
+#[test]
+fn pgn_gives_the_main_line_of_each_game() {
+    let text = "% an escape\r\n[Event \"a \\\"]\\\\\"]\r\n\r\n[Site \"the \"Old\" Inn\"]\r\n\
+        1.e4!? {a ( comment} (1. d4 d5 (1... f5) *) 1... e5 $2 ; 2. d4\r\n2. Nf3 +- 1-0\r\n\
+        \u{feff}[Event \"no result\"]\n1. c4\n[Event \"no moves\"] *\n\x1a";
+    assert_eq!(entries("chess", text), ["2: e2e4 e7e5 g1f3", "7: c2c4", "9: "]);
+}
+
+#[test]
+fn pgn_needs_neither_tags_nor_moves() {
+    assert_eq!(entries("chess", "1. e4 c5\n2. c3\n1.d4"), ["1: e2e4 c7c5 c2c3", "3: d2d4"]);
+    let fens = ["w", "b"].map(|side| format!("{KINGS_AND_PAWN} {side} - - 0 1"));
+    let text = format!("[FEN \"{}\"]\n[FEN \"{}\"]\n1... Kd7", fens[0], fens[1]);
+    assert_eq!(
+        entries("chess", &text),
+        [format!("1: {}", fens[0]), format!("2: {} e8d7", fens[1])]
+    );
+}
+
+#[test]
+fn a_line_is_a_position_or_moves_or_both() {
+    for (line, expected) in [
+        ("@ w - -", "@ w - - 0 1"),
+        ("@\tb - - 3 9 ;D1 5", "@ b - - 3 9"),
+        ("@ w - - bm e4; id \"two moves\";", "@ w - - 0 1"),
+        ("@ w - - hmvc 4; fmvn 20;", "@ w - - 4 20"),
+        ("position fen @ w - - 0 1 moves e2e4", "@ w - - 0 1 e2e4"),
+        ("startpos moves e2e4", "e2e4"),
+        ("e4, e7e5 Nf3", "e2e4 e7e5 g1f3"),
+    ] {
+        let text = format!("# title\n\n{}\n", line.replace('@', KINGS_AND_PAWN));
+        assert_eq!(
+            entries("chess", &text),
+            [format!("3: {}", expected.replace('@', KINGS_AND_PAWN))]
+        );
+    }
+    assert_eq!(entries("othello", "f5d6\nF5 f4"), ["1: f5 d6", "2: f5 f4"]);
+    assert_eq!(entries("tictactoe", "XO------- X; a note\nb2"), ["1: XO------- X", "2: b2"]);
+    assert_eq!(entries("checkers", "11-15 23-19\nW:W21:B1"), ["1: 11-15 23-19", "2: W:W21:B1"]);
+}
+
+#[test]
+fn a_sample_comes_from_the_whole_file_and_keeps_its_line_numbers() {
+    let text = "b2\n".repeat(1000);
+    let lines: Vec<_> =
+        sample(&text, kind("tictactoe"), 20, 1).map(|game| game.unwrap().line).collect();
+    assert!(lines.len() == 20 && lines.is_sorted_by(|a, b| a < b) && lines[19] > 500, "{lines:?}");
+}
+
+#[test]
+fn a_fault_is_named_with_its_line() {
+    for (text, expected) in [
+        ("[Event \"a\"]\n\n1. e4 e5\n2. Ke3", "line 4: 'Ke3' is not a legal move for White"),
+        ("1. e4\n{e5", "line 2: this comment has no closing '}'"),
+        ("1. e4\n(1. d4\n", "line 2: this variation has no closing ')'"),
+        ("1. e4 )", "line 1: ')' closes no variation"),
+        ("[Event \"a\"]\n[Site b]", "line 2: '[Site b]' is not a tag"),
+        ("e2e4\n\n8/8 w - -", "line 3: the board '8/8' has 2 ranks"),
+        ("e2e5", "line 1: neither moves ('e2e5' is not a legal move"),
+        ("\n(;GM[Othello]B[", "line 2: this record is not"),
+    ] {
+        let last = entries("chess", text).pop().unwrap();
+        assert!(last.starts_with(expected), "{last}");
+    }
+}
+
+/// The first move is from the opening, and the second player forfeits after the others.
+fn written(game: &str, start: Option<&str>, moves: &str) -> String {
+    let (game, time) = (kind(game), Duration::from_millis(81));
+    let mut board = (game.new_board)();
+    board.set_up(start).unwrap();
+    moves.split(' ').for_each(|word| board.play_word(word).unwrap());
+    let transcript = board.transcript(Spelling::Record);
+    let note = MoveNote { score: Some(Score(-35)), depth: 12, time };
+    let sheet = Scoresheet {
+        game,
+        event: "Test",
+        round: "3.1".into(),
+        date: jiff::Timestamp::UNIX_EPOCH,
+        players: ["a \"b\"] \\", "c\n[d"],
+        time_controls: ["8+0.08".into(), "-".into()],
+        notes: &vec![note; transcript.moves.len() - 1],
+        transcript,
+        ending: &Ending {
+            winner: Some(Side::First),
+            margin: None,
+            termination: Termination::IllegalMove,
+            description: "illegal move '}];)'".into(),
+        },
+    };
+    let text = sheet.text();
+    let reread: Vec<_> =
+        read(&text.repeat(2), game).map(|game| game.unwrap().board.key()).collect();
+    assert_eq!(reread, [board.key(); 2], "{text}");
+    text
+}
+
+#[test]
+fn pgn_is_written_in_export_form() {
+    let expected = r#"[Event "Test"]
+[Site "?"]
+[Date "1970.01.01"]
+[Round "3.1"]
+[White "a \"b\"] \\"]
+[Black "c [d"]
+[Result "1-0"]
+[Variant "Chess960"]
+[SetUp "1"]
+[FEN "4k3/8/8/8/8/8/8/1K5R b K - 0 7"]
+[WhiteTimeControl "8+0.08"]
+[BlackTimeControl "-"]
+[PlyCount "3"]
+[Termination "rules infraction"]
+
+7... Kf7 {book} 8. O-O+ {-0.35/12 0.081s} Kg6 {-0.35/12 0.081s}
+{illegal move ')];)'} 1-0
+
+"#;
+    let start = Some("4k3/8/8/8/8/8/8/1K5R b H - 0 7");
+    assert_eq!(written("chess", start, "e8f7 b1h1 f7g6"), expected);
+}
+
+#[test]
+fn pdn_names_its_game_and_puts_black_first() {
+    let text = written("checkers", None, "11-15 22-18 15x22");
+    assert!(text.contains("[White \"c [d\"]\n[Result \"1-0\"]\n[GameType \"21\"]\n"), "{text}");
+    assert!(text.contains("\n1. 11-15 {book} 22-18 {-0.35/12 0.081s} 2. 15x22 {"), "{text}");
+}
+
+#[test]
+fn ggf_has_the_board_the_passes_and_blacks_result() {
+    let text = written("othello", None, "d3c3b3b2f5a3a1c1e3");
+    let board = format!("BO[8 {0}O*------*O{0} *]B[D3]W[C3/-0.35/0.081]", "-".repeat(27));
+    for part in ["(;GM[Othello]", "PW[c (d]RE[+64.00:r]", &board, "B[PA/-0.35/0.081]W[E3/"] {
+        assert!(text.contains(part), "{part} in {text}");
+    }
+}
+
+#[test]
+fn no_damage_to_a_file_causes_a_panic() {
+    let mut random = fastrand::Rng::with_seed(1);
+    let samples = [
+        ("chess", written("chess", None, "e4 e5 Nf3")),
+        ("othello", written("othello", None, "f5d6")),
+        ("chess", format!("fen {KINGS_AND_PAWN} w - - hmvc 4; fmvn 2;\nstartpos moves e2e4\n")),
+    ];
+    let noise: Vec<_> = "[]{}();\"\\ \n\r.1é…/*".chars().collect();
+    for (game, sample) in samples.iter().cycle().take(3000) {
+        let mut characters: Vec<_> = sample.chars().collect();
+        for _ in 0..3 {
+            let place = random.usize(..characters.len());
+            characters[place] = noise[random.usize(..noise.len())];
+        }
+        let text: String = characters[..random.usize(..=characters.len())].iter().collect();
+        for error in read(&text, kind(game)).filter_map(Result::err) {
+            assert!(error.line <= text.split('\n').count(), "{error} in {text}");
+        }
+    }
+}

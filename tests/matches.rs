@@ -1,0 +1,422 @@
+//! `plyward match`, `genfens` and `spsa`, run as users run them, with real engine processes.
+#![cfg(unix)]
+
+use std::collections::HashSet;
+use std::fs;
+use std::path::PathBuf;
+use std::process::{Child, Command, Stdio};
+use std::time::{Duration, Instant};
+
+use serde_json::{Value, json};
+use tempfile::TempDir;
+
+const PLYWARD: &str = env!("CARGO_BIN_EXE_plyward");
+const DATA: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/matches");
+
+/// A folder to work in, where `new`, `old` and `mock` are engines.
+struct Desk(TempDir);
+
+struct Run {
+    status: Option<i32>,
+    stdout: String,
+    stderr: String,
+}
+
+impl Desk {
+    fn new() -> Self {
+        let desk = Self(TempDir::new().unwrap());
+        let mock = format!("{DATA}/engine.sh");
+        for (name, program) in [("new", PLYWARD), ("old", PLYWARD), ("mock", &mock)] {
+            std::os::unix::fs::symlink(program, desk.path(name)).unwrap();
+        }
+        desk
+    }
+
+    fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.path(name)).unwrap_or_default()
+    }
+
+    fn write(&self, name: &str, text: &str) {
+        fs::write(self.path(name), text).unwrap();
+    }
+
+    fn start<'a>(&self, arguments: impl IntoIterator<Item = &'a str>) -> Child {
+        let mut command = Command::new(PLYWARD);
+        command.args(arguments).current_dir(self.0.path()).env("PLYWARD", PLYWARD);
+        command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
+    }
+
+    fn start_match(&self, words: &str) -> Child {
+        let one_at_a_time = if words.contains("--concurrency") { "" } else { "--concurrency 1" };
+        self.start(format!("match {words} {one_at_a_time}").split_whitespace())
+    }
+
+    fn play(&self, words: &str) -> Run {
+        finish(self.start_match(words))
+    }
+
+    /// The result against the only opponent.
+    fn result(&self, words: &str) -> Value {
+        let run = self.play(&format!("{words} --json"));
+        assert_eq!(run.status, Some(0), "{}", run.stderr);
+        serde_json::from_str(&run.stdout).unwrap()
+    }
+
+    fn assert_refused(&self, words: &str, status: i32, message: &str) {
+        let run = self.play(words);
+        assert!(run.stderr.contains(message), "{words}: {}", run.stderr);
+        assert_eq!((run.status, run.stdout.as_str()), (Some(status), ""), "{words}");
+    }
+
+    fn tags(&self, file: &str, name: &str) -> Vec<String> {
+        let (text, prefix) = (self.read(file), format!("[{name} \""));
+        text.lines()
+            .filter_map(|line| Some(line.strip_prefix(&prefix)?.replace("\"]", "")))
+            .collect()
+    }
+
+    /// The moves of each game in a folder, without the comments.
+    fn games(&self, folder: &str) -> Vec<String> {
+        let text = self.read(&format!("{folder}/games.pgn")).replace('\n', " ");
+        let moves = |game: &str| {
+            let uncommented = game.rsplit_once("\"]").unwrap().1.split(['{', '}']).step_by(2);
+            uncommented.flat_map(str::split_whitespace).collect::<Vec<_>>().join(" ")
+        };
+        text.split("[Event ").skip(1).map(moves).collect()
+    }
+}
+
+fn finish(child: Child) -> Run {
+    let output = child.wait_with_output().unwrap();
+    let [stdout, stderr] =
+        [output.stdout, output.stderr].map(|text| String::from_utf8(text).unwrap());
+    Run { status: output.status.code(), stdout, stderr }
+}
+
+fn wait_until(what: &str, holds: impl Fn() -> bool) {
+    let deadline = Instant::now() + Duration::from_secs(60);
+    while !holds() {
+        assert!(Instant::now() < deadline, "waited in vain until {what}");
+        std::thread::sleep(Duration::from_millis(2));
+    }
+}
+
+fn signal(child: &Child, name: &str) {
+    let kill = format!("kill -s {name} {}", child.id());
+    assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+}
+
+fn is_running(process: &str) -> bool {
+    let state = Command::new("ps").args(["-o", "stat=", "-p", process]).output().unwrap().stdout;
+    !matches!(state.trim_ascii().first(), None | Some(b'Z'))
+}
+
+#[test]
+fn equal_engines_play_each_of_several_openings_with_both_colours() {
+    let desk = Desk::new();
+    let result = desk.result("new new --each depth=1 --games 7 --out out");
+    assert_eq!((&result["games"], &result["pentanomial"]), (&json!(8), &json!([0, 0, 4, 0, 0])));
+    assert_eq!(result["forfeits"], json!({"new": 0, "new-2": 0}));
+    assert_eq!((&result["elo"], &result["llr"]), (&json!(0.0), &Value::Null));
+    assert_eq!(desk.tags("out/games.pgn", "White"), ["new", "new-2"].repeat(4));
+    let games = desk.games("out");
+    assert!(games.chunks(2).all(|pair| pair[0] == pair[1]));
+    assert_eq!(games.iter().collect::<HashSet<_>>().len(), 4);
+    assert!(desk.read("out/progress.svg").contains("new against new-2"));
+
+    desk.result("new new --each depth=1 --games 2 --seed 2 --out other");
+    assert!(!games.contains(&desk.games("other")[0]));
+}
+
+#[test]
+fn every_game_is_played_over_both_protocols_and_kept_in_its_own_format() {
+    let desk = Desk::new();
+    for (game, file) in [("tictactoe", "pgn"), ("othello", "ggf"), ("checkers", "pdn")] {
+        let common = format!("new --engine cmd=old proto=ugi --game {game} --games 2");
+        let result = desk.result(&format!("{common} --each tc=5/60+1 depth=2 --out {game}"));
+        assert_eq!(result["forfeits"], json!({"new": 0, "old": 0}), "{game}");
+        let again = format!("{common} --each depth=1 --openings {game}/games.{file} --plies 2");
+        assert_eq!(desk.result(&again)["games"], 2);
+    }
+}
+
+#[test]
+fn the_first_engine_plays_each_of_the_others() {
+    let engines = "--engine cmd=new name=a --engine cmd=old name=b --seed 1 old";
+    let run =
+        Desk::new().play(&format!("{engines} --game tictactoe --games 4 --concurrency 3 --json"));
+    let summary = |line| {
+        let result: Value = serde_json::from_str(line).unwrap();
+        format!("{} {} {}", result["engine"], result["opponent"], result["games"])
+    };
+    let summaries: Vec<_> = run.stdout.lines().map(summary).collect();
+    assert_eq!(summaries, [r#""a" "b" 4"#, r#""a" "old" 4"#]);
+}
+
+#[test]
+fn chess960_openings_make_a_chess960_match() {
+    let desk = Desk::new();
+    desk.write("book", "fen rk5r/pppppppp/8/8/8/8/PPPPPPPP/RK5R w HAha - 0 1 moves b1h1 b8a8\n");
+    let result = desk.result("new old --each depth=1 --games 2 --openings book --out out");
+    assert_eq!(result["forfeits"], json!({"new": 0, "old": 0}));
+    assert_eq!(desk.tags("out/games.pgn", "Variant"), ["Chess960"; 2]);
+    assert!(desk.games("out")[0].starts_with("1. O-O O-O-O 2. "));
+    let plain = "new --engine cmd=mock arg=hang arg=marker --openings book";
+    desk.assert_refused(plain, 1, "cannot start mock: it has no option 'UCI_Chess960'");
+}
+
+#[test]
+fn games_are_adjudicated_on_request() {
+    let desk = Desk::new();
+    desk.write(
+        "book",
+        "4k3/pppp4/8/8/8/8/PPPP4/RQ2K2R w - -\n4k3/pppppppp/8/8/8/8/PPPPPPPP/4K3 w - -",
+    );
+    let rules = "--resign movecount=2 score=500 --draw movenumber=3 movecount=1 score=300";
+    let result =
+        desk.result(&format!("new old --each depth=1 --games 4 --openings book {rules} --out out"));
+    assert_eq!([&result["wins"], &result["losses"], &result["draws"]], [1, 1, 2]);
+    assert_eq!(desk.tags("out/games.pgn", "Termination"), ["adjudication"; 4]);
+}
+
+#[test]
+fn an_sprt_stops_by_itself_and_can_set_the_exit_status() {
+    let desk = Desk::new();
+    let (strong, weak) = ("--engine cmd=new depth=4", "--engine cmd=old depth=1");
+    let test = "--game checkers --sprt elo0=0 elo1=150 --concurrency 2";
+    let passed = desk.play(&format!("{strong} {weak} {test} --require-pass"));
+    assert_eq!(passed.status, Some(0));
+    assert!(passed.stdout.lines().last().unwrap().starts_with("SPRT passed: new is stronger"));
+
+    let failed = desk.result(&format!("{weak} {strong} {test} --out out"));
+    assert!(failed["sprt"] == "failed" && failed["llr"].as_f64().unwrap() < -2.94, "{failed}");
+    assert!(desk.read("out/progress.svg").contains("LLR"));
+    let again = desk.play(&format!("{weak} {strong} {test} --out out --require-pass --json"));
+    assert_eq!((again.status, serde_json::from_str(&again.stdout).ok()), (Some(3), Some(failed)));
+}
+
+#[test]
+fn a_faulty_engine_forfeits_one_game_and_is_restarted() {
+    let check = |(fault, limit, termination, reason): (&str, &str, &str, &str)| {
+        let desk = Desk::new();
+        let mock = format!("--engine cmd=mock arg={fault} arg=marker {limit}");
+        let result = desk.result(&format!("new {mock} --each depth=1 --games 2 --out out"));
+        assert_eq!(result["forfeits"], json!({"new": 0, "mock": 1}), "{fault}");
+        assert_eq!(desk.tags("out/games.pgn", "Termination"), [termination, "normal"]);
+        assert_eq!(desk.tags("out/games.pgn", "Result")[0], "1-0");
+        let games = desk.read("out/games.pgn");
+        assert!(games.contains(&format!("{{Black forfeits: {reason}")), "{games}");
+        assert!(!desk.read("marker").split_whitespace().any(is_running));
+    };
+    let cases = [
+        ("crash", "", "abandoned", "crashed (exit status: 3, after printing 'out of cheese')"),
+        ("orphan", "", "abandoned", "crashed (exit status: 0)"),
+        ("hang", "timeout=3", "abandoned", "hung (no answer in 3s)"),
+        ("hang", "tc=1+1 timemargin=1000", "time forfeit", "ran out of time (no move in 2000 ms)"),
+        ("hang", "st=2", "time forfeit", "ran out of time (no move in 2100 ms)"),
+        ("flood", "", "abandoned", "flooded its output"),
+        ("endless-line", "", "abandoned", "flooded its output"),
+        ("illegal", "", "rules infraction", "illegal move 'z9)\u{fffd}'"),
+        ("no-move", "", "rules infraction", "illegal move ''"),
+    ];
+    std::thread::scope(|scope| {
+        for case in cases {
+            scope.spawn(move || check(case));
+        }
+    });
+}
+
+#[test]
+fn no_engine_outlives_the_runner() {
+    for name in ["INT", "TERM", "KILL"] {
+        let desk = Desk::new();
+        let runner = desk.start_match("new --engine cmd=mock arg=hang arg=marker --each depth=1");
+        wait_until("the engine hangs", || desk.read("marker").ends_with('\n'));
+        let processes = desk.read("marker");
+        assert!(processes.split_whitespace().all(is_running));
+        signal(&runner, name);
+        assert_eq!(finish(runner).status, (name == "INT").then_some(130));
+        wait_until("it has gone, and its child too", || {
+            !processes.split_whitespace().any(is_running)
+        });
+    }
+}
+
+#[test]
+fn an_engine_that_cannot_start_is_an_error_before_any_game() {
+    let desk = Desk::new();
+    desk.write("text", "no program");
+    for (engine, message) in [
+        ("cmd=./missing", "cannot start missing: there is no file ./missing"),
+        ("cmd=./text", "Permission denied"),
+        ("cmd=old arg=--nonsense", "it ended before saying 'uciok' (exit status: 2"),
+        ("cmd=cat timeout=0.1", "it did not say 'uciok' within 100ms"),
+        ("cmd=old option.Hsah=1", "it has no option 'Hsah'; did you mean 'Hash'?"),
+        ("cmd=old option.Threads=0", "its option Threads takes 1 to"),
+        ("cmd=old option.EvalFile=missing", "it refuses its options: 'error:"),
+    ] {
+        desk.assert_refused(&format!("new --engine {engine} --out out"), 1, message);
+        assert!(!desk.path("out").exists());
+    }
+}
+
+#[test]
+fn bad_usage_and_bad_openings_are_named() {
+    let desk = Desk::new();
+    desk.write("illegal", "e4 e5\n\ne4 e4\n");
+    desk.write("mate", "1. f3 e5 2. g4 Qh4# 0-1");
+    for (words, status, message) in [
+        ("new", 2, "a match takes two engines or more"),
+        ("new --engine name=x", 2, "every engine needs cmd=PATH"),
+        ("--each depth=1 new old", 2, "the paths of engines go before this flag"),
+        ("new old --each node=5", 2, "did you mean 'nodes'?"),
+        ("new old --each tc=fast", 2, "tc must be [MOVES/]SECONDS[+INCREMENT]"),
+        ("new old --each st=nan", 2, "st must be a number from 0.001"),
+        ("new old --sprt elo0=5 elo1=0", 2, "--sprt: elo0=5 must be below elo1=0"),
+        ("new old --require-pass", 2, "--sprt"),
+        ("new old --openings missing", 1, "cannot read missing"),
+        ("new old --openings illegal", 1, "from illegal: line 3: 'e4' is not a legal move"),
+        ("new old --openings mate", 1, "cut whole games short with --plies N"),
+    ] {
+        desk.assert_refused(words, status, message);
+    }
+}
+
+#[test]
+fn an_interrupted_match_ends_as_an_uninterrupted_one_does() {
+    let desk = Desk::new();
+    let words = "--engine cmd=new depth=1 --engine cmd=old depth=2";
+    let played = || desk.tags("out/games.pgn", "Result").len();
+    for name in ["INT", "KILL"] {
+        let (before, runner) =
+            (played(), desk.start_match(&format!("{words} --games 9999 --out out")));
+        wait_until("a game ends", || played() > before);
+        signal(&runner, name);
+        finish(runner);
+    }
+    let (so_far, words) = (played(), format!("{words} --games {}", played() + 4));
+    let resumed = desk.play(&format!("{words} --out out"));
+    assert!(
+        resumed.stderr.contains(&format!("continuing after {so_far} games")),
+        "{}",
+        resumed.stderr
+    );
+    assert_eq!(resumed.stdout, desk.play(&format!("{words} --out whole")).stdout);
+    assert_eq!(desk.games("out"), desk.games("whole"));
+}
+
+#[test]
+fn a_write_that_was_cut_short_costs_only_its_game() {
+    let desk = Desk::new();
+    let words = "new old --game tictactoe --each depth=9 --games 4 --out out";
+    let whole = (desk.result(words), desk.games("out"));
+    let (journal, games) = (desk.read("out/journal.jsonl"), desk.read("out/games.pgn"));
+    let last_game = games.rfind("[Event ").unwrap();
+    for (journal_cut, games_length) in
+        [(9, last_game), (0, last_game), (0, games.len() - 9), (0, 9)]
+    {
+        desk.write("out/journal.jsonl", &journal[..journal.len() - journal_cut]);
+        desk.write("out/games.pgn", &games[..games_length]);
+        assert_eq!((desk.result(words), desk.games("out")), whole);
+    }
+}
+
+#[test]
+fn a_folder_refuses_all_but_its_own_match() {
+    let desk = Desk::new();
+    let words = "new old --game tictactoe --games 2 --out out --each depth=9";
+    desk.result(words);
+    let files = || ["out/journal.jsonl", "out/games.pgn"].map(|file| desk.read(file));
+    let [journal, games] = files();
+    for (change, message) in [
+        ("--seed 2", r#"seed was "1", now "2""#),
+        ("nodes=5", r#"engine 1 limits was "depth=9", now "nodes=5 depth=9""#),
+        ("option.Hash=1", "engine 2 option.hash was not set"),
+        ("--sprt", "sprt was not set"),
+        ("--engine cmd=mock", "engine 3 name was not set"),
+    ] {
+        desk.assert_refused(&format!("{words} {change}"), 1, message);
+    }
+    let rebuilt = words.replace("old", "--engine cmd=mock name=old");
+    desk.assert_refused(&rebuilt, 1, "engine 2 program checksum was");
+    assert_eq!(files(), [journal.as_str(), &games]);
+
+    for (journal, games, message) in [
+        (journal.clone(), games.replace("Site", "Town"), "has been changed after byte 0"),
+        (journal.clone(), games.clone() + "[Event", "has been changed after byte"),
+        (journal.replace("\"round\":1", "\"round\":9"), games.clone(), "line 3 is damaged"),
+        (journal.replace("\"version\":1", "\"version\":2"), games.clone(), "it has version 2"),
+        (String::new(), games.clone(), "games.pgn is not from this match"),
+    ] {
+        desk.write("out/journal.jsonl", &journal);
+        desk.write("out/games.pgn", &games);
+        desk.assert_refused(words, 1, message);
+        assert_eq!(files(), [journal, games]);
+    }
+}
+
+#[test]
+fn a_folder_takes_one_runner_at_a_time() {
+    let desk = Desk::new();
+    let words = "new --engine cmd=mock arg=hang arg=marker --each depth=1 --out out";
+    let runner = desk.start_match(words);
+    wait_until("the first has begun", || desk.path("marker").exists());
+    desk.assert_refused(words, 1, "another match is running in it");
+    signal(&runner, "INT");
+    finish(runner);
+}
+
+/// The sample stops inside a round, whose opening the seed would not make. Its journal holds the
+/// checksum of `engine.sh`.
+#[test]
+fn a_folder_of_version_1_continues_with_its_own_opening() {
+    let desk = Desk::new();
+    fs::create_dir(desk.path("out")).unwrap();
+    for file in ["journal.jsonl", "games.pgn"] {
+        fs::copy(format!("{DATA}/{file}"), desk.path("out").join(file)).unwrap();
+    }
+    let result = desk.result("mock mock --game tictactoe --each depth=9 --games 2 --out out");
+    assert_eq!(result["pentanomial"], json!([0, 0, 1, 0, 0]));
+    assert_eq!(desk.games("out"), ["1. a1 a2 2. b1 b2 3. c1 1-0"; 2]);
+}
+
+#[test]
+fn genfens_answers_as_openbench_asks() {
+    let desk = Desk::new();
+    let fens = |command| -> Vec<String> {
+        let stdout = finish(desk.start([command, "quit"])).stdout;
+        stdout
+            .lines()
+            .map(|line| line.strip_prefix("info string genfens ").unwrap().into())
+            .collect()
+    };
+    let first = fens("genfens 4 seed 18446744073709551615 book None ");
+    assert_eq!(first.iter().collect::<HashSet<_>>().len(), 4);
+    assert!(first.iter().all(|fen| fen.split(' ').count() == 6));
+    assert_eq!(fens("genfens 2 seed 18446744073709551615"), first[..2]);
+    assert!(!first.contains(&fens("genfens 1 seed 2 book None")[0]));
+    desk.write("book.epd", "4k3/pppppppp/8/8/8/8/PPPPPPPP/4K3 w - -\n");
+    assert!(!fens("genfens 1 seed 2 book book.epd")[0].contains(['r', 'R']));
+}
+
+#[test]
+fn spsa_lists_parameters_that_only_a_tuning_build_declares() {
+    let desk = Desk::new();
+    let declared = assert_cmd::Command::new(PLYWARD).write_stdin("uci\n").output().unwrap().stdout;
+    let declared = String::from_utf8(declared).unwrap();
+    let parameters = finish(desk.start(["spsa"])).stdout;
+    assert!(!parameters.is_empty());
+    for line in parameters.lines() {
+        let [name, "int", value, min, max, step, _] = line.split(", ").collect::<Vec<_>>()[..]
+        else {
+            panic!("{line}");
+        };
+        assert!(step.parse::<f64>().unwrap() >= 0.5);
+        let option = format!("option name {name} type spin default {value} min {min} max {max}\n");
+        assert_eq!(declared.contains(&option), cfg!(feature = "tune"), "{line}");
+    }
+}
