@@ -3,7 +3,9 @@
 use fastrand::Rng;
 
 use super::{GameTask, games, run_for};
-use crate::game::{Evaluate, Game, Notation, Record, Score};
+use crate::game::{
+    Evaluate, Game, Notation, NotationError, Outcome, Record, Score, Side, Variant, mix,
+};
 use crate::games::checkers::Checkers;
 use crate::search::{Control, FullWidth, Limits, Request, Searcher, Table, Team};
 
@@ -127,4 +129,104 @@ fn full_width_equals_minimax_where_the_past_decides() {
         }
     }
     assert!(by_repetition >= 5 && by_move_count >= 5, "{by_repetition} and {by_move_count}");
+}
+
+/// A game on a small random graph. Real games repeat too seldom within a few plies to catch a
+/// table that confuses two histories; here nearly every line does.
+#[derive(Clone, Copy, Debug)]
+struct Maze {
+    /// Seeds the rooms. A move to another floor cannot be undone.
+    floor: u64,
+    room: u64,
+    to_move: Side,
+    plies_on_floor: usize,
+}
+
+impl Game for Maze {
+    const NAME: &'static str = "maze";
+
+    type Move = u64;
+    type Moves = Vec<u64>;
+
+    fn start() -> Self {
+        Self { floor: 0, room: 0, to_move: Side::First, plies_on_floor: 0 }
+    }
+
+    fn side_to_move(&self) -> Side {
+        self.to_move
+    }
+
+    fn legal_moves(&self) -> Vec<u64> {
+        (0..[0, 1, 2, 2, 3, 3, 3, 3, 3, 3, 3][self.key() as usize % 11]).collect()
+    }
+
+    fn play(&self, door: u64) -> Self {
+        let (behind, to_move) = (mix(self.key() ^ door), !self.to_move);
+        if behind.is_multiple_of(7) {
+            Self { floor: self.floor + 1, room: behind % 4, to_move, plies_on_floor: 0 }
+        } else {
+            Self { room: behind % 4, to_move, plies_on_floor: self.plies_on_floor + 1, ..*self }
+        }
+    }
+
+    fn key(&self) -> u64 {
+        mix(self.floor * 8 + self.room * 2 + self.to_move.index() as u64)
+    }
+
+    fn final_outcome(&self) -> Outcome {
+        Outcome::win(Side::BOTH[self.room as usize % 2], "a dead end")
+    }
+
+    fn draw_rule(&self) -> Option<&'static str> {
+        (self.plies_on_floor >= 12).then_some("lingering")
+    }
+
+    fn reversible_plies(&self) -> usize {
+        self.plies_on_floor
+    }
+}
+
+impl Evaluate for Maze {
+    type Weights = ();
+
+    fn evaluate(&self, _: &()) -> Score {
+        Score((self.key() % 19) as i32 - 9)
+    }
+}
+
+impl Notation for Maze {
+    const SIDE_NAMES: [&'static str; 2] = ["First", "Second"];
+
+    fn parse_position(_: &str, _: &mut Vec<String>) -> Result<Self, NotationError> {
+        Err(NotationError("a maze is not read from text".into()))
+    }
+
+    fn position_text(&self) -> String {
+        format!("{self:?}")
+    }
+
+    fn move_text(&self, door: u64, _: Variant) -> String {
+        door.to_string()
+    }
+
+    fn diagram(&self) -> String {
+        self.position_text()
+    }
+}
+
+#[test]
+fn full_width_equals_minimax_when_a_position_has_many_pasts() {
+    let (mut examiner, mut random) = (Examiner::<Maze>::new(), Rng::with_seed(5));
+    for floor in 0..300 {
+        let mut record = Record::new(Maze { floor, ..Maze::start() });
+        while record.outcome().is_none() && record.moves().len() < 5 {
+            let depth = random.u32(3..=7);
+            examiner.check(&record, depth, &mut random);
+            // The same moves again, begun so late that the drawing rule falls on the horizon.
+            let plies_on_floor = 12 - depth as usize - record.moves().len();
+            let late = Record::new(Maze { plies_on_floor, ..*record.start() });
+            examiner.check(&after(&late, record.moves()), depth, &mut random);
+            record.play(random.choice(record.position().legal_moves()).unwrap());
+        }
+    }
 }
