@@ -151,31 +151,26 @@ impl Checkers {
         BOARD & !(self.own | self.enemy)
     }
 
-    /// For each of the `STEPS`, the pieces of `side` that may go that way onto `targets`.
+    /// For each of the `STEPS`, the pieces of the side to move that may go that way onto `targets`.
     #[inline(always)]
-    fn movers(&self, side: Side, targets: impl Fn(u32) -> u64) -> [u64; 4] {
-        let (all, kings) = (self.pieces(side), self.pieces(side) & self.kings);
-        let (down, up) = if side == Side::First { (all, kings) } else { (kings, all) };
+    fn movers(&self, targets: impl Fn(u32) -> u64) -> [u64; 4] {
+        let (all, kings) = (self.own, self.own & self.kings);
+        let (down, up) = if self.to_move == Side::First { (all, kings) } else { (kings, all) };
         let towards = |step| targets(step).rotate_right(step);
         let [a, b, c, d] = STEPS;
         [down & towards(a), down & towards(b), up & towards(c), up & towards(d)]
     }
 
     #[inline(always)]
-    fn steppers(&self, side: Side) -> [u64; 4] {
-        self.movers(side, |_| self.empty())
-    }
-
-    #[inline(always)]
-    fn count_steps(&self, side: Side) -> i32 {
-        self.steppers(side).into_iter().map(count).sum()
+    fn steppers(&self) -> [u64; 4] {
+        self.movers(|_| self.empty())
     }
 
     /// The pieces of the side to move that can capture.
     #[inline(always)]
     fn jumpers(&self) -> u64 {
         let exposed = |step| self.enemy & self.empty().rotate_right(step);
-        self.movers(self.to_move, exposed).iter().fold(0, |all, pieces| all | pieces)
+        self.movers(exposed).iter().fold(0, |all, pieces| all | pieces)
     }
 }
 
@@ -207,7 +202,7 @@ impl Game for Checkers {
             jumper.explore(piece, self.enemy, Move::NO_JUMPS, &mut moves);
         }
         if jumpers == 0 {
-            for (step, pieces) in STEPS.into_iter().zip(self.steppers(self.to_move)) {
+            for (step, pieces) in STEPS.into_iter().zip(self.steppers()) {
                 for from in bit_indices(pieces) {
                     moves.push(Move::new(from, (from + step) % 64, Move::NO_JUMPS));
                 }
@@ -256,7 +251,7 @@ impl Game for Checkers {
     #[inline(always)]
     fn count_moves(&self) -> usize {
         match self.jumpers() {
-            0 => self.count_steps(self.to_move) as usize,
+            0 => self.steppers().into_iter().map(count).sum::<i32>() as usize,
             _ => self.legal_moves().len(),
         }
     }
@@ -264,8 +259,6 @@ impl Game for Checkers {
 
 const MAN: i32 = 100;
 const KING: i32 = 130;
-/// For each step that a side could make.
-const MOBILITY: i32 = 3;
 /// For a man at home that keeps enemy men from crowning. The one in the corner guards little.
 const GUARD: i32 = 10;
 const GUARD_POSTS: [u64; 2] = [span(1, 3), span(30, 32)];
@@ -290,8 +283,7 @@ impl Checkers {
         let guards = if enemy_has_men { men & GUARD_POSTS[side.index()] } else { 0 };
         let [near, far] = ADVANCED[side.index()];
         let thinning = MIDGAME - count(self.own | self.enemy);
-        MOBILITY * self.count_steps(side)
-            + GUARD * count(guards)
+        GUARD * count(guards)
             + CENTRAL_KING * count(kings & CENTRE)
             + RUNAWAY * count(men & self.runways(side))
             + ADVANCE * (count(men & near) + count(men & far)) * thinning / 8
