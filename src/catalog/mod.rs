@@ -25,12 +25,13 @@ trait Visitor {
     fn visit<S: Searcher>(&mut self);
 }
 
-pub fn games() -> Vec<GameKind> {
-    impl Visitor for Vec<GameKind> {
-        fn visit<S: Searcher>(&mut self) {
-            self.push(GameKind::of::<S>());
-        }
+impl Visitor for Vec<GameKind> {
+    fn visit<S: Searcher>(&mut self) {
+        self.push(GameKind::of::<S>());
     }
+}
+
+pub fn games() -> Vec<GameKind> {
     let mut games = Vec::new();
     list(&mut games);
     games

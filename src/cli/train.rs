@@ -11,7 +11,7 @@ use clap::value_parser;
 
 use super::progress::{Progress, note};
 use crate::engine::GameKind;
-use crate::game::{Game, Weights};
+use crate::game::{Game, Weights, mix};
 use crate::games::chess::network::{self, BLOCK, MAX_HIDDEN};
 use crate::games::chess::{ChessWeights, Position};
 use crate::learn::Model;
@@ -87,22 +87,30 @@ fn parse_share(text: &str) -> Result<f32, &'static str> {
 impl Arguments {
     pub fn run(self, game: GameKind) -> anyhow::Result<ExitCode> {
         ensure!(game.name == Position::NAME, "{} has no evaluation to train; chess has", game.name);
-        let Some(path) = &self.from else { return self.train(ChessModel::new(self.hidden), None) };
+        let Some(path) = &self.from else {
+            return self.train(ChessModel::new(self.hidden), None, 0);
+        };
         match ChessWeights::load(path).map_err(|why| anyhow!("cannot start from {path}: {why}"))? {
             ChessWeights::Handwritten => bail!("cannot start from {path}: it is not a network"),
             ChessWeights::Network(network) => {
                 let (model, parameters) = ChessModel::starting_from(&network);
-                self.train(model, Some(parameters))
+                let origin = network.values().fold(0, |sum, value| mix(sum ^ value as u64));
+                self.train(model, Some(parameters), origin)
             }
         }
     }
 
-    fn train<M: Model>(&self, model: M, parameters: Option<Vec<f32>>) -> anyhow::Result<ExitCode> {
+    fn train<M: Model>(
+        &self,
+        model: M,
+        parameters: Option<Vec<f32>>,
+        origin: u64,
+    ) -> anyhow::Result<ExitCode> {
         self.refuse_to_replace_other_files()?;
         let data = self.read_data::<M>()?;
         let (positions, epochs) = (data.training.len() as u64, self.epochs as usize);
         let Self { rate, weight_decay, seed, .. } = *self;
-        let schedule = Schedule { epochs, rate, weight_decay, seed };
+        let schedule = Schedule { epochs, rate, weight_decay, seed, origin };
         let mut trainer =
             Trainer::new(model, parameters, data, schedule, super::thread_count(self.threads));
         let (checkpoint, plot) =

@@ -108,7 +108,7 @@ impl ChessModel {
             for block in 0..blocks {
                 let mut sums = rows[Network::BIAS_ROW * blocks + block];
                 for input in inputs {
-                    add(&mut sums, &rows[input * blocks + block]);
+                    sums = sum(sums, rows[input * blocks + block]);
                 }
                 let output = &rows[output_row * blocks + block];
                 for lane in 0..BLOCK {
@@ -124,7 +124,15 @@ impl ChessModel {
 
 type Units = ArrayVec<Lanes, { 2 * MAX_HIDDEN / BLOCK }>;
 
+/// By value, so that the lanes stay in registers.
 #[inline(always)]
+fn sum(mut a: Lanes, b: Lanes) -> Lanes {
+    for lane in 0..BLOCK {
+        a[lane] += b[lane];
+    }
+    a
+}
+
 fn add(sums: &mut [f32], terms: &[f32]) {
     for (sum, term) in sums.iter_mut().zip(terms) {
         *sum += term;
@@ -222,9 +230,11 @@ impl Model for ChessModel {
                             let unclipped = if unit < 1.0 { unit } else { 0.0 };
                             by_sum[lane] = 2.0 * slope * unclipped * output_weights[lane];
                         }
-                        add(&mut gradient[Network::BIAS_ROW * blocks + block], &by_sum);
+                        let bias = &mut gradient[Network::BIAS_ROW * blocks + block];
+                        *bias = sum(*bias, by_sum);
                         for input in &inputs[side] {
-                            add(&mut gradient[input * blocks + block], &by_sum);
+                            let row = &mut gradient[input * blocks + block];
+                            *row = sum(*row, by_sum);
                         }
                     }
                 }

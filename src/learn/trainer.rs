@@ -25,6 +25,8 @@ pub struct Schedule {
     pub rate: f32,
     pub weight_decay: f32,
     pub seed: u64,
+    /// Stands for the weights that the run starts from, if any.
+    pub origin: u64,
 }
 
 /// Mean squared errors of the expected result.
@@ -57,9 +59,10 @@ impl<M: Model> Trainer<M> {
         let mut random = Rng::with_seed(schedule.seed);
         let parameters = parameters.unwrap_or_else(|| model.random_parameters(&mut random));
         random.shuffle(&mut data.training);
-        let Schedule { epochs, rate, weight_decay, seed } = schedule;
-        let numbers = parameters.iter().chain([&rate, &weight_decay]).map(|it| it.to_bits().into());
-        let run = numbers.chain([epochs as u64, seed]).fold(data.checksum, |sum, it| mix(sum ^ it));
+        let Schedule { epochs, rate, weight_decay, seed, origin } = schedule;
+        let settings =
+            [epochs as u64, rate.to_bits().into(), weight_decay.to_bits().into(), seed, origin];
+        let run = settings.into_iter().fold(data.checksum, |sum, setting| mix(sum ^ setting));
         let state = Checkpoint { run, losses: Vec::new(), optimiser: Adam::new(parameters) };
         Self { model, data, schedule, threads, state }
     }
@@ -90,7 +93,7 @@ impl<M: Model> Trainer<M> {
 
     /// Tells `on_batch` how many positions each batch had.
     pub fn train_epoch(&mut self, mut on_batch: impl FnMut(usize)) -> Losses {
-        let (epoch, Schedule { epochs, rate, weight_decay, seed }) =
+        let (epoch, Schedule { epochs, rate, weight_decay, seed, .. }) =
             (self.losses().len(), self.schedule);
         let mut runs: Vec<_> = self.data.training.chunks(RUN).collect();
         Rng::with_seed(mix(seed).wrapping_add(epoch as u64)).shuffle(&mut runs);

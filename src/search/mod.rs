@@ -16,7 +16,9 @@ mod window;
 
 pub use bench::{bench, nodes_per_second};
 pub use control::{Control, Stopped, Watch};
-pub use deepening::{Line, Report};
+#[cfg(test)]
+pub use deepening::Line;
+pub use deepening::Report;
 pub use limits::{Clock, Limits};
 pub use lines::Lines;
 pub use negamax::{FullWidth, Negamax};

@@ -6,7 +6,7 @@ mod kernels;
 pub mod network;
 
 use std::path::Path;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use self::accumulators::Accumulators;
 use self::network::Network;
@@ -18,6 +18,11 @@ use crate::stored;
 /// No evaluation goes beyond this, which leaves room for mates in a 16-bit score.
 const LIMIT: i32 = 20_000;
 
+/// The chance of winning is a logistic curve of the score, with its middle here and this width.
+/// `scripts/fit_wdl.py` fits both to the engine's games.
+const EVEN_CHANCE: i32 = 100;
+const CHANCE_SPREAD: f64 = 60.0;
+
 #[derive(Clone)]
 pub enum ChessWeights {
     Handwritten,
@@ -26,7 +31,11 @@ pub enum ChessWeights {
 
 impl Default for ChessWeights {
     fn default() -> Self {
-        Self::Handwritten
+        static EMBEDDED: LazyLock<Arc<Network>> = LazyLock::new(|| {
+            let network = Network::from_bytes(include_bytes!(env!("CHESS_WEIGHTS")));
+            Arc::new(network.expect("the embedded network is whole"))
+        });
+        Self::Network(Arc::clone(&EMBEDDED))
     }
 }
 
@@ -58,6 +67,13 @@ impl Evaluate for Position {
         let us = self.side_to_move();
         let lead = |role| self.pieces(us, role).len() as i32 - self.pieces(!us, role).len() as i32;
         Role::ALL.into_iter().map(|role| lead(role) * role.worth()).sum::<i32>() / 100
+    }
+
+    fn win_draw_loss(&self, score: Score) -> Option<[u32; 3]> {
+        let chance =
+            |lead: i32| 1000.0 / (1.0 + (f64::from(EVEN_CHANCE - lead) / CHANCE_SPREAD).exp());
+        let (win, loss) = (chance(score.0).round() as u32, chance(-score.0).round() as u32);
+        Some([win, 1000 - win - loss, loss])
     }
 }
 

@@ -112,6 +112,18 @@ impl Position {
         self.victim(mv).is_some() || (!mv.is_plain() && mv.promotion().is_some())
     }
 
+    /// The key after an ordinary move, sooner than making it. For special moves, and those that
+    /// change a right, it is wrong.
+    #[inline(always)]
+    pub fn likely_key_after(&self, mv: Move) -> u64 {
+        let (mover, to) = (self.mover(mv), mv.to());
+        let victim = self
+            .role_at(to)
+            .map_or(0, |role| zobrist::piece(Piece { side: !mover.side, role }, to));
+        let moved = zobrist::piece(mover, mv.from()) ^ zobrist::piece(mover, to);
+        self.key ^ zobrist::BLACK_TO_MOVE ^ moved ^ victim
+    }
+
     /// The pieces of both sides that attack `square`, if only `occupied` blocked sliders.
     #[inline(always)]
     pub fn attackers(&self, square: Square, occupied: Bitboard) -> Bitboard {

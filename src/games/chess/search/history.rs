@@ -70,6 +70,15 @@ impl History {
     }
 
     #[inline(always)]
+    pub fn of(&self, position: &Position, context: &Context, mv: Move) -> i32 {
+        if position.is_noisy(mv) {
+            self.noisy(position, mv)
+        } else {
+            self.quiet(position, context, mv)
+        }
+    }
+
+    #[inline(always)]
     pub fn quiet(&self, position: &Position, context: &Context, mv: Move) -> i32 {
         let arrival = Arrival::of(position, mv).index();
         self.quiet[position.side_to_move().index()][mv.route()][exposure(context, mv)].get()

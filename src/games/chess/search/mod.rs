@@ -45,6 +45,14 @@ struct Shared<'a, 'w> {
     watch: &'a mut Watch<'w>,
 }
 
+impl Shared<'_, '_> {
+    /// Starts fetching a child's entry while it is still being decided whether to search it.
+    #[inline(always)]
+    fn prefetch(&self, position: &Position, mv: Move) {
+        cpu::prefetch(self.table.bucket(position.likely_key_after(mv)));
+    }
+}
+
 impl Searcher for ChessSearcher {
     type Game = Position;
 
@@ -91,26 +99,10 @@ impl Searcher for ChessSearcher {
         table: &Table,
         watch: &mut Watch,
     ) -> Result<Score, Stopped> {
-        let RootTask { mv, rank, depth, window } = task;
-        let (root, shared) = (self.root, &mut Shared { table, watch });
-        self.root_depth = depth as i32;
-        let child = self.descend(shared, &root, 0, Some(mv))?;
-        let node =
-            Node { ply: 1, depth: self.root_depth - 1, expected: Expected::Exact, excluded: None };
-        if !window.is_null() || rank == 0 {
-            return Ok(-self.search(shared, &child, node, -window)?);
-        }
-        let node = Node { expected: Expected::Cut, ..node };
-        let reduction =
-            self.reductions.at_root(self.root_depth, rank, root.is_noisy(mv) || child.in_check());
-        if reduction > 0 {
-            let reduced = Node { depth: node.depth - reduction, ..node };
-            let score = -self.search(shared, &child, reduced, -window)?;
-            if score <= window.alpha {
-                return Ok(score);
-            }
-        }
-        Ok(-self.search(shared, &child, node, -window)?)
+        self.cpu.run(
+            #[inline(always)]
+            move || self.search_root_move(&mut Shared { table, watch }, task),
+        )
     }
 
     fn continuation(&self) -> &[Move] {
@@ -123,6 +115,38 @@ impl Searcher for ChessSearcher {
 }
 
 impl ChessSearcher {
+    #[inline(always)]
+    fn search_root_move(
+        &mut self,
+        shared: &mut Shared,
+        task: RootTask<Move>,
+    ) -> Result<Score, Stopped> {
+        let (RootTask { mv, rank, depth, window }, root) = (task, self.root);
+        self.root_depth = depth as i32;
+        let child = self.descend(shared, &root, 0, Some(mv))?;
+        let node =
+            Node { ply: 0, depth: self.root_depth, expected: Expected::Exact, excluded: None };
+        let depth = node.depth - 1;
+        if !window.is_null() || rank == 0 {
+            return Ok(-self.search(
+                shared,
+                &child,
+                node.child(depth, Expected::Exact),
+                -window,
+            )?);
+        }
+        let reduction =
+            self.reductions.at_root(node.depth, rank, root.is_noisy(mv) || child.in_check());
+        if reduction > 0 {
+            let score =
+                -self.search(shared, &child, node.probed_child(depth - reduction), -window)?;
+            if score <= window.alpha {
+                return Ok(score);
+            }
+        }
+        Ok(-self.search(shared, &child, node.probed_child(depth), -window)?)
+    }
+
     /// Makes a move, or the null move, from the node at `ply`. Nothing needs undoing afterwards.
     #[inline(always)]
     fn descend(

@@ -193,23 +193,24 @@ impl ChessSearcher {
         let mut verdict = Verdict { score: Window::FULL.alpha, best: None };
         let mut failures = ArrayVec::<Move, 32>::new();
         let mut rank = 0;
-        while let Some(mv) = picker.next(position, &self.history, &context) {
+        loop {
+            // Nothing is pruned until some move escapes being mated.
+            let may_prune = !verdict.score.is_loss() && selectivity::has_officers(position);
+            let lateness = self.reductions.of(node.depth, rank);
+            if may_prune && selectivity::ends_quiet_moves(node, rank, lateness, window, outlook) {
+                picker.skip_quiet_moves();
+            }
+            let Some(mv) = picker.next(position, &self.history, &context) else { break };
             if Some(mv) == node.excluded {
                 continue;
             }
-            let candidate = self.candidate(position, &context, node, mv, rank);
+            shared.prefetch(position, mv);
+            let history = self.history.of(position, &context, mv);
+            let candidate =
+                Candidate { mv, rank, is_noisy: position.is_noisy(mv), history, lateness };
             rank += 1;
-            // Nothing is pruned until some move escapes being mated.
-            if !verdict.score.is_loss() && selectivity::has_officers(position) {
-                if candidate.ends_quiet_moves(node, window, outlook) {
-                    picker.skip_quiet_moves();
-                    if !candidate.is_noisy {
-                        continue;
-                    }
-                }
-                if candidate.is_hopeless(position, node) {
-                    continue;
-                }
+            if may_prune && candidate.is_hopeless(position, node) {
+                continue;
             }
 
             let child = self.descend(shared, position, node.ply, Some(mv))?;
@@ -270,24 +271,6 @@ impl ChessSearcher {
             return Ok(-self.search(shared, child, node.child(depth, Expected::Exact), -window)?);
         }
         Ok(score)
-    }
-
-    #[inline(always)]
-    fn candidate(
-        &self,
-        position: &Position,
-        context: &Context,
-        node: Node,
-        mv: Move,
-        rank: usize,
-    ) -> Candidate {
-        let is_noisy = position.is_noisy(mv);
-        let history = if is_noisy {
-            self.history.noisy(position, mv)
-        } else {
-            self.history.quiet(position, context, mv)
-        };
-        Candidate { mv, rank, is_noisy, history, lateness: self.reductions.of(node.depth, rank) }
     }
 
     /// Rewards the move that cut off, and penalises those that were tried in vain before it.

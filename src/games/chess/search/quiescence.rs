@@ -65,6 +65,7 @@ impl ChessSearcher {
         let hope = best + parameters::quiescence_futility_margin();
         let context = Context { threats: Bitboard::EMPTY, recent: self.path.frame(ply).recent };
         while let Some(mv) = picker.next(position, &self.history, &context) {
+            shared.prefetch(position, mv);
             if !best.is_loss() {
                 if picker.is_past_good_captures() {
                     break;

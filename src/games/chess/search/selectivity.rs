@@ -78,6 +78,27 @@ pub fn is_surprise(score: Score, best_so_far: Score, depth: i32) -> bool {
     score > best_so_far + tuned::deeper_research_margin() + 2 * depth
 }
 
+/// Whether the quiet moves from `rank` on may be left out. Good moves are nearly always ordered
+/// early (late move pruning), and a quiet one seldom makes up a deficit (futility).
+#[inline(always)]
+pub fn ends_quiet_moves(
+    node: Node,
+    rank: usize,
+    lateness: i32,
+    window: Window,
+    outlook: &Outlook,
+) -> bool {
+    let enough = tuned::late_move_base() + node.depth * node.depth;
+    if rank as i32 >= if outlook.improving { enough } else { enough / 2 } {
+        return true;
+    }
+    let depth = (node.depth - lateness / PLY).max(0);
+    let hope = tuned::futility_base() + tuned::futility_margin() * depth;
+    depth <= 7
+        && !window.alpha.is_win()
+        && outlook.eval.is_some_and(|eval| eval + hope <= window.alpha)
+}
+
 /// A move that is about to be searched or pruned.
 pub struct Candidate {
     pub mv: Move,
@@ -90,22 +111,6 @@ pub struct Candidate {
 }
 
 impl Candidate {
-    /// Whether this and all later quiet moves may be left out. Good moves are nearly always
-    /// ordered early (late move pruning), and a quiet one seldom makes up a deficit (futility).
-    #[inline(always)]
-    pub fn ends_quiet_moves(&self, node: Node, window: Window, outlook: &Outlook) -> bool {
-        let enough = tuned::late_move_base() + node.depth * node.depth;
-        if self.rank as i32 >= if outlook.improving { enough } else { enough / 2 } {
-            return true;
-        }
-        let depth = self.likely_depth(node);
-        let hope = tuned::futility_base() + tuned::futility_margin() * depth;
-        !self.is_noisy
-            && depth <= 7
-            && !window.alpha.is_win()
-            && outlook.eval.is_some_and(|eval| eval + hope <= window.alpha)
-    }
-
     /// Whether the move has failed too often elsewhere, or gives up more material than the
     /// remaining depth could justify.
     #[inline(always)]

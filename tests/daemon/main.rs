@@ -1,0 +1,8 @@
+//! The daemon as a client sees it. Order and content are asserted; speed belongs in benchmarks.
+
+mod chess;
+mod client;
+mod lines;
+mod manual;
+mod options;
+mod ordering;

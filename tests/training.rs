@@ -1,0 +1,153 @@
+//! Self-play, training and loading, as a user runs them.
+
+use std::fs;
+use std::path::Path;
+use std::process::Stdio;
+
+use assert_cmd::Command;
+use assert_cmd::assert::Assert;
+
+const BINARY: &str = env!("CARGO_BIN_EXE_plyward");
+const SAMPLES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/training");
+
+fn plyward(folder: &Path, arguments: &str) -> Assert {
+    Command::new(BINARY).current_dir(folder).args(arguments.split(' ')).assert()
+}
+
+fn stdout(run: &Assert) -> String {
+    String::from_utf8(run.get_output().stdout.clone()).unwrap()
+}
+
+fn stderr(run: &Assert) -> String {
+    String::from_utf8(run.get_output().stderr.clone()).unwrap()
+}
+
+fn daemon(folder: &Path, commands: &str) -> Vec<String> {
+    let run = Command::new(BINARY).current_dir(folder).write_stdin(commands).assert().success();
+    stdout(&run).lines().map(String::from).collect()
+}
+
+/// A scratch folder that holds the samples of the stored formats.
+fn folder_with_samples() -> tempfile::TempDir {
+    let folder = tempfile::tempdir().unwrap();
+    for sample in fs::read_dir(SAMPLES).unwrap().map(Result::unwrap) {
+        fs::copy(sample.path(), folder.path().join(sample.file_name())).unwrap();
+    }
+    folder
+}
+
+#[test]
+fn a_network_trained_from_nothing_learns_what_material_is_worth() {
+    let scratch = tempfile::tempdir().unwrap();
+    let folder = scratch.path();
+    plyward(folder, "selfplay --games 150 --nodes 20 --weights handwritten --out a.games")
+        .success();
+    plyward(folder, "selfplay --games 150 --nodes 20 --weights handwritten --seed 2 --out b.games")
+        .success();
+    let train =
+        "train a.games b.games --hidden 32 --epochs 15 --lookahead 0 --rate 0.01 --threads 2 --out";
+    let first = plyward(folder, &format!("{train} first")).success();
+    assert!(stdout(&first).contains("validation loss 0.0"), "{}", stdout(&first));
+    plyward(folder, &format!("{train} second")).success();
+    assert_eq!(fs::read(folder.join("first")).unwrap(), fs::read(folder.join("second")).unwrap());
+    assert!(fs::read_to_string(folder.join("first.svg")).unwrap().contains("validation"));
+    assert!(!folder.join("first.checkpoint").exists());
+
+    let a_queen_up = "position fen rnb1kbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR";
+    let commands =
+        format!("setoption name EvalFile value first\n{a_queen_up} w\neval\n{a_queen_up} b\neval");
+    let scores: Vec<i32> =
+        daemon(folder, &commands).iter().map(|line| line[5..].parse().unwrap()).collect();
+    assert!(scores[0] > 50 && scores[1] < -50, "{scores:?}");
+}
+
+#[test]
+fn self_play_continues_a_cut_run_to_the_same_file_in_any_game() {
+    let scratch = tempfile::tempdir().unwrap();
+    for game in ["chess", "tictactoe", "othello", "checkers"] {
+        let command =
+            format!("selfplay --game {game} --games 4 --nodes 50 --threads 1 --out {game}");
+        plyward(scratch.path(), &command).success();
+        let whole = fs::read(scratch.path().join(game)).unwrap();
+        fs::write(scratch.path().join(game), &whole[..whole.len() - 3]).unwrap();
+        assert!(stdout(&plyward(scratch.path(), &command).success()).starts_with("1 games and "));
+        assert_eq!(fs::read(scratch.path().join(game)).unwrap(), whole);
+    }
+}
+
+#[test]
+fn a_killed_training_continues_to_the_same_weights() {
+    let scratch = folder_with_samples();
+    let (folder, train) =
+        (scratch.path(), "train v1.games --hidden 32 --epochs 200 --threads 1 --out");
+    plyward(folder, &format!("{train} whole")).success();
+    let mut command = std::process::Command::new(BINARY);
+    command.current_dir(folder).args(train.split(' ')).arg("killed").stderr(Stdio::null());
+    let mut process = command.spawn().unwrap();
+    while !folder.join("killed.checkpoint").exists() {
+        assert!(process.try_wait().unwrap().is_none());
+        std::thread::yield_now();
+    }
+    process.kill().unwrap();
+    process.wait().unwrap();
+    let other_settings = plyward(folder, &format!("{train} killed --seed 9")).code(1);
+    assert!(stderr(&other_settings).contains("other games or settings"));
+    assert!(
+        stderr(&plyward(folder, &format!("{train} killed")).success())
+            .contains("continuing after epoch")
+    );
+    assert_eq!(fs::read(folder.join("killed")).unwrap(), fs::read(folder.join("whole")).unwrap());
+}
+
+#[test]
+fn files_of_every_released_version_open_whole() {
+    let settings =
+        "--epochs 100 --result-weight 0.1 --lookahead 0.8 --rate 0.002 --weight-decay 0.1";
+    let scratch = folder_with_samples();
+    let train =
+        plyward(scratch.path(), &format!("train v1.games --from v1.weights --out v1 {settings}"))
+            .success();
+    assert!(stderr(&train).contains("v1.games: 6 games, 396 positions"), "{}", stderr(&train));
+    assert!(stderr(&train).contains("continuing after epoch"), "{}", stderr(&train));
+    let commands =
+        "setoption name EvalFile value v1.weights\nposition startpos moves e2e4 d7d5 e4d5\neval";
+    assert_eq!(daemon(scratch.path(), commands), ["eval -143"]);
+}
+
+#[test]
+fn bad_weights_are_refused_while_the_current_ones_stay() {
+    let scratch = folder_with_samples();
+    let weights = fs::read(scratch.path().join("v1.weights")).unwrap();
+    fs::write(scratch.path().join("cut"), &weights[..weights.len() / 2]).unwrap();
+    for (file, cause) in
+        [("cut", "cut short"), ("v1.games", "not a file of weights"), (".", "not a regular file")]
+    {
+        let load = "setoption name EvalFile value";
+        let replies =
+            daemon(scratch.path(), &format!("eval\n{load} v1.weights\neval\n{load} {file}\neval"));
+        assert!(replies[2].contains(cause), "{replies:?}");
+        assert!(replies[0] != replies[1] && replies[1] == replies[3], "{replies:?}");
+    }
+}
+
+#[test]
+fn a_slip_of_the_hand_costs_no_file() {
+    let scratch = folder_with_samples();
+    for (command, cause) in [
+        ("train v1.games --out v1.games", "not a file of weights"),
+        ("train v1.weights --out new", "not a file of self-play games"),
+        ("train v1.games --game tictactoe --out new", "no evaluation to train"),
+        ("train v1.games --out no/folder", "cannot write no/folder"),
+        ("selfplay --games 1 --out v1.weights", "not a file of self-play games"),
+        ("selfplay --games 1 --game othello --out v1.games", "for the game 'chess'"),
+    ] {
+        let run = plyward(scratch.path(), command).code(1);
+        assert!(stderr(&run).contains(cause), "{command}: {}", stderr(&run));
+    }
+    for name in ["v1.games", "v1.weights"] {
+        assert_eq!(
+            fs::read(scratch.path().join(name)).unwrap(),
+            fs::read(Path::new(SAMPLES).join(name)).unwrap()
+        );
+    }
+}
