@@ -14,6 +14,8 @@ mod game;
 
 mod search;
 
+mod tree;
+
 mod games;
 
 mod engine;

@@ -11,6 +11,7 @@ use crate::games::checkers::Checkers;
 use crate::games::chess::ChessSearcher;
 use crate::games::othello::Othello;
 use crate::games::tictactoe::TicTacToe;
+use crate::games::tree::TreeGame;
 use crate::search::{Negamax, Searcher};
 
 /// The first is the default.
@@ -19,6 +20,7 @@ fn list(games: &mut impl Visitor) {
     games.visit::<Negamax<TicTacToe>>();
     games.visit::<Negamax<Othello>>();
     games.visit::<Negamax<Checkers>>();
+    games.visit::<Negamax<TreeGame>>();
 }
 
 trait Visitor {

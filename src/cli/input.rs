@@ -21,5 +21,10 @@ pub fn read_text(path: &Path, limit_mib: u64) -> anyhow::Result<String> {
     let (limit, mut bytes) = (limit_mib << 20, Vec::new());
     source.take(limit + 1).read_to_end(&mut bytes).with_context(failure)?;
     ensure!(bytes.len() as u64 <= limit, "{} is larger than {limit_mib} MiB", path.display());
-    Ok(crate::text::decode(&bytes).into_owned())
+    // Most files are UTF-8 already, and large ones are not worth copying.
+    Ok(match String::from_utf8(bytes) {
+        Ok(text) if !text.starts_with('\u{feff}') => text,
+        Ok(text) => crate::text::decode(text.as_bytes()).into_owned(),
+        Err(other) => crate::text::decode(other.as_bytes()).into_owned(),
+    })
 }

@@ -8,6 +8,7 @@ mod progress;
 mod selfplay;
 mod spsa;
 mod train;
+mod tree;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
@@ -42,6 +43,7 @@ enum Command {
     Genfens(genfens::Arguments),
     Spsa(spsa::Arguments),
     Train(train::Arguments),
+    Tree(tree::Arguments),
 }
 
 fn parse_game(name: &str) -> Result<GameKind, String> {
@@ -87,5 +89,6 @@ fn dispatch(arguments: Arguments) -> anyhow::Result<ExitCode> {
         Some(Command::Match(arguments)) => matches::run(game, &arguments),
         Some(Command::Genfens(arguments)) => genfens::run(game, &arguments),
         Some(Command::Spsa(arguments)) => catalog::run_for(game, arguments),
+        Some(Command::Tree(tree)) => tree::run(tree, arguments.game),
     }
 }

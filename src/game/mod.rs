@@ -12,10 +12,12 @@ use std::hash::Hash;
 use std::ops::{DerefMut, Not};
 
 pub use evaluate::{Evaluate, Weights};
-pub use notation::{Notation, NotationError, RecordFormat, Variant, find_move, illegal_move};
+pub use notation::{
+    Notation, NotationError, RecordFormat, Thumbnail, Variant, find_move, illegal_move,
+};
 pub use outcome::Outcome;
 pub use perft::perft;
-pub use record::Record;
+pub use record::{Record, outcome};
 pub use score::Score;
 
 /// A player. `First` moves first from the start: White in chess, Black in Othello.

@@ -1,6 +1,6 @@
 //! Positions and moves as text.
 
-use super::Game;
+use super::{Game, Side};
 use crate::text::quoted;
 
 /// Why a position or a move was refused.
@@ -25,6 +25,9 @@ pub enum RecordFormat {
     Ggf,
 }
 
+/// Who has marked each cell of a board of three by three, in reading order.
+pub type Thumbnail = [Option<Side>; 9];
+
 pub trait Notation: Game {
     /// What the players are called, first then second.
     const SIDE_NAMES: [&'static str; 2];
@@ -40,6 +43,11 @@ pub trait Notation: Game {
 
     /// The board in lines of plain text.
     fn diagram(&self) -> String;
+
+    /// The board, in a game where it is small enough to draw at every node of a tree.
+    fn thumbnail(&self) -> Option<Thumbnail> {
+        None
+    }
 
     /// Reads one legal move.
     fn parse_move(&self, text: &str) -> Result<Self::Move, NotationError> {

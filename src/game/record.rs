@@ -80,7 +80,8 @@ impl<G: Notation> Record<G> {
     }
 }
 
-fn outcome<G: Game>(position: &G, earlier_keys: &[u64]) -> Option<Outcome> {
+/// The result of a game that has come to `position`, if it is over.
+pub fn outcome<G: Game>(position: &G, earlier_keys: &[u64]) -> Option<Outcome> {
     if position.count_moves() == 0 {
         Some(position.final_outcome())
     } else if let Some(rule) = position.draw_rule() {

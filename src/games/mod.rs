@@ -5,3 +5,4 @@ pub mod chess;
 mod grid;
 pub mod othello;
 pub mod tictactoe;
+pub mod tree;

@@ -3,7 +3,9 @@
 use arrayvec::ArrayVec;
 
 use super::grid::Grid;
-use crate::game::{Evaluate, Game, Notation, NotationError, Outcome, Score, Side, Variant, mix};
+use crate::game::{
+    Evaluate, Game, Notation, NotationError, Outcome, Score, Side, Thumbnail, Variant, mix,
+};
 
 /// The rows, columns and diagonals. Each octal digit is a row.
 const LINES: [u64; 8] = [0o007, 0o070, 0o700, 0o111, 0o222, 0o444, 0o421, 0o124];
@@ -101,6 +103,12 @@ impl Notation for TicTacToe {
 
     fn diagram(&self) -> String {
         self.grid().diagram()
+    }
+
+    fn thumbnail(&self) -> Option<Thumbnail> {
+        let owner =
+            |cell| Side::BOTH.into_iter().find(|side| self.marks[side.index()] >> cell & 1 == 1);
+        Some(std::array::from_fn(owner))
     }
 }
 

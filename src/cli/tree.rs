@@ -1,0 +1,232 @@
+//! `plyward tree`
+
+use std::borrow::Cow;
+use std::io::{self, BufWriter, Write};
+use std::path::Path;
+use std::process::ExitCode;
+use std::thread;
+
+use anyhow::{Context, anyhow, bail};
+use clap::ValueEnum;
+use clap::builder::RangedU64ValueParser;
+
+use super::input::read_text;
+use crate::catalog::{self, GameTask};
+use crate::engine::GameKind;
+use crate::game::{Game, Notation, Record, Side};
+use crate::games::tree::TreeGame;
+use crate::search::Searcher;
+use crate::text::quoted;
+use crate::tree::{self, Algorithm, Extras, Format, Frontier, Opponent, Report, Solution, Tree};
+
+const LARGEST_FILE_MIB: u64 = 1024;
+
+/// Fill in a game tree, or that of a position, and show the reasoning
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  plyward tree '[[3,12,8],[2,4,6],[14,5,2]]' --trace
+  plyward tree centipede.efg --format svg > centipede.svg
+  plyward tree --game tictactoe 'startpos moves b2 a1' --format html > search.html")]
+pub struct Arguments {
+    /// Nested lists, a JSON or Python literal, or Gambit .efg; with --game, a position (`startpos`
+    /// or its text, then any `moves ...`). Give a file, `-` for stdin, or the text itself
+    #[arg(allow_hyphen_values = true)]
+    input: String,
+
+    /// How to solve it [default: alphabeta, or backward where leaves are payoff vectors]
+    #[arg(long, ignore_case = true)]
+    algorithm: Option<Algorithm>,
+
+    /// Look only this many moves ahead [default: to the end]
+    #[arg(long, value_name = "N")]
+    depth: Option<usize>,
+
+    /// Who moves at the root of nested lists or a literal [default: max]
+    #[arg(long, ignore_case = true, value_name = "PLAYER")]
+    root: Option<Root>,
+
+    /// Whom the root's player expects to face
+    #[arg(long, ignore_case = true, default_value = "perfect")]
+    opponent: Opponent,
+
+    /// How a game's positions are scored at the depth limit [default: engine]
+    #[arg(long, ignore_case = true)]
+    evaluation: Option<Frontier>,
+
+    /// What to write; html is a page that steps through the search
+    #[arg(long, ignore_case = true, default_value = "text")]
+    format: Format,
+
+    /// Short for --format json
+    #[arg(long, conflicts_with = "format")]
+    json: bool,
+
+    /// Add each step of the search, with alpha, beta and the reason for each cut (text and json)
+    #[arg(long)]
+    trace: bool,
+
+    /// Add a reply to every move that the opponent could make (text and json)
+    #[arg(long)]
+    strategy: bool,
+
+    /// Fold the tree to this many nodes [default: 100, html 300, json 1000]
+    #[arg(long, value_name = "N", value_parser = RangedU64ValueParser::<usize>::new().range(1..=1_000_000))]
+    max_nodes: Option<usize>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Root {
+    Max,
+    Min,
+}
+
+pub fn run(arguments: Arguments, game: Option<GameKind>) -> anyhow::Result<ExitCode> {
+    let is_position = arguments.input.split_whitespace().next() == Some("startpos");
+    let game = game.or_else(|| is_position.then(|| catalog::games()[0]));
+    if let Some(conflict) = arguments.conflict(game) {
+        let _ = writeln!(io::stderr(), "error: {conflict}");
+        return Ok(ExitCode::from(2));
+    }
+    let worker = thread::Builder::new().stack_size(tree::STACK_BYTES);
+    let worker =
+        worker.spawn(move || arguments.explain(game)).context("cannot start the search")?;
+    worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))?;
+    Ok(ExitCode::SUCCESS)
+}
+
+impl Arguments {
+    fn conflict(&self, game: Option<GameKind>) -> Option<&'static str> {
+        let has_extras = matches!(self.format, Format::Text | Format::Json);
+        if self.root.is_some() && game.is_some() {
+            Some("--root does not go with --game, where the side to move is MAX")
+        } else if self.opponent == Opponent::Random && self.algorithm == Some(Algorithm::Backward) {
+            Some(
+                "--opponent random keeps a minimax value, which --algorithm backward does not have",
+            )
+        } else if self.strategy && !has_extras
+            || self.trace && !has_extras && self.format != Format::Html
+        {
+            Some("--trace and --strategy need --format text or json")
+        } else {
+            None
+        }
+    }
+
+    fn explain(&self, game: Option<GameKind>) -> anyhow::Result<()> {
+        let mut warnings = Vec::new();
+        let tree = self.load(game, &mut warnings)?;
+        let algorithm = self.algorithm(&tree, &mut warnings);
+        for warning in warnings {
+            let _ = writeln!(io::stderr(), "warning: {warning}");
+        }
+        let mut solution = Solution::new(&tree, algorithm);
+        if self.opponent == Opponent::Random {
+            solution.set_traps();
+        }
+        let format = if self.json { Format::Json } else { self.format };
+        let report = Report::new(&solution, self.max_nodes.unwrap_or(format.default_nodes()));
+        let mut out = BufWriter::with_capacity(1 << 16, io::stdout().lock());
+        report.write(format, Extras { trace: self.trace, strategy: self.strategy }, &mut out)?;
+        Ok(out.flush()?)
+    }
+
+    fn load(&self, game: Option<GameKind>, warnings: &mut Vec<String>) -> anyhow::Result<Tree> {
+        let path = Path::new(&self.input);
+        let is_file = self.input == "-" || path.exists();
+        let text: Cow<str> = match is_file {
+            true => read_text(path, LARGEST_FILE_MIB)?.into(),
+            false if game.is_some() || tree::is_tree_text(&self.input) => (&self.input).into(),
+            false => bail!(
+                "{} is neither a file nor a tree; a position needs --game",
+                quoted(&self.input)
+            ),
+        };
+        let has_evaluation = game.is_some_and(|game| game.name != TreeGame::NAME);
+        if self.evaluation.is_some() && !has_evaluation {
+            warnings.push("--evaluation is ignored, since a tree brings its own values".into());
+        }
+        let frontier = self.evaluation.filter(|_| has_evaluation).unwrap_or_default();
+        let tree = match game {
+            Some(game) => catalog::run_for(
+                game,
+                Unfold { text: &text, depth: self.depth, frontier, warnings },
+            ),
+            None => self.read(&text, warnings),
+        };
+        if is_file && self.input != "-" { tree.context(self.input.clone()) } else { tree }
+    }
+
+    fn read(&self, text: &str, warnings: &mut Vec<String>) -> anyhow::Result<Tree> {
+        let first = self.root.map(|root| match root {
+            Root::Max => Side::First,
+            Root::Min => Side::Second,
+        });
+        let tree = tree::read(text, first, warnings)?;
+        Ok(if let Some(depth) = self.depth { tree.cut_at(depth)? } else { tree })
+    }
+
+    fn algorithm(&self, tree: &Tree, warnings: &mut Vec<String>) -> Algorithm {
+        let algorithm = match (self.algorithm, self.opponent) {
+            (Some(Algorithm::AlphaBeta), Opponent::Random) => {
+                warnings.push(
+                    "--opponent random needs every node's exact value, so minimax is used".into(),
+                );
+                Algorithm::Minimax
+            }
+            (Some(algorithm), _) => algorithm,
+            (None, Opponent::Random) => Algorithm::Minimax,
+            (None, Opponent::Perfect) if tree.has_vectors() => Algorithm::Backward,
+            (None, Opponent::Perfect) => Algorithm::AlphaBeta,
+        };
+        if algorithm.is_zero_sum() && tree.has_vectors() {
+            let doubt = match tree.players() {
+                _ if !tree.is_constant_sum() => {
+                    Some("the sum of the payoffs differs between leaves")
+                }
+                3.. => Some("there are more than two players"),
+                _ => None,
+            };
+            warnings.extend(doubt.filter(|_| tree.players() > 1).map(|doubt| {
+                format!(
+                    "{doubt}, but this algorithm takes only the first player's payoff and has all \
+                     others minimise it; --algorithm backward lets each maximise their own"
+                )
+            }));
+        }
+        algorithm
+    }
+}
+
+struct Unfold<'a> {
+    text: &'a str,
+    depth: Option<usize>,
+    frontier: Frontier,
+    warnings: &'a mut Vec<String>,
+}
+
+impl GameTask for Unfold<'_> {
+    type Output = anyhow::Result<Tree>;
+
+    fn run<S: Searcher>(self) -> Self::Output {
+        let record = record::<S::Game>(self.text, self.warnings)?;
+        Ok(tree::unfold(&record, self.depth, self.frontier)?)
+    }
+}
+
+/// Reads what would follow `position` in the daemon. The word `fen` may be left out.
+fn record<G: Notation>(text: &str, warnings: &mut Vec<String>) -> anyhow::Result<Record<G>> {
+    let is = |word: &str, wanted| word.eq_ignore_ascii_case(wanted);
+    let mut words =
+        text.split_whitespace().skip_while(|word| is(word, "position") || is(word, "fen"));
+    let position: Vec<_> = words.by_ref().take_while(|word| !is(word, "moves")).collect();
+    let mut record = Record::new(match position[..] {
+        [word] if is(word, "startpos") => G::start(),
+        _ => G::parse_position(&position.join(" "), warnings).with_context(|| {
+            format!("{} is not a position of {}", quoted(&position.join(" ")), G::NAME)
+        })?,
+    });
+    for (word, number) in words.zip(1..) {
+        record.play_word(word).map_err(|error| anyhow!("move {number}: {error}"))?;
+    }
+    Ok(record)
+}
