@@ -22,6 +22,7 @@ pub use player::{Order, Player};
 use self::worker::Worker;
 use crate::game::Variant;
 use crate::search::{Control, Table};
+use crate::tree::Opponent;
 
 pub const DEFAULT_TABLE_MEBIBYTES: usize = 16;
 
@@ -38,6 +39,7 @@ pub struct Settings {
     pub lines: usize,
     pub move_overhead: Duration,
     pub variant: Variant,
+    pub opponent: Opponent,
     mode: SearchMode,
 }
 
@@ -47,6 +49,7 @@ impl Settings {
         lines: 1,
         move_overhead: Duration::from_millis(10),
         variant: Variant::Standard,
+        opponent: Opponent::Perfect,
         mode: SearchMode::Tuned,
     };
 }

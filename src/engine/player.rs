@@ -9,8 +9,9 @@ use crate::game::{
     Evaluate, Game, Notation, NotationError, Record, Score, Variant, Weights, perft,
 };
 use crate::search::{
-    Control, FullWidth, Limits, Report, Request, Searcher, Table, Team, WeightsOf,
+    Control, FullWidth, Limits, Report, Request, Searcher, Table, Team, WeightsOf, best_traps,
 };
+use crate::tree::Opponent;
 
 /// What to search in the current position.
 #[derive(Clone, Debug, Default)]
@@ -116,7 +117,12 @@ impl<S: Searcher> Player for PlayerOf<S> {
         let work = move |control: &Control, emit: &mut dyn FnMut(Event)| {
             let limits = Limits { overhead: settings.move_overhead, ..order.limits };
             let (lines, threads) = (settings.lines, settings.threads);
-            let request = Request { record: &record, candidates, limits, lines, threads };
+            let mut request = Request { record: &record, candidates, limits, lines, threads };
+            if settings.opponent == Opponent::Random
+                && let Some(traps) = best_traps(&request, control)
+            {
+                request.candidates = traps;
+            }
             let on_report = &mut |report: &Report<_>| {
                 emit(Event::Progress(describe(&record, report, settings.variant)));
             };

@@ -11,6 +11,7 @@ mod negamax;
 mod opening;
 mod table;
 mod team;
+mod traps;
 mod tunable;
 mod window;
 
@@ -25,6 +26,7 @@ pub use negamax::{FullWidth, Negamax};
 pub use opening::random_opening;
 pub use table::{Bucket, Table};
 pub use team::{Request, Team};
+pub use traps::best_traps;
 pub use tunable::Tunable;
 pub(crate) use tunable::tunables;
 pub use window::{Bound, Window};

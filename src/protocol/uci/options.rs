@@ -8,6 +8,7 @@ use crate::engine::{DEFAULT_TABLE_MEBIBYTES, GameKind, SearchMode, Settings};
 use crate::game::Variant;
 use crate::search::Tunable;
 use crate::text::{quoted, suggestion};
+use crate::tree::Opponent;
 
 type Applied = Result<(), String>;
 
@@ -101,6 +102,13 @@ const OPTIONS: &[(&str, Kind)] = &[
             } else {
                 SearchMode::FullWidth
             });
+        }),
+    ),
+    (
+        "Opponent",
+        Kind::Combo(&["perfect", "random"], |handler, kind| {
+            handler.engine.settings.opponent =
+                if kind == "random" { Opponent::Random } else { Opponent::Perfect };
         }),
     ),
 ];
