@@ -147,6 +147,15 @@ fn a_large_tree_folds_round_its_best_line_and_counts_what_it_hides() {
 }
 
 #[test]
+fn the_manual_shows_what_the_program_writes() {
+    let manual = include_str!("../docs/trees.md").replace("\r\n", "\n");
+    assert!(manual.contains(&shown(TEXTBOOK, "")));
+    let command = manual.lines().find(|line| line.ends_with("> docs/trees.svg")).unwrap();
+    let picture = shown(command.split('\'').nth(1).unwrap(), "--format svg");
+    assert!(picture.lines().eq(include_str!("../docs/trees.svg").lines()), "run: {command}");
+}
+
+#[test]
 fn every_format_marks_a_bound() {
     for (format, bound) in [
         ("text", "2: MIN ≤2"),
@@ -195,7 +204,7 @@ fn a_refusal_says_why_and_prints_nothing_else() {
         ("-", "", 1, "line 1, column 20002: the tree has more than the limit of 20,000 levels"),
         ("[1,\n2 3]", "", 1, "line 2, column 3: expected ',' or ']'"),
         (TEXTBOOK, "--depth 1", 1, "stops at the node after '1', which has no value of its own"),
-        ("missing.efg", "", 1, "'missing.efg' is neither a file nor a tree"),
+        ("game (1).efg", "", 1, "'game (1).efg' is neither a file nor a tree"),
         ("startpos", "--game othello", 1, "limit of 10,000,000 nodes; give a --depth"),
         ("startpos moves b2 b2", "--game tictactoe", 1, "move 2: 'b2' is not a legal move"),
         ("startpos", "--game tictactoe --root min", 2, "--root does not go with --game"),

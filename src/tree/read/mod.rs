@@ -50,10 +50,14 @@ pub fn read(
 
 /// Whether `text` is meant as a tree, right or wrong, rather than as the name of a file.
 pub fn is_tree_text(text: &str) -> bool {
-    let is_whole = |mut lexer: Lexer| {
-        starts_gambit_file(&lexer) || lexer.number("").is_ok() && lexer.token == Token::End
-    };
-    text.contains(['[', '{', '(', '=', ',']) || Lexer::new(text).is_ok_and(is_whole)
+    let Ok(mut lexer) = Lexer::new(text) else { return false };
+    match lexer.token {
+        Token::Mark('[' | '(' | '{') => true,
+        Token::Number(_) => {
+            lexer.advance().is_ok() && matches!(lexer.token, Token::End | Token::Mark(','))
+        }
+        _ => starts_gambit_file(&lexer) || text.contains('='),
+    }
 }
 
 fn starts_gambit_file(lexer: &Lexer) -> bool {

@@ -60,6 +60,11 @@ fn every_spelling_gives_the_same_tree() {
 }
 
 #[test]
+fn a_number_at_the_end_of_the_text_keeps_its_last_digits() {
+    assert_eq!(["0.08", "1.25e1", "1/25"].map(read_outline), ["0.08", "12.5", "0.04"]);
+}
+
+#[test]
 fn players_take_turns_round_chance_nodes() {
     let leaf = "{'state': [1, 2, 3]}";
     let text = format!("[{{children: [[[[{leaf}]]], {leaf}], probabilities: [1/4, .75]}}]");

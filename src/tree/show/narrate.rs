@@ -1,7 +1,7 @@
 //! The search told step by step, as far as its nodes are shown.
 
 use super::fold::Item;
-use super::words::brief;
+use super::words::{brief, wins};
 use crate::tree::model::Label;
 use crate::tree::number::{counted, probability_text};
 use crate::tree::solve::{Act, Event, Known, Visits, Window};
@@ -204,9 +204,12 @@ impl Narrator<'_> {
 
     fn choice(&self, item: usize) -> String {
         let (solution, node) = (self.solution, self.items[item].node);
-        match solution.best_move(node).filter(|_| solution.known(node) == Known::Exact) {
-            Some((_, label)) => format!(": {} plays {}", self.mover(item), brief(label)),
-            None => ", which is only a bound".into(),
+        let best = solution.best_move(node).filter(|_| solution.known(node) == Known::Exact);
+        let Some((_, label)) = best else { return ", which is only a bound".into() };
+        let choice = format!(": {} plays {}", self.mover(item), brief(label));
+        match solution.win_chance(node).filter(|_| solution.is_root_players(node)) {
+            Some(chance) => format!("{choice}, and {} against random moves", wins(chance)),
+            None => choice,
         }
     }
 

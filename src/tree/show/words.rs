@@ -35,6 +35,14 @@ pub fn brief(label: impl Display) -> String {
     shortened(label, 40)
 }
 
+pub fn wins(chance: f64) -> String {
+    match chance {
+        0.0 => "never wins".into(),
+        1.0 => "always wins".into(),
+        _ => format!("wins {}", probability_text(chance)),
+    }
+}
+
 impl Solution<'_> {
     pub(super) fn number_text(&self, number: f64) -> String {
         let score = Score(number as i32);
@@ -157,13 +165,8 @@ impl Report<'_> {
     /// Short remarks on an inner node, other than alpha and beta.
     pub(super) fn notes(&self, item: &Item) -> Vec<String> {
         let chance = self.solution.win_chance(item.node).filter(|_| !self.tree.is_leaf(item.node));
-        let wins = chance.map(|chance| match chance {
-            0.0 => "never wins".into(),
-            1.0 => "always wins".into(),
-            _ => format!("wins {}", probability_text(chance)),
-        });
         let hidden = (item.hidden > 0).then(|| format!("+{}", counted(item.hidden, "node")));
-        wins.into_iter().chain(hidden).collect()
+        chance.map(wins).into_iter().chain(hidden).collect()
     }
 
     pub(super) fn hidden_nodes(&self) -> usize {

@@ -158,7 +158,7 @@ impl<'a> Solution<'a> {
         self.value_for(player, child) == self.value_for(player, node)
     }
 
-    fn is_root_players(&self, node: NodeId) -> bool {
+    pub(super) fn is_root_players(&self, node: NodeId) -> bool {
         self.tree.player(node) == self.tree.player(ROOT)
     }
 
