@@ -5,7 +5,8 @@ use std::ops::Range;
 use plotters::coord::Shift;
 use plotters::prelude::*;
 
-const WIDTH: u32 = 860;
+const CHART_WIDTH: u32 = 780;
+const LEGEND_WIDTH: u32 = 220;
 const PANEL_HEIGHT: u32 = 320;
 const FONT: &str = "sans-serif";
 /// Told apart by colour-blind readers too.
@@ -38,7 +39,7 @@ pub struct Series {
 /// left out.
 pub fn svg(x_label: &str, panels: &[Panel]) -> String {
     let mut text = String::new();
-    let size = (WIDTH, PANEL_HEIGHT * panels.len() as u32);
+    let size = (CHART_WIDTH + LEGEND_WIDTH, PANEL_HEIGHT * panels.len() as u32);
     let page = SVGBackend::with_string(&mut text, size).into_drawing_area();
     let all_series = panels.iter().flat_map(|panel| &panel.series);
     let last_x = all_series.flat_map(points).map(|(x, _)| x).fold(1.0, f64::max);
@@ -73,10 +74,11 @@ fn draw(
     last_x: f64,
     area: &DrawingArea<SVGBackend, Shift>,
 ) -> Result<(), DrawingAreaErrorKind<std::io::Error>> {
-    let mut chart = ChartBuilder::on(area)
+    let (area, legend) = area.split_horizontally(CHART_WIDTH);
+    let mut chart = ChartBuilder::on(&area)
         .caption(&panel.title, (FONT, 20))
         .margin(12)
-        .margin_right(30)
+        .margin_right(24)
         .x_label_area_size(42)
         .y_label_area_size(60)
         .build_cartesian_2d(0.0..last_x, heights(panel))?;
@@ -91,23 +93,18 @@ fn draw(
     for &level in &panel.levels {
         chart.draw_series(LineSeries::new([(0.0, level), (last_x, level)], BLACK.mix(0.55)))?;
     }
-    for (series, colour) in panel.series.iter().zip(COLOURS.into_iter().cycle()) {
+    let styled = panel.series.iter().zip(COLOURS.into_iter().cycle());
+    for ((series, colour), y) in styled.zip((50..).step_by(22)) {
         let band = series.band.iter().filter(|(x, low, high)| (x + low + high).is_finite());
         let lower_edge = band.clone().map(|&(x, low, _)| (x, low));
         let outline: Vec<_> = lower_edge.chain(band.rev().map(|&(x, _, high)| (x, high))).collect();
         chart.draw_series([Polygon::new(outline, colour.mix(0.15))])?;
         let stroke = colour.stroke_width(2);
-        chart
-            .draw_series(LineSeries::new(points(series), stroke))?
-            .label(&series.label)
-            .legend(move |(x, y)| PathElement::new([(x, y), (x + 18, y)], stroke));
+        chart.draw_series(LineSeries::new(points(series), stroke))?;
+        legend.draw(&PathElement::new([(0, y), (18, y)], stroke))?;
+        legend.draw(&Text::new(series.label.as_str(), (24, y - 6), (FONT, 15)))?;
     }
-    chart
-        .configure_series_labels()
-        .position(SeriesLabelPosition::UpperMiddle)
-        .label_font((FONT, 15))
-        .background_style(WHITE.mix(0.8))
-        .draw()
+    Ok(())
 }
 
 #[cfg(test)]

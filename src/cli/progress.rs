@@ -42,7 +42,11 @@ impl Progress {
             self.last_logged = Instant::now();
             let (done, total) = (self.bar.position(), self.bar.length().unwrap_or(0));
             let left = HumanDuration(self.bar.eta());
-            self.note(&format!("{done}/{total} {}, {}, {left} left", self.unit, status()));
+            self.note(&format!(
+                "{done}/{total} {}, {}, {left} left",
+                self.unit,
+                status().replace('\n', "; ")
+            ));
         }
     }
 

@@ -59,7 +59,7 @@ fn play(contest: &mut Match) -> anyhow::Result<()> {
         News::Game { reports, expected_games } => {
             progress.set_total(expected_games);
             progress
-                .advance(1, || reports.iter().map(Report::brief).collect::<Vec<_>>().join("; "));
+                .advance(1, || reports.iter().map(Report::brief).collect::<Vec<_>>().join("\n"));
         }
     })?)
 }
