@@ -14,6 +14,7 @@ use super::openings::Openings;
 use super::schedule::{GameResult, Round, Schedule};
 use crate::game::RecordFormat;
 use crate::records::file_extension;
+use crate::stored;
 
 pub struct Folder {
     journal: Log,
@@ -101,11 +102,8 @@ impl Folder {
         self.games.append(record)
     }
 
-    /// Replaces the plot in one step, so that a viewer never sees half of it.
     pub fn save_plot(&self, svg: &str) -> Result<(), Error> {
-        let draft = self.plot.with_extension("svg.part");
-        let saved = fs::write(&draft, svg).and_then(|()| fs::rename(&draft, &self.plot));
-        saved.map_err(failure("write", &self.plot))
+        stored::replace(&self.plot, svg.as_bytes()).map_err(failure("write", &self.plot))
     }
 }
 
