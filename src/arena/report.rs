@@ -45,8 +45,9 @@ impl Report<'_> {
 
     fn elo(&self) -> String {
         match (self.standing.pentanomial.elo(), self.standing.pentanomial.elo_error()) {
-            (Some(elo), Some(error)) => format!("{elo:+.1} ± {error:.1}"),
-            (Some(elo), None) => format!("{elo:+.1} ± ?"),
+            // An error of zero means only that the pairs have not yet varied.
+            (Some(elo), Some(error)) if error > 0.0 => format!("{elo:+.1} ± {error:.1}"),
+            (Some(elo), _) => format!("{elo:+.1} ± ?"),
             (None, _) => "n/a".into(),
         }
     }
