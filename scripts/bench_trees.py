@@ -2,7 +2,7 @@
 """Times `plyward tree` beside a plain Python minimax, and shows how its cost grows.
 
 Exits with 1 unless each tree of a million leaves takes under a tenth of Python's time and at most
-256 MiB. Times are those of whole processes. Needs Linux, and about 4 GiB for Python's sake.
+256 MiB. Times are the processor time of whole processes, user and system. Needs Linux.
 """
 
 import argparse
@@ -12,7 +12,6 @@ import random
 import subprocess
 import sys
 import tempfile
-import time
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -46,10 +45,9 @@ def measure(command: list[str], repeats: int) -> Run:
     runs = []
     for _ in range(repeats):
         with tempfile.TemporaryFile("w+") as output:
-            start = time.perf_counter()
             process = subprocess.Popen(command, stdout=output, stderr=output)
             _, status, usage = os.wait4(process.pid, 0)
-            seconds = time.perf_counter() - start
+            seconds = usage.ru_utime + usage.ru_stime
             process.returncode = os.waitstatus_to_exitcode(status)
             output.seek(0)
             runs.append(Run(seconds, usage.ru_maxrss / 1024, process.returncode, output.read(1000)))
@@ -71,7 +69,7 @@ def pieces(widths: list[int], as_dicts: bool, rng: random.Random) -> Iterator[st
         yield str(value)
 
 
-def write_tree(path: Path, widths: list[int], as_dicts: bool = False) -> None:
+def write_tree(path: Path, widths: list[int], as_dicts: bool) -> None:
     with path.open("w") as file:
         file.writelines(pieces(widths, as_dicts, random.Random(1)))
 
@@ -87,7 +85,7 @@ def root_value(run: Run) -> object:
     return json.loads(run.output.partition(',"best"')[0] + "}")["value"]
 
 
-def compare(plyward: str, path: Path, repeats: int) -> bool:
+def compare(plyward: str, path: Path, repeats: int, with_dicts: bool) -> bool:
     print("| A million leaves | Plyward | Python | Ratio | Plyward's memory |")
     print("|---|---|---|---|---|")
     is_met = True
@@ -97,6 +95,8 @@ def compare(plyward: str, path: Path, repeats: int) -> bool:
         ("one flat list", [10**6], False),
         ("dictionaries, 10 wide and 6 deep", [10] * 6, True),
     ]:
+        if as_dicts and not with_dicts:
+            continue
         write_tree(path, widths, as_dicts)
         ours = solve(plyward, path, repeats)
         plain = measure([sys.executable, "-c", PLAIN_MINIMAX, str(path)], 1)
@@ -111,8 +111,10 @@ def compare(plyward: str, path: Path, repeats: int) -> bool:
 
 def grow(plyward: str, path: Path, repeats: int) -> None:
     print("\n| Leaves | Time | Per leaf | Memory |\n|---|---|---|---|")
+    subtree = "".join(pieces([10] * 5, False, random.Random(1)))
     for root_width in [1, 10, 80, 100]:
-        write_tree(path, [root_width] + [10] * 5)
+        with path.open("w") as file:
+            file.writelines(["[", *[subtree, ","] * root_width, "]"])
         run, leaves = solve(plyward, path, repeats), root_width * 10**5
         each = f"{run.seconds / leaves * 1e9:.0f} ns" if run.status == 0 else "refused"
         print(
@@ -123,11 +125,12 @@ def grow(plyward: str, path: Path, repeats: int) -> None:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("plyward", nargs="?", default="plyward", help="a release build")
-    parser.add_argument("--repeats", type=int, default=5, help="runs of Plyward for each median")
+    parser.add_argument("--repeats", type=int, default=3, help="runs of Plyward for each median")
+    parser.add_argument("--dictionaries", action="store_true", help="add a case slow for Python")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "tree.txt"
-        is_met = compare(arguments.plyward, path, arguments.repeats)
+        is_met = compare(arguments.plyward, path, arguments.repeats, arguments.dictionaries)
         grow(arguments.plyward, path, arguments.repeats)
     return 0 if is_met else 1
 
