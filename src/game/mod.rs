@@ -89,6 +89,14 @@ pub trait Game: Clone + Debug + Send + Sync + 'static {
         0
     }
 
+    /// Visits the position after each legal move. Perft spends its time here.
+    #[inline(always)]
+    fn for_each_child(&self, mut visit: impl FnMut(&Self)) {
+        for &mv in self.legal_moves().iter() {
+            visit(&self.play(mv));
+        }
+    }
+
     /// Worth overriding where counting moves is cheaper than listing them.
     #[inline(always)]
     fn count_moves(&self) -> usize {

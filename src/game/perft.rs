@@ -21,9 +21,10 @@ fn interior<G: Game>(position: &G, depth: u32, cpu: Cpu, stop: &AtomicBool) -> u
         || {
             let mut count = 0;
             if depth == 2 {
-                for &mv in position.legal_moves().iter() {
-                    count += leaves::<G>(position.play(mv).count_moves() as u64);
-                }
+                position.for_each_child(
+                    #[inline(always)]
+                    |child| count += leaves::<G>(child.count_moves() as u64),
+                );
             } else if !stop.load(Ordering::Relaxed) {
                 for &mv in position.legal_moves().iter() {
                     count += interior(&position.play(mv), depth - 1, cpu, stop);

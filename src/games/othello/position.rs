@@ -42,6 +42,18 @@ impl Othello {
     fn opponent_can_move(&self) -> bool {
         self.discs.passed().moves(self.cpu) != 0
     }
+
+    #[inline(always)]
+    fn for_each_move(&self, mut visit: impl FnMut(Move)) {
+        let mut squares = self.discs.moves(self.cpu);
+        if squares == 0 && self.opponent_can_move() {
+            visit(Move::PASS);
+        }
+        while squares != 0 {
+            visit(Move(squares.trailing_zeros() as u8));
+            squares &= squares - 1;
+        }
+    }
 }
 
 impl Game for Othello {
@@ -65,14 +77,7 @@ impl Game for Othello {
     #[inline(always)]
     fn legal_moves(&self) -> Self::Moves {
         let mut moves = ArrayVec::new();
-        let mut squares = self.discs.moves(self.cpu);
-        if squares == 0 && self.opponent_can_move() {
-            moves.push(Move::PASS);
-        }
-        while squares != 0 {
-            moves.push(Move(squares.trailing_zeros() as u8));
-            squares &= squares - 1;
-        }
+        self.for_each_move(|mv| moves.push(mv));
         moves
     }
 
@@ -92,6 +97,20 @@ impl Game for Othello {
 
     fn final_outcome(&self) -> Outcome {
         Outcome::by_margin(self.to_move, DISC * self.discs.final_lead(), "disc count")
+    }
+
+    /// Makes all the children first: two short chains of vector steps overlap better than one
+    /// long one.
+    #[inline(always)]
+    fn for_each_child(&self, mut visit: impl FnMut(&Self)) {
+        let mut children = ArrayVec::<Discs, 64>::new();
+        self.for_each_move(
+            #[inline(always)]
+            |mv| children.push(self.play(mv).discs),
+        );
+        for &discs in &children {
+            visit(&Self { discs, to_move: !self.to_move, cpu: self.cpu });
+        }
     }
 
     #[inline(always)]
