@@ -23,8 +23,7 @@ use crate::protocol::{self, Dialect};
 #[derive(Parser)]
 #[command(name = "plyward", version)]
 struct Arguments {
-    /// The game: chess (the default), othello, checkers, tictactoe or tree
-    #[arg(long, global = true, value_name = "NAME", value_parser = parse_game)]
+    #[arg(long, global = true, value_name = "NAME", value_parser = parse_game, help = game_help())]
     game: Option<GameKind>,
 
     /// Fix the daemon's dialect, uci or ugi, instead of following the handshake
@@ -44,6 +43,11 @@ enum Command {
     Spsa(spsa::Arguments),
     Train(train::Arguments),
     Tree(tree::Arguments),
+}
+
+fn game_help() -> String {
+    let names: Vec<_> = catalog::games().iter().map(|game| game.name).collect();
+    format!("The game: {} (the default), {}", names[0], names[1..].join(", "))
 }
 
 fn parse_game(name: &str) -> Result<GameKind, String> {

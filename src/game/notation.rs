@@ -21,7 +21,10 @@ pub enum Variant {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum RecordFormat {
     Pgn,
-    Pdn,
+    /// With the number that PDN gives to the kind of draughts.
+    Pdn {
+        game_type: u8,
+    },
     Ggf,
 }
 

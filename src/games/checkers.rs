@@ -176,7 +176,6 @@ impl Checkers {
 
 impl Game for Checkers {
     const NAME: &'static str = "checkers";
-    const ALIASES: &'static [&'static str] = &["draughts"];
 
     type Move = Move;
     /// There are at most 49 steps, one for each pair of neighbours, and a test bounds the jumps.
@@ -328,7 +327,7 @@ impl Evaluate for Checkers {
 
 impl Notation for Checkers {
     const SIDE_NAMES: [&'static str; 2] = ["Black", "White"];
-    const RECORD_FORMAT: RecordFormat = RecordFormat::Pdn;
+    const RECORD_FORMAT: RecordFormat = RecordFormat::Pdn { game_type: 21 };
 
     fn parse_position(text: &str, warnings: &mut Vec<String>) -> Result<Self, NotationError> {
         let (_, (to_move, lists)) = set_up(text).finish().map_err(|error| {

@@ -1,4 +1,4 @@
-//! The text forms shared by games in which `X` and `O` fill a square grid, with a1 top left.
+//! The text forms shared by games in which `X` and `O` fill a grid, with a1 top left.
 
 use nom::character::complete::{multispace0, one_of};
 use nom::multi::many0;
@@ -8,15 +8,15 @@ use nom::{IResult, Parser};
 use crate::game::{NotationError, Side};
 use crate::text::quoted;
 
-/// A board of `WIDTH` by `WIDTH` cells, one bit each in reading order.
-pub struct Grid<const WIDTH: usize> {
+/// A board of up to 64 cells, one bit each in reading order.
+pub struct Grid<const WIDTH: usize, const HEIGHT: usize = WIDTH> {
     /// The cells of `X`, who moves first, and of `O`.
     pub marks: [u64; 2],
     pub to_move: Side,
 }
 
-impl<const WIDTH: usize> Grid<WIDTH> {
-    const CELLS: usize = WIDTH * WIDTH;
+impl<const WIDTH: usize, const HEIGHT: usize> Grid<WIDTH, HEIGHT> {
+    const CELLS: usize = WIDTH * HEIGHT;
 
     /// Reads the cells and then the side to move, with or without spaces.
     pub fn parse(text: &str) -> Result<Self, NotationError> {
@@ -47,7 +47,7 @@ impl<const WIDTH: usize> Grid<WIDTH> {
 
     pub fn diagram(&self) -> String {
         let header: String = ('a'..).take(WIDTH).flat_map(|column| [' ', column]).collect();
-        let rows = (0..WIDTH).map(|row| {
+        let rows = (0..HEIGHT).map(|row| {
             let cells = (0..WIDTH).flat_map(|column| [' ', self.symbol(row * WIDTH + column)]);
             format!("\n{}{}", row + 1, cells.collect::<String>())
         });
@@ -72,4 +72,16 @@ fn symbols(text: &str) -> IResult<&str, Vec<Option<Side>>> {
     let second = one_of("Oo").map(|_| Some(Side::Second));
     let empty = one_of("-.").map(|_| None);
     many0(terminated(first.or(second).or(empty), multispace0)).parse(text)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_grid_need_not_be_square() {
+        let grid = Grid::<3, 2>::parse("x-- .*o O").unwrap();
+        assert_eq!(grid.text(), "X---XO O");
+        assert_eq!(grid.diagram(), "  a b c\n1 X - -\n2 - X O");
+    }
 }

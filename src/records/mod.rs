@@ -178,7 +178,7 @@ impl Scoresheet<'_> {
     /// The game in its players' usual format, ready to be appended to a file.
     pub fn text(&self) -> String {
         match self.game.record_format {
-            RecordFormat::Pgn | RecordFormat::Pdn => pgn::write(self),
+            RecordFormat::Pgn | RecordFormat::Pdn { .. } => pgn::write(self),
             RecordFormat::Ggf => ggf::write(self),
         }
     }
@@ -194,7 +194,7 @@ impl Scoresheet<'_> {
 pub fn file_extension(format: RecordFormat) -> &'static str {
     match format {
         RecordFormat::Pgn => "pgn",
-        RecordFormat::Pdn => "pdn",
+        RecordFormat::Pdn { .. } => "pdn",
         RecordFormat::Ggf => "ggf",
     }
 }

@@ -167,7 +167,7 @@ pub(super) fn write(sheet: &Scoresheet) -> String {
 }
 
 fn tags(sheet: &Scoresheet, result: &str) -> Vec<(String, String)> {
-    let is_pdn = sheet.game.record_format == RecordFormat::Pdn;
+    let is_pdn = matches!(sheet.game.record_format, RecordFormat::Pdn { .. });
     let sides = if is_pdn { sheet.game.side_names } else { ["White", "Black"] };
     let mut tags = Vec::new();
     let mut add = |name: &str, content: &str| tags.push((name.to_owned(), content.to_owned()));
@@ -179,11 +179,11 @@ fn tags(sheet: &Scoresheet, result: &str) -> Vec<(String, String)> {
     add(sides[1], sheet.players[1]);
     add("Result", result);
     // Without these tags a reader takes PDN for international draughts, and PGN for chess.
-    match (sheet.game.name, sheet.transcript.variant) {
-        ("checkers", _) => add("GameType", "21"),
-        ("chess", Variant::Standard) => {}
-        ("chess", Variant::Chess960) => add("Variant", "Chess960"),
-        (other, _) => add("Variant", other),
+    match (sheet.game.record_format, sheet.game.name, sheet.transcript.variant) {
+        (RecordFormat::Pdn { game_type }, ..) => add("GameType", &game_type.to_string()),
+        (_, "chess", Variant::Standard) => {}
+        (_, "chess", Variant::Chess960) => add("Variant", "Chess960"),
+        (_, other, _) => add("Variant", other),
     }
     if let Some(start) = &sheet.transcript.start {
         add("SetUp", "1");
