@@ -1,0 +1,215 @@
+#!/usr/bin/env python3
+"""Checks and measures Othello's rules and checkers. Needs Linux, python-chess and OpenSpiel."""
+
+import argparse
+import random
+import re
+import time
+from collections import Counter
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import pyspiel  # type: ignore[import-not-found, import-untyped, unused-ignore]
+from bench_chess import BENCH_POSITIONS, ROOT, Engine, compare, find, launch
+
+# OpenSpiel ships no types.
+State = Any
+
+
+def square_number(name: str) -> int:
+    """The standard number of a checkers square. OpenSpiel has the first player at the bottom."""
+    return 4 * (int(name[1]) - 1) + (ord("h") - ord(name[0])) // 2 + 1
+
+
+def checkers_moves(state: State) -> dict[str, State]:
+    """Each whole move in Plyward's notation, with its result. OpenSpiel jumps one hop a turn."""
+    moves = {}
+    for action in state.legal_actions():
+        hop, child = state.action_to_string(action), state.child(action)
+        start, end = square_number(hop[:2]), square_number(hop[2:])
+        if abs(int(hop[1]) - int(hop[3])) == 1:
+            moves[f"{start}-{end}"] = child
+        elif child.current_player() == state.current_player():
+            moves |= {f"{start}x{rest}": last for rest, last in checkers_moves(child).items()}
+        else:
+            moves[f"{start}x{end}"] = child
+    return moves
+
+
+def othello_moves(state: State) -> dict[str, State]:
+    return {state.action_to_string(action): state.child(action) for action in state.legal_actions()}
+
+
+def set_position(engine: Engine, moves: list[str], start: str = "startpos") -> None:
+    engine.send(f"position {start} moves {' '.join(moves)}")
+
+
+def result(engine: Engine) -> str:
+    """`p1win`, `p2win`, `draw` or `none`."""
+    return engine.ask("query result", until="response")[-1].split()[1]
+
+
+def best_move(engine: Engine, limit: str) -> str:
+    return engine.ask(f"go {limit}", until="bestmove")[-1].split()[1]
+
+
+def rules(arguments: argparse.Namespace) -> None:
+    """Compares legal moves and winners with OpenSpiel's on random games."""
+    chance = random.Random(1)
+    for game, moves_of in ("othello", othello_moves), ("checkers", checkers_moves):
+        positions = 0
+        with launch(find(arguments.plyward), f"Game value {game}") as engine:
+            for _ in range(arguments.games):
+                state, played = pyspiel.load_game(game).new_initial_state(), list[str]()
+                set_position(engine, played)
+                while moves := moves_of(state):
+                    ours = engine.ask("legal", until="legal")[-1].split()[1:]
+                    if sorted(ours) != sorted(moves):
+                        raise SystemExit(f"{game} after {played}: {ours}, not {list(moves)}")
+                    played.append(chance.choice(ours))
+                    state, positions = moves[played[-1]], positions + 1
+                    set_position(engine, played)
+                expected = {1: "p1win", -1: "p2win", 0: "draw"}[state.returns()[0]]
+                # OpenSpiel draws checkers sooner than the rules do.
+                if (game, expected) != ("checkers", "draw") and result(engine) != expected:
+                    raise SystemExit(f"{game} after {played}: {result(engine)}, not {expected}")
+        print(f"{game}: {arguments.games} games and {positions} positions agree")
+
+
+def count_leaves(engine: Engine, depth: int) -> int:
+    return int(engine.ask(f"go perft {depth}", until="Nodes")[-1].split()[-1])
+
+
+def correct(arguments: argparse.Namespace) -> None:
+    """Checks perft from the start against a file of lines `DEPTH COUNT`."""
+    rows = re.findall(r"^(\d+) (\d+)", arguments.file.read_text(), re.MULTILINE)
+    published = {int(depth): int(count) for depth, count in rows}
+    with launch(find(arguments.plyward), f"Game value {arguments.game}") as engine:
+        for depth in range(1, arguments.depth + 1):
+            if (count := count_leaves(engine, depth)) != published[depth]:
+                raise SystemExit(f"depth {depth}: {count}, not {published[depth]}")
+    print(f"{arguments.game}: right to depth {arguments.depth}")
+
+
+def rate(program: str, options: list[str], work: Callable[[Engine], int]) -> float:
+    """What `work` counts, for each second of the engine's CPU time."""
+
+    def cpu_seconds(engine: Engine) -> float:
+        # A clock of the whole process, which keeps the time of threads that have ended.
+        return time.clock_gettime(~engine.pid << 3 | 2)
+
+    with launch(find(program), *options) as engine:
+        before = cpu_seconds(engine)
+        return work(engine) / (cpu_seconds(engine) - before)
+
+
+def perft(arguments: argparse.Namespace) -> None:
+    """Times Othello's perft at depth 11 beside Stockfish's on chess at depth 6."""
+    othello = ["Game value othello"]
+    runs = {
+        "Othello": lambda: rate(arguments.plyward, othello, lambda it: count_leaves(it, 11)),
+        "Stockfish": lambda: rate(arguments.stockfish, [], lambda it: count_leaves(it, 6)),
+    }
+    compare(arguments.rounds, "leaves/s", runs)
+
+
+def nodes_by_depth(engine: Engine, position: str, depth: int) -> dict[int, int]:
+    lines = engine.ask(f"position {position}", f"go depth {depth}", until="bestmove")
+    found = re.findall(r"^info depth (\d+) .* nodes (\d+)", "\n".join(lines), re.MULTILINE)
+    return {int(reached): int(nodes) for reached, nodes in found}
+
+
+def search(arguments: argparse.Namespace) -> None:
+    """Searches checkers to depth 20, for its branching factor and its speed beside Ethereal's."""
+    nodes: dict[int, int] = {}
+
+    def checkers(engine: Engine) -> int:
+        nodes.update(nodes_by_depth(engine, "startpos", 20))
+        return nodes[20]
+
+    def chess(engine: Engine) -> int:
+        return sum(nodes_by_depth(engine, f"fen {fen}", 12)[12] for fen in BENCH_POSITIONS)
+
+    table = ["Hash value 16"]
+    runs = {
+        "checkers": lambda: rate(arguments.plyward, ["Game value checkers", *table], checkers),
+        "Ethereal": lambda: rate(arguments.ethereal, table, chess),
+    }
+    compare(arguments.rounds, "nodes/s", runs)
+    factor = (nodes[20] / nodes[10]) ** 0.1
+    print(f"{nodes[10]} nodes to depth 10, {nodes[20]} to depth 20: branching factor {factor:.2f}")
+
+
+def bot_move(bot: Any, state: State) -> str:
+    after = state.clone()
+    while after.current_player() == state.current_player():
+        after.apply_action(bot.step(after))
+    return next(
+        move for move, it in checkers_moves(state).items() if it.history() == after.history()
+    )
+
+
+def mcts(arguments: argparse.Namespace) -> None:
+    """Plays checkers at 100 ms a move against OpenSpiel's MCTS bot at 1,000 simulations."""
+    game, tally = pyspiel.load_game("checkers"), Counter[str]()
+    with launch(find(arguments.plyward), "Game value checkers") as engine:
+        for seed in range(arguments.games):
+            bot = pyspiel.MCTSBot(
+                game,
+                pyspiel.RandomRolloutEvaluator(n_rollouts=1, seed=seed),
+                uct_c=2,
+                max_simulations=1000,
+                max_memory_mb=1000,
+                solve=True,
+                seed=seed,
+                verbose=False,
+            )
+            state, played, our_side = game.new_initial_state(), list[str](), seed % 2
+            engine.send("ucinewgame", "position startpos")
+            while not state.is_terminal() and result(engine) == "none":
+                is_ours = state.current_player() == our_side
+                played.append(
+                    best_move(engine, "movetime 100") if is_ours else bot_move(bot, state)
+                )
+                state = checkers_moves(state)[played[-1]]
+                set_position(engine, played)
+            tally[{1: "wins", 0: "draws", -1: "losses"}[state.returns()[our_side]]] += 1
+            print(dict(tally), flush=True)
+
+
+def endings(arguments: argparse.Namespace) -> None:
+    """Plays king endings against itself, with the defenders in the double corners."""
+    starts = ["B:WK32:BK1,K5", "W:WK28:BK4,K29", "B:WK28,K32:BK1,K2,K3", "B:WK1,K32:BK4,K8,K29"]
+    with launch(find(arguments.plyward), "Game value checkers") as engine:
+        for start in starts:
+            played: list[str] = []
+            engine.send("ucinewgame", f"position fen {start}")
+            while result(engine) == "none":
+                played.append(best_move(engine, f"nodes {arguments.nodes}"))
+                set_position(engine, played, f"fen {start}")
+            print(f"{start}: {result(engine)} after {len(played)} plies")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--plyward", default=str(ROOT / "target/release/plyward"))
+    parser.add_argument("--stockfish", default="stockfish")
+    parser.add_argument("--ethereal", default="ethereal-chess")
+    parser.add_argument("--rounds", type=int, default=5)
+    subparsers, commands = parser.add_subparsers(required=True), {}
+    for measure in (rules, correct, perft, search, mcts, endings):
+        commands[measure] = subparsers.add_parser(measure.__name__, help=measure.__doc__)
+        commands[measure].set_defaults(measure=measure)
+    commands[rules].add_argument("--games", type=int, default=200)
+    commands[correct].add_argument("game")
+    commands[correct].add_argument("file", type=Path)
+    commands[correct].add_argument("--depth", type=int, default=12)
+    commands[mcts].add_argument("--games", type=int, default=50)
+    commands[endings].add_argument("--nodes", type=int, default=1_000_000)
+    arguments = parser.parse_args()
+    arguments.measure(arguments)
+
+
+if __name__ == "__main__":
+    main()
