@@ -246,18 +246,30 @@ def xboard(arguments: argparse.Namespace) -> None:
         print(*re.findall(r"\{[^{}]*\}\s+(?:1-0|0-1|1/2-1/2)", games.read_text()), sep="\n")
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
+Measure = Callable[[argparse.Namespace], None]
+
+
+def command_line(
+    description: str, *measures: Measure
+) -> tuple[argparse.ArgumentParser, dict[Measure, argparse.ArgumentParser]]:
+    """The programs' paths as flags, and a subcommand for each measure."""
+    parser = argparse.ArgumentParser(description=description)
     parser.add_argument("--plyward", default=str(ROOT / "target/release/plyward"))
     parser.add_argument("--stockfish", default="stockfish")
     parser.add_argument("--ethereal", default="ethereal-chess")
     parser.add_argument("--rounds", type=int, default=5)
     subparsers, commands = parser.add_subparsers(required=True), {}
-    for measure in (correct, perft, search, threads, response, make_mates, mates, xboard):
-        commands[measure] = subparsers.add_parser(
-            measure.__name__.replace("_", "-"), help=measure.__doc__
-        )
+    for measure in measures:
+        name = measure.__name__.replace("_", "-")
+        commands[measure] = subparsers.add_parser(name, help=measure.__doc__)
         commands[measure].set_defaults(measure=measure)
+    return parser, commands
+
+
+def main() -> None:
+    parser, commands = command_line(
+        __doc__, correct, perft, search, threads, response, make_mates, mates, xboard
+    )
     commands[correct].add_argument("files", type=Path, nargs="+")
     commands[correct].add_argument("--depth", type=int, default=5)
     commands[search].add_argument("--native", help="a build made with -C target-cpu=native")

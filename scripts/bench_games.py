@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 import pyspiel  # type: ignore[import-not-found, import-untyped, unused-ignore]
-from bench_chess import BENCH_POSITIONS, ROOT, Engine, compare, find, launch
+from bench_chess import BENCH_POSITIONS, Engine, command_line, compare, find, launch
 
 # OpenSpiel ships no types.
 State = Any
@@ -192,15 +192,7 @@ def endings(arguments: argparse.Namespace) -> None:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--plyward", default=str(ROOT / "target/release/plyward"))
-    parser.add_argument("--stockfish", default="stockfish")
-    parser.add_argument("--ethereal", default="ethereal-chess")
-    parser.add_argument("--rounds", type=int, default=5)
-    subparsers, commands = parser.add_subparsers(required=True), {}
-    for measure in (rules, correct, perft, search, mcts, endings):
-        commands[measure] = subparsers.add_parser(measure.__name__, help=measure.__doc__)
-        commands[measure].set_defaults(measure=measure)
+    parser, commands = command_line(__doc__, rules, correct, perft, search, mcts, endings)
     commands[rules].add_argument("--games", type=int, default=200)
     commands[correct].add_argument("game")
     commands[correct].add_argument("file", type=Path)

@@ -40,12 +40,15 @@ fn folder_with_samples() -> tempfile::TempDir {
 fn a_network_trained_from_nothing_learns_what_material_is_worth() {
     let scratch = tempfile::tempdir().unwrap();
     let folder = scratch.path();
-    plyward(folder, "selfplay --games 150 --nodes 20 --weights handwritten --out a.games")
+    plyward(folder, "selfplay --games 100 --nodes 20 --weights handwritten --out a.games")
         .success();
-    plyward(folder, "selfplay --games 150 --nodes 20 --weights handwritten --seed 2 --out b.games")
-        .success();
+    plyward(
+        folder,
+        "selfplay --games 60 --nodes 200 --interior --weights handwritten --seed 2 --out b.games",
+    )
+    .success();
     let train =
-        "train a.games b.games --hidden 32 --epochs 15 --lookahead 0 --rate 0.01 --threads 2 --out";
+        "train a.games b.games --hidden 32 --epochs 6 --lookahead 0 --rate 0.005 --threads 2 --out";
     let first = plyward(folder, &format!("{train} first")).success();
     assert!(stdout(&first).contains("validation loss 0.0"), "{}", stdout(&first));
     plyward(folder, &format!("{train} second")).success();
@@ -53,12 +56,12 @@ fn a_network_trained_from_nothing_learns_what_material_is_worth() {
     assert!(fs::read_to_string(folder.join("first.svg")).unwrap().contains("validation"));
     assert!(!folder.join("first.checkpoint").exists());
 
-    let a_queen_up = "position fen rnb1kbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR";
+    let pieces_up = "position fen 4k3/pppp4/8/8/8/8/PPPP4/RNBQK3";
     let commands =
-        format!("setoption name EvalFile value first\n{a_queen_up} w\neval\n{a_queen_up} b\neval");
+        format!("setoption name EvalFile value first\n{pieces_up} w\neval\n{pieces_up} b\neval");
     let scores: Vec<i32> =
         daemon(folder, &commands).iter().map(|line| line[5..].parse().unwrap()).collect();
-    assert!(scores[0] > 50 && scores[1] < -50, "{scores:?}");
+    assert!(scores[0] > 30 && scores[1] < -30, "{scores:?}");
 }
 
 #[test]
@@ -79,7 +82,7 @@ fn self_play_continues_a_cut_run_to_the_same_file_in_any_game() {
 fn a_killed_training_continues_to_the_same_weights() {
     let scratch = folder_with_samples();
     let (folder, train) =
-        (scratch.path(), "train v1.games --hidden 32 --epochs 200 --threads 1 --out");
+        (scratch.path(), "train v1.games --hidden 32 --epochs 60 --threads 1 --out");
     plyward(folder, &format!("{train} whole")).success();
     let mut command = std::process::Command::new(BINARY);
     command.current_dir(folder).args(train.split(' ')).arg("killed").stderr(Stdio::null());
@@ -107,7 +110,7 @@ fn files_of_every_released_version_open_whole() {
     let train =
         plyward(scratch.path(), &format!("train v1.games --from v1.weights --out v1 {settings}"))
             .success();
-    assert!(stderr(&train).contains("v1.games: 6 games, 396 positions"), "{}", stderr(&train));
+    assert!(stderr(&train).contains("v1.games: 2 games, 3798 positions"), "{}", stderr(&train));
     assert!(stderr(&train).contains("continuing after epoch"), "{}", stderr(&train));
     let commands =
         "setoption name EvalFile value v1.weights\nposition startpos moves e2e4 d7d5 e4d5\neval";

@@ -29,6 +29,11 @@ pub struct Arguments {
     #[arg(long, value_name = "N", default_value_t = 1000, value_parser = value_parser!(u64).range(1..))]
     nodes: u64,
 
+    /// Also keep what each search found below its root: in chess, many times the positions for
+    /// nearly the same time, in a file as many times larger
+    #[arg(long)]
+    interior: bool,
+
     /// Chooses the openings
     #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u64,
@@ -71,12 +76,13 @@ impl GameTask for Arguments {
         let run = SelfPlay::<S> {
             weights,
             nodes: self.nodes,
+            keeps_interior: self.interior,
             threads: super::thread_count(self.threads),
         };
         run.run(ids, |game| {
             file.append(&game)?;
             games += 1;
-            positions += game.turns.len();
+            positions += game.turns.len() + game.interior_positions();
             progress.advance(1, || format!("{:.0} positions/s", rate(positions)));
             Ok(())
         })

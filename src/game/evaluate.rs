@@ -24,6 +24,12 @@ pub trait Evaluate: Game {
         0
     }
 
+    /// Whether a search's score describes this position, and not one after a skirmish, so that
+    /// an evaluation can learn from it. `best` is the search's move, if it has one.
+    fn is_calm(&self, _best: Option<Self::Move>) -> bool {
+        true
+    }
+
     /// Chances of a win, a draw and a loss per thousand, in games that have a fitted model.
     fn win_draw_loss(&self, _score: Score) -> Option<[u32; 3]> {
         None

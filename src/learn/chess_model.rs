@@ -9,10 +9,10 @@ use crate::game::Game;
 use crate::games::chess::network::{
     BLOCK, HIDDEN_ONE, INPUTS, MAX_HIDDEN, MAX_OUTPUT_WEIGHT, MULTIPLIER_BITS, Network, View,
 };
-use crate::games::chess::{Bitboard, Move, Position};
+use crate::games::chess::{Bitboard, Position};
 
 /// Makes +100 about an even chance of winning; `docs/training.md` has the fit.
-const SCORE_PER_LOG_ODDS: f32 = 250.0;
+const SCORE_PER_LOG_ODDS: f32 = 108.0;
 /// With 33 rows in a sum, this keeps it within 16 bits.
 const MAX_HIDDEN_WEIGHT: f32 = 3.8;
 /// For each kind of piece, a row that its squares share on each file and on each rank.
@@ -143,22 +143,19 @@ impl Model for ChessModel {
     type Game = Position;
     type Input = PackedBoard;
 
-    /// In check or before a capture, the score is that of another position.
-    fn encode(position: &Position, best: Move) -> Option<PackedBoard> {
-        if position.in_check() || position.is_noisy(best) {
-            return None;
-        }
+    fn encode(position: &Position) -> PackedBoard {
         let (view, mut kind_at, mut occupied) =
             (View::of(position, position.side_to_move()), [0; 64], 0);
         for square in position.occupied() {
-            let input = view.input(position.piece_at(square)?, square);
+            let Some(piece) = position.piece_at(square) else { continue };
+            let input = view.input(piece, square);
             kind_at[input % 64] = (input / 64) as u8;
             occupied |= 1 << (input % 64);
         }
         let squares = Bitboard(occupied).into_iter().enumerate();
         let kinds =
             squares.map(|(place, square)| u128::from(kind_at[square.index()]) << (4 * place));
-        Some(PackedBoard { occupied, kinds: kinds.sum() })
+        PackedBoard { occupied, kinds: kinds.sum() }
     }
 
     fn random_parameters(&self, random: &mut Rng) -> Vec<f32> {
@@ -214,6 +211,9 @@ impl Model for ChessModel {
                 let (inputs, mut units, blocks) =
                     (board.inputs(), Units::new(), self.hidden / BLOCK);
                 let slope = slope(self.forward(weights, &inputs, &mut units));
+                if slope == 0.0 {
+                    return;
+                }
                 gradient[self.output_bias_index()] += slope;
                 let (rows, gradient) =
                     (weights.as_chunks::<BLOCK>().0, gradient.as_chunks_mut::<BLOCK>().0);
@@ -275,7 +275,7 @@ mod tests {
         let (mut position, mut positions) = (Position::start(), Vec::new());
         while let Some(mv) = random.choice(position.legal_moves()).filter(|_| positions.len() < 150)
         {
-            positions.extend(ChessModel::encode(&position, mv).map(|board| (position, board)));
+            positions.push((position, ChessModel::encode(&position)));
             position = position.play(mv);
         }
         assert!(positions.len() > 50);

@@ -4,10 +4,11 @@ use std::collections::HashSet;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::io::Read;
 
-use super::Model;
 use super::games_file::{GamesError, GamesReader, StoredGame};
 use super::model::sigmoid;
-use crate::game::{Game, Notation, Side, mix};
+use super::{Model, interior};
+use crate::game::{Evaluate, Game, Notation, Side, mix};
+use crate::search::Bound;
 
 /// One game in this many is held out.
 const VALIDATION_EVERY: u64 = 32;
@@ -26,11 +27,18 @@ pub struct Sample<I> {
     pub input: I,
     /// The expected result for the side to move, in 65535ths.
     target: u16,
+    /// What the target says about the true value.
+    pub bound: Bound,
     /// The real result for the side to move, in halves.
-    result: u16,
+    result: u8,
 }
 
 impl<I> Sample<I> {
+    fn new(input: I, target: f32, bound: Bound, result: f32) -> Self {
+        let target = (target * f32::from(u16::MAX)).round() as u16;
+        Self { input, target, bound, result: (2.0 * result) as u8 }
+    }
+
     pub fn target(&self) -> f32 {
         f32::from(self.target) / f32::from(u16::MAX)
     }
@@ -66,7 +74,7 @@ pub struct FileSummary {
 pub enum DatasetError {
     #[error(transparent)]
     File(#[from] GamesError),
-    #[error("move {ply} of game {game} is illegal")]
+    #[error("move {ply} of game {game} is illegal, or one in its search is")]
     IllegalMove { game: usize, ply: usize },
     #[error("its positions do not fit in memory")]
     OutOfMemory,
@@ -86,16 +94,22 @@ impl<M: Model> Dataset<M> {
 
     pub fn add_file(&mut self, source: impl Read) -> Result<FileSummary, DatasetError> {
         /// Enough to fit the scale of the scores, without holding a whole large file.
-        const FITTED_GAMES: usize = 20_000;
-        let mut reader = GamesReader::new(source, M::Game::NAME)?;
-        let mut games = std::iter::from_fn(|| reader.next_game().transpose()).fuse();
-        let first: Vec<_> = games.by_ref().take(FITTED_GAMES).collect::<Result<_, _>>()?;
+        const FITTED_BYTES: u64 = 32 << 20;
+        let (mut reader, mut first) = (GamesReader::new(source, M::Game::NAME)?, Vec::new());
+        let mut is_at_end = false;
+        while !is_at_end && reader.offset() < FITTED_BYTES {
+            let game = reader.next_game()?;
+            is_at_end = game.is_none();
+            first.extend(game);
+        }
+        let games =
+            std::iter::from_fn(|| if is_at_end { None } else { reader.next_game().transpose() });
         let mut summary =
             FileSummary { score_scale: fit_score_scale::<M::Game>(&first), ..Default::default() };
         for game in first.into_iter().map(Ok).chain(games) {
             let game = game?;
             summary.games += 1;
-            summary.positions += game.turns.len();
+            summary.positions += game.turns.len() + game.interior_positions();
             let mut hasher = DefaultHasher::new();
             game.hash(&mut hasher);
             if self.seen.insert(hasher.finish()) {
@@ -111,24 +125,36 @@ impl<M: Model> Dataset<M> {
     fn add_game(&mut self, game: &StoredGame, file: &FileSummary) -> Result<(), DatasetError> {
         let is_held_out = mix(game.id).is_multiple_of(VALIDATION_EVERY);
         let samples = if is_held_out { &mut self.validation } else { &mut self.training };
-        if samples.capacity() - samples.len() < game.turns.len() {
+        let most = game.turns.len() + game.interior_positions();
+        if samples.capacity() - samples.len() < most {
             // Doubling could ask for twice the memory that is needed.
-            let more = samples.len() / 8 + game.turns.len();
-            samples.try_reserve_exact(more).map_err(|_| DatasetError::OutOfMemory)?;
+            samples
+                .try_reserve_exact(samples.len() / 8 + most)
+                .map_err(|_| DatasetError::OutOfMemory)?;
         }
-        let targets = targets::<M::Game>(game, file.score_scale, self.targets);
-        let codes =
-            game.opening.iter().copied().chain(game.turns.iter().map(|turn| turn.move_code));
+        let illegal = |ply: usize| DatasetError::IllegalMove { game: file.games, ply: ply + 1 };
         let mut position = M::Game::start();
-        for (ply, code) in codes.enumerate() {
-            let illegal = DatasetError::IllegalMove { game: file.games, ply: ply + 1 };
-            let mv = position.move_from_code(code).ok_or(illegal)?;
-            if let Some(turn) = ply.checked_sub(game.opening.len())
-                && let Some(input) = M::encode(&position, mv)
-            {
-                let target = (targets[turn] * f32::from(u16::MAX)).round() as u16;
-                let result = (2.0 * result_for(game, position.side_to_move())) as u16;
-                samples.push(Sample { input, target, result });
+        for (ply, &code) in game.opening.iter().enumerate() {
+            position = position.play(position.move_from_code(code).ok_or(illegal(ply))?);
+        }
+        let turns = game.turns.iter().zip(targets::<M::Game>(game, file.score_scale, self.targets));
+        for (ply, (turn, target)) in (game.opening.len()..).zip(turns) {
+            let mv = position.move_from_code(turn.move_code).ok_or(illegal(ply))?;
+            let mut add = |position: &M::Game, target, bound| {
+                let result = result_for(game, position.side_to_move());
+                samples.push(Sample::new(M::encode(position), target, bound, result));
+            };
+            if position.is_calm(Some(mv)) {
+                add(&position, target, Bound::Exact);
+            }
+            // Validation keeps to positions that were played, to mean the same for all data.
+            if !is_held_out {
+                let replayed = interior::replay(&position, &turn.interior, |position, node| {
+                    if let Some(bound) = node.bound {
+                        add(position, sigmoid(f32::from(node.score) / file.score_scale), bound);
+                    }
+                });
+                replayed.ok_or(illegal(ply))?;
             }
             position = position.play(mv);
         }
@@ -176,7 +202,7 @@ fn fit_score_scale<G: Game>(games: &[StoredGame]) -> f32 {
     let error = |scale: f32| -> f64 {
         pairs.iter().map(|(score, result)| f64::from(sigmoid(score / scale) - result).powi(2)).sum()
     };
-    let (mut low, mut high) = (50.0, 1500.0);
+    let (mut low, mut high) = (25.0, 1500.0);
     while high - low > 1.0 {
         let (left, right) = (between(low, high, 0.45), between(low, high, 0.55));
         if error(left) < error(right) { high = right } else { low = left }
@@ -191,7 +217,8 @@ mod tests {
     use crate::games::tictactoe::TicTacToe;
 
     fn game(winner: Option<Side>, scores: &[i16]) -> StoredGame {
-        let turns = scores.iter().map(|&score| Turn { move_code: 0, score }).collect();
+        let turns =
+            scores.iter().map(|&score| Turn { move_code: 0, score, interior: vec![] }).collect();
         StoredGame { id: 0, winner, margin: 0, opening: vec![0], turns }
     }
 

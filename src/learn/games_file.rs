@@ -7,16 +7,17 @@ use std::path::Path;
 
 use nom::combinator::all_consuming;
 use nom::multi::{length_count, many0};
-use nom::number::complete::{le_i16, le_u16, le_u64, u8 as byte};
+use nom::number::complete::{le_i16, le_u16, le_u32, le_u64, u8 as byte};
 use nom::{IResult, Parser};
 
 use crate::game::{Score, Side};
+use crate::search::Bound;
 use crate::stored::{Format, FormatError, HEADER_BYTES};
 
 const FORMAT: Format =
     Format { magic: b"PLYWGAME", version: 1, description: "a file of self-play games" };
-const FRAME_BYTES: usize = 8;
-/// Keeps a game's length within its 16-bit field.
+const FRAME_BYTES: usize = 12;
+/// Keeps a game's length within its field.
 pub const MAX_PLIES: usize = 10_000;
 
 #[derive(Debug, thiserror::Error)]
@@ -43,24 +44,68 @@ pub struct StoredGame {
     pub turns: Vec<Turn>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Turn {
     pub move_code: u16,
     /// For the side that moves.
     pub score: i16,
+    /// The search's tree, depth first, if it was kept.
+    pub interior: Vec<InteriorNode>,
 }
 
 impl Turn {
-    /// The stored score of every forced win.
-    pub const WIN: i16 = i16::MAX;
-
     pub fn new(move_code: u16, score: Score) -> Self {
-        let limit = i32::from(Self::WIN) - i32::from(!score.is_mate());
-        Self { move_code, score: score.0.clamp(-limit, limit) as i16 }
+        Self { move_code, score: stored_score(score), interior: Vec::new() }
+    }
+
+    fn parse(bytes: &[u8]) -> IResult<&[u8], Self> {
+        let node = (le_u16, le_i16, byte).map(|(move_code, score, tag)| InteriorNode {
+            ply: tag >> 2,
+            move_code,
+            score,
+            bound: Bound::from_bits(tag.into()),
+        });
+        (le_u16, le_i16, length_count(le_u16, node))
+            .map(|(move_code, score, interior)| Self { move_code, score, interior })
+            .parse(bytes)
     }
 }
 
+/// A position inside a search.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct InteriorNode {
+    /// Its parent is the latest node with a ply of one less; the root has 0.
+    pub ply: u8,
+    pub move_code: u16,
+    /// For the side to move after that move.
+    pub score: i16,
+    /// `None` if the node only leads to others.
+    pub bound: Option<Bound>,
+}
+
+impl InteriorNode {
+    pub const MAX_PLY: u8 = 63;
+
+    pub fn new(ply: u8, move_code: u16, score: Score, bound: Option<Bound>) -> Self {
+        Self { ply, move_code, score: stored_score(score), bound }
+    }
+}
+
+/// Only a forced win takes the greatest value.
+pub fn stored_score(score: Score) -> i16 {
+    let limit = i32::from(i16::MAX) - i32::from(!score.is_mate());
+    score.0.clamp(-limit, limit) as i16
+}
+
 impl StoredGame {
+    pub fn interior_positions(&self) -> usize {
+        self.turns
+            .iter()
+            .flat_map(|turn| &turn.interior)
+            .filter(|node| node.bound.is_some())
+            .count()
+    }
+
     fn to_frame(&self) -> Vec<u8> {
         let mut body = self.id.to_le_bytes().to_vec();
         body.push(self.winner.map_or(0, |side| 1 + side.index() as u8));
@@ -70,8 +115,14 @@ impl StoredGame {
         for turn in &self.turns {
             body.extend(turn.move_code.to_le_bytes());
             body.extend(turn.score.to_le_bytes());
+            body.extend((turn.interior.len() as u16).to_le_bytes());
+            for node in &turn.interior {
+                body.extend(node.move_code.to_le_bytes());
+                body.extend(node.score.to_le_bytes());
+                body.push(node.ply << 2 | node.bound.map_or(0, |bound| bound as u8));
+            }
         }
-        let length = body.len() as u16;
+        let length = body.len() as u32;
         let checksum = crc32fast::hash(&body).to_le_bytes();
         [&length.to_le_bytes()[..], &(!length).to_le_bytes(), &checksum, &body].concat()
     }
@@ -79,8 +130,7 @@ impl StoredGame {
     fn parse(body: &[u8]) -> IResult<&[u8], Self> {
         let winners = [None, Some(Side::First), Some(Side::Second)];
         let winner = byte.map_opt(|code| winners.get(usize::from(code)).copied());
-        let turn = (le_u16, le_i16).map(|(move_code, score)| Turn { move_code, score });
-        all_consuming((le_u64, winner, le_i16, length_count(le_u16, le_u16), many0(turn)))
+        all_consuming((le_u64, winner, le_i16, length_count(le_u16, le_u16), many0(Turn::parse)))
             .map(|(id, winner, margin, opening, turns)| Self { id, winner, margin, opening, turns })
             .parse(body)
     }
@@ -106,17 +156,17 @@ impl<R: Read> GamesReader<R> {
         let damaged = GamesError::Damaged(self.offset);
         let frame = self.read_up_to(FRAME_BYTES)?;
         self.is_cut = !frame.is_empty();
-        let &[l0, l1, n0, n1, c0, c1, c2, c3] = &frame[..] else { return Ok(None) };
+        let numbers = (le_u32::<_, ()>, le_u32, le_u32).parse(&frame[..]);
+        let Ok((_, (length, inverted, checksum))) = numbers else { return Ok(None) };
         // The length stands twice, so that a damaged one is not taken for a cut.
-        let length = u16::from_le_bytes([l0, l1]);
-        if length != !u16::from_le_bytes([n0, n1]) {
+        if length != !inverted {
             return Err(damaged);
         }
-        let body = self.read_up_to(length.into())?;
-        if body.len() < length.into() {
+        let body = self.read_up_to(length as usize)?;
+        if body.len() < length as usize {
             return Ok(None);
         }
-        let is_intact = crc32fast::hash(&body) == u32::from_le_bytes([c0, c1, c2, c3]);
+        let is_intact = crc32fast::hash(&body) == checksum;
         let (_, game) = StoredGame::parse(&body).ok().filter(|_| is_intact).ok_or(damaged)?;
         self.offset += (FRAME_BYTES + body.len()) as u64;
         Ok(Some(game))
@@ -132,7 +182,7 @@ impl<R: Read> GamesReader<R> {
     }
 
     fn read_up_to(&mut self, count: usize) -> io::Result<Vec<u8>> {
-        let mut bytes = Vec::with_capacity(count);
+        let mut bytes = Vec::with_capacity(count.min(1 << 20));
         self.source.by_ref().take(count as u64).read_to_end(&mut bytes)?;
         Ok(bytes)
     }
@@ -174,7 +224,12 @@ mod tests {
     use super::*;
 
     fn game(id: u64) -> StoredGame {
-        let turns = vec![Turn::new(7, Score(-35)), Turn::new(9, Score::win_in(3))];
+        let interior = vec![
+            InteriorNode::new(1, 3, Score(20), None),
+            InteriorNode::new(2, 4, Score(-9), Some(Bound::Lower)),
+        ];
+        let turns =
+            vec![Turn { interior, ..Turn::new(7, Score(-35)) }, Turn::new(9, Score::win_in(3))];
         StoredGame { id, winner: Some(Side::Second), margin: 0, opening: vec![1, 2], turns }
     }
 

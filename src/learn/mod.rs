@@ -4,6 +4,7 @@ mod checkpoint;
 pub mod chess_model;
 pub mod dataset;
 pub mod games_file;
+mod interior;
 mod model;
 mod optimiser;
 pub mod selfplay;

@@ -2,19 +2,18 @@
 
 use fastrand::Rng;
 
-use crate::game::{Game, Notation};
+use crate::game::{Evaluate, Notation};
 
 /// A function from a position to the log-odds of the result for the side to move.
 ///
 /// The optimiser moves *parameters*; the function reads *weights*. They differ where a model lets
 /// several weights share a parameter, so that what is learned about one carries over to the others.
 pub trait Model: Sync {
-    type Game: Notation;
+    type Game: Evaluate + Notation;
     /// A position in as few bytes as will do, since all of them are in memory at once.
     type Input: Copy + Send + Sync;
 
-    /// `None` for a position that is too unsettled to learn a static score from.
-    fn encode(position: &Self::Game, best: <Self::Game as Game>::Move) -> Option<Self::Input>;
+    fn encode(position: &Self::Game) -> Self::Input;
 
     fn random_parameters(&self, random: &mut Rng) -> Vec<f32>;
 

@@ -6,7 +6,8 @@ use std::thread;
 
 use fastrand::Rng;
 
-use super::games_file::{MAX_PLIES, StoredGame, Turn};
+use super::games_file::{MAX_PLIES, StoredGame, Turn, stored_score};
+use super::interior::harvest;
 use crate::game::{Evaluate, Game, Notation, Outcome, Record, Score, mix};
 use crate::search::{Limits, STACK_BYTES, Searcher, Table, Team, WeightsOf, random_opening};
 
@@ -23,6 +24,7 @@ pub struct SelfPlay<S: Searcher> {
     /// No iteration starts after this many nodes.
     pub nodes: u64,
     pub threads: usize,
+    pub keeps_interior: bool,
 }
 
 impl<S: Searcher> SelfPlay<S> {
@@ -71,10 +73,14 @@ impl<S: Searcher> SelfPlay<S> {
                 break Outcome::draw("length");
             };
             let best = &report.lines[0];
-            turns.push(Turn::new(record.position().move_code(best.moves[0]), best.score));
+            let mut turn = Turn::new(record.position().move_code(best.moves[0]), best.score);
+            if self.keeps_interior {
+                turn.interior = harvest::<S>(record.position(), table);
+            }
+            turns.push(turn);
             record.play(best.moves[0]);
         };
-        let margin = Turn::new(0, Score(outcome.margin.unwrap_or(0))).score;
+        let margin = stored_score(Score(outcome.margin.unwrap_or(0)));
         StoredGame { id, winner: outcome.winner, margin, opening, turns }
     }
 }

@@ -11,6 +11,7 @@ use super::dataset::{Dataset, Sample};
 use super::model::sigmoid;
 use super::optimiser::Adam;
 use crate::game::{Game, mix};
+use crate::search::Bound;
 
 /// The positions are shuffled once. Each epoch then takes runs of this many in a new order, which
 /// reads memory in sequence and depends on no earlier epoch.
@@ -120,7 +121,7 @@ impl<M: Model> Trainer<M> {
             let (mut squared_error, mut gradient) = (0.0, vec![0.0; weights.len()]);
             for sample in runs.iter().copied().flatten() {
                 self.model.backpropagate(weights, &sample.input, &mut gradient, |log_odds| {
-                    let (loss, slope) = loss_and_slope(log_odds, sample.target());
+                    let (loss, slope) = loss_and_slope(log_odds, sample.target(), sample.bound);
                     squared_error += loss;
                     slope
                 });
@@ -152,19 +153,24 @@ impl<M: Model> Trainer<M> {
         let (mut by_target, mut by_result) = (0.0, 0.0);
         for sample in &self.data.validation {
             let log_odds = self.model.predict(&weights, &sample.input);
-            by_target += f64::from(loss_and_slope(log_odds, sample.target()).0);
-            by_result += f64::from(loss_and_slope(log_odds, sample.result()).0);
+            by_target += f64::from(loss_and_slope(log_odds, sample.target(), sample.bound).0);
+            by_result += f64::from(loss_and_slope(log_odds, sample.result(), Bound::Exact).0);
         }
         let mean = |sum: f64| (sum / self.data.validation.len() as f64) as f32;
         Losses { training, validation: mean(by_target), result: mean(by_result) }
     }
 }
 
-/// The squared error of the expected result, and its derivative by the log-odds.
+/// The squared error of the expected result, and its derivative by the log-odds. A bound is
+/// only wrong to cross.
 #[inline(always)]
-fn loss_and_slope(log_odds: f32, target: f32) -> (f32, f32) {
+fn loss_and_slope(log_odds: f32, target: f32, bound: Bound) -> (f32, f32) {
     let expected = sigmoid(log_odds);
-    let error = expected - target;
+    let error = match bound {
+        Bound::Exact => expected - target,
+        Bound::Lower => (expected - target).min(0.0),
+        Bound::Upper => (expected - target).max(0.0),
+    };
     (error * error, 2.0 * error * expected * (1.0 - expected))
 }
 
@@ -173,11 +179,21 @@ mod tests {
     use super::*;
 
     #[test]
+    fn a_bound_pulls_only_from_its_wrong_side() {
+        let slopes =
+            |target| [Bound::Lower, Bound::Upper].map(|bound| loss_and_slope(0.0, target, bound).1);
+        assert_eq!((slopes(0.75), slopes(0.25)), ([-0.125, 0.0], [0.0, 0.125]));
+    }
+
+    #[test]
     fn the_slope_of_the_loss_equals_its_finite_difference() {
         for (log_odds, target) in [(-2.0, 0.9), (0.3, 0.1), (1.5, 1.0)] {
             let [below, above] =
-                [-0.01, 0.01].map(|step| loss_and_slope(log_odds + step, target).0);
-            assert!(((above - below) / 0.02 - loss_and_slope(log_odds, target).1).abs() < 1e-4);
+                [-0.01, 0.01].map(|step| loss_and_slope(log_odds + step, target, Bound::Exact).0);
+            assert!(
+                ((above - below) / 0.02 - loss_and_slope(log_odds, target, Bound::Exact).1).abs()
+                    < 1e-4
+            );
         }
     }
 }

@@ -77,7 +77,7 @@ fn a_fault_is_named_with_its_line() {
         ("1. e4\n(1. d4\n", "line 2: this variation has no closing ')'"),
         ("1. e4 )", "line 1: ')' closes no variation"),
         ("[Event \"a\"]\n[Site b]", "line 2: '[Site b]' is not a tag"),
-        ("e2e4\n\n8/8 w - -", "line 3: the board '8/8' has 2 ranks"),
+        ("e2e4\n\n8/8 w - -", "line 3: the board '8/8' needs 8 ranks but has 2"),
         ("e2e5", "line 1: neither moves ('e2e5' is not a legal move"),
         ("\n(;GM[Othello]B[", "line 2: this record is not"),
     ] {

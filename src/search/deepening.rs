@@ -205,8 +205,11 @@ impl<'a, S: Searcher> Deepening<'a, S> {
         self.searcher.search_move(task, self.table, &mut self.watch)
     }
 
+    /// Only an interrupted first iteration leaves any of them unsearched.
     fn best_lines(&self) -> Vec<Line<MoveOf<S>>> {
-        self.moves[..self.line_count()].iter().map(|root| root.line.clone()).collect()
+        let wanted = &self.moves[..self.line_count()];
+        let searched = wanted.iter().take_while(|root| root.depth > 0).count();
+        wanted[..searched.max(1)].iter().map(|root| root.line.clone()).collect()
     }
 
     /// The report of an interrupted iteration. A single line may have improved in it, while a

@@ -78,6 +78,11 @@ pub trait Searcher: Send + Sized + 'static {
     /// The best play after the move just searched, if its value fell inside the window.
     fn continuation(&self) -> &[MoveOf<Self>];
 
+    /// What the last search left in the table about a position, for training to learn from.
+    fn recall(_position: &Self::Game, _table: &Table) -> Option<Finding<MoveOf<Self>>> {
+        None
+    }
+
     /// The share of a bucket that the current search has filled, from 0 to 1.
     fn bucket_use(bucket: &Bucket, generation: u8) -> f32;
 }
@@ -90,4 +95,12 @@ pub struct RootTask<M> {
     /// Plies to search, the move itself included.
     pub depth: u32,
     pub window: Window,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Finding<M> {
+    pub score: Score,
+    pub bound: Bound,
+    pub depth: u32,
+    pub best: Option<M>,
 }

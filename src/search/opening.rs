@@ -13,7 +13,7 @@ pub fn random_opening<S: Searcher>(
     random: &mut Rng,
 ) -> Record<S::Game> {
     const ATTEMPTS: i32 = 200;
-    const TOLERANCE: i32 = 130;
+    const TOLERANCE: i32 = 100;
     let limits = Limits { soft_nodes: Some(2000), nodes: Some(20_000), ..Limits::depth(12) };
     for attempt in 0..ATTEMPTS {
         let record = random_moves(start, random);

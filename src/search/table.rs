@@ -15,11 +15,12 @@ pub type Bucket = [AtomicU64; 4];
 pub struct Table {
     memory: MmapRaw,
     generation: u8,
-    used: bool,
+    /// Whether a clear has work to do: entries to erase, or pages still to take.
+    needs_clearing: bool,
 }
 
 impl Table {
-    /// An empty table. Its pages are taken from the system as they are first used.
+    /// An empty table. Its pages are taken from the system as they are first used or cleared.
     pub fn new(mebibytes: usize) -> io::Result<Self> {
         let bytes = mebibytes.max(1).checked_mul(1 << 20).ok_or(io::ErrorKind::OutOfMemory)?;
         if let Some(free) = memory::available().filter(|&free| free < bytes as u64) {
@@ -29,7 +30,7 @@ impl Table {
         // Random access is faster in huge pages; without them it still works.
         #[cfg(target_os = "linux")]
         let _ = memory.advise(memmap2::Advice::HugePage);
-        Ok(Self { memory: memory.into(), generation: 0, used: false })
+        Ok(Self { memory: memory.into(), generation: 0, needs_clearing: true })
     }
 
     pub fn mebibytes(&self) -> usize {
@@ -37,7 +38,7 @@ impl Table {
     }
 
     pub fn clear(&mut self) {
-        if self.used {
+        if self.needs_clearing {
             self.write_zeros();
         }
     }
@@ -46,11 +47,11 @@ impl Table {
     pub fn write_zeros(&mut self) {
         // SAFETY: the mapping is writable for its length, and `&mut self` excludes all readers.
         unsafe { self.memory.as_mut_ptr().write_bytes(0, self.memory.len()) };
-        (self.generation, self.used) = (0, false);
+        (self.generation, self.needs_clearing) = (0, false);
     }
 
     pub(super) fn begin_search(&mut self) {
-        (self.generation, self.used) = (self.generation.wrapping_add(1), true);
+        (self.generation, self.needs_clearing) = (self.generation.wrapping_add(1), true);
     }
 
     /// Counts searches, so that entries of earlier ones can be replaced first.

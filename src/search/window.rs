@@ -11,7 +11,7 @@ pub struct Window {
 }
 
 /// What a fail-soft score says about the true value. Zero is left free to mark an empty entry.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Bound {
     Upper = 1,
     Lower = 2,

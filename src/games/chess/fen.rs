@@ -43,7 +43,7 @@ type Board = [Option<Piece>; 64];
 fn parse_board(field: &str) -> Result<Board, String> {
     let ranks: Vec<_> = field.split('/').collect();
     if ranks.len() != 8 {
-        return Err(format!("the board {} has {} ranks, not 8", quoted(field), ranks.len()));
+        return Err(format!("the board {} needs 8 ranks but has {}", quoted(field), ranks.len()));
     }
     let mut board = [None; 64];
     for (rank, text) in (0..8).rev().zip(ranks) {
@@ -184,7 +184,7 @@ mod tests {
     fn a_refusal_names_its_cause() {
         for (fen, cause) in [
             ("", "empty"),
-            ("4k3/8/8/8/8/8/4K3 w", "7 ranks"),
+            ("4k3/8/8/8/8/8/4K3 w", "8 ranks but has 7"),
             ("4k3/8/8/8/8/8/8/4K4 w", "rank 1 ('4K4') has 9 squares"),
             ("4k3/8/8/8/8/8/8/4Ké2 w", "'é' in rank 1"),
             ("4k3/8/8/8/8/8/8/4K3", "side to move"),

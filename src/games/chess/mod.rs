@@ -8,5 +8,5 @@ mod san;
 mod search;
 
 pub use eval::{ChessWeights, network};
-pub use rules::{Bitboard, Move, Position};
+pub use rules::{Bitboard, Position};
 pub use search::ChessSearcher;

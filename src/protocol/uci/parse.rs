@@ -48,18 +48,21 @@ pub fn parse(line: &str) -> Parsed {
     else {
         return Parsed::default();
     };
-    // UCI skips unknown words, but what follows a mistyped `position` is no command.
-    let may_skip = !matches!(nearest(first, names()), Some("position" | "setoption"));
-    let (mut rest, mut is_first) = (line, true);
-    while let Some((after, name)) = word(rest).ok().filter(|_| is_first || may_skip) {
+    let mut rest = line;
+    while let Ok((after, name)) = word(rest) {
+        let skipped = &line[..line.len() - rest.len()];
         if let Some(arguments) = look_up(&COMMANDS, name) {
-            if !is_first {
-                let skipped = quoted(line[..line.len() - rest.len()].trim());
-                faults.push(Fault::Warning(format!("skipped {skipped} before {}", quoted(name))));
+            if !skipped.is_empty() {
+                let (skipped, name) = (quoted(skipped.trim()), quoted(name));
+                faults.push(Fault::Warning(format!("skipped {skipped} before {name}")));
             }
             return Parsed { command: arguments(after, &mut faults), faults };
         }
-        (rest, is_first) = (after, false);
+        // UCI skips unknown words, but what follows a mistyped `position` is no command.
+        if skipped.is_empty() && matches!(nearest(name, names()), Some("position" | "setoption")) {
+            break;
+        }
+        rest = after;
     }
     let hint = Some(suggestion(first, names())).filter(|hint| !hint.is_empty());
     let hint = hint.unwrap_or("; 'help' lists the commands".into());

@@ -149,9 +149,9 @@ mod tests {
     fn a_mirrored_or_colour_swapped_position_has_the_same_score() {
         let network = Arc::new(Network::random(32, 3));
         let score = |fen| from_nothing(&network, &parse(fen));
-        let original = score("6k1/1r3p2/8/8/2N5/8/P7/1K5Q w");
-        assert_eq!(score("1k6/2p3r1/8/8/5N2/8/7P/Q5K1 w"), original);
-        assert_eq!(score("1k5q/p7/8/2n5/8/8/1R3P2/6K1 b"), original);
-        assert_ne!(score("6k1/1r3p2/8/8/2N5/8/P7/1K5Q b"), original);
+        let original = score("6k1/r4p2/8/8/2N5/8/P7/1K5Q w");
+        assert_eq!(score("1k6/2p4r/8/8/5N2/8/7P/Q5K1 w"), original);
+        assert_eq!(score("1k5q/p7/8/2n5/8/8/R4P2/6K1 b"), original);
+        assert_ne!(score("6k1/r4p2/8/8/2N5/8/P7/1K5Q b"), original);
     }
 }

@@ -21,7 +21,7 @@ const LIMIT: i32 = 20_000;
 /// The chance of winning is a logistic curve of the score, with its middle here and this width.
 /// `scripts/fit_wdl.py` fits both to the engine's games.
 const EVEN_CHANCE: i32 = 100;
-const CHANCE_SPREAD: f64 = 60.0;
+const CHANCE_SPREAD: f64 = 45.0;
 
 #[derive(Clone)]
 pub enum ChessWeights {
@@ -55,7 +55,7 @@ impl Weights for ChessWeights {
 impl Evaluate for Position {
     type Weights = ChessWeights;
 
-    const DECISIVE_LEAD: Option<i32> = Some(700);
+    const DECISIVE_LEAD: Option<i32> = Some(450);
 
     fn evaluate(&self, weights: &ChessWeights) -> Score {
         let mut evaluator = Evaluator::new(weights.clone(), Cpu::detect(), 0);
@@ -67,6 +67,10 @@ impl Evaluate for Position {
         let us = self.side_to_move();
         let lead = |role| self.pieces(us, role).len() as i32 - self.pieces(!us, role).len() as i32;
         Role::ALL.into_iter().map(|role| lead(role) * role.worth()).sum::<i32>() / 100
+    }
+
+    fn is_calm(&self, best: Option<Move>) -> bool {
+        !self.in_check() && !best.is_some_and(|mv| self.is_noisy(mv))
     }
 
     fn win_draw_loss(&self, score: Score) -> Option<[u32; 3]> {

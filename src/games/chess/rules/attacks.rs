@@ -41,7 +41,12 @@ pub fn bishop(square: Square, occupied: Bitboard) -> Bitboard {
 
 #[inline(always)]
 pub fn rook(square: Square, occupied: Bitboard) -> Bitboard {
-    slide(RANK, square, occupied) | slide(FILE, square, occupied)
+    along_rank(square, occupied) | slide(FILE, square, occupied)
+}
+
+#[inline(always)]
+pub fn along_rank(square: Square, occupied: Bitboard) -> Bitboard {
+    slide(RANK, square, occupied)
 }
 
 /// The step of a pawn's push.

@@ -187,7 +187,8 @@ impl Position {
     #[inline(always)]
     fn unobstructed_castling_rooks(&self, king: Square) -> Bitboard {
         let mut rooks = Bitboard::EMPTY;
-        for rook in self.castling_rooks & self.side(self.to_move) & !self.pinned {
+        let in_sight = attacks::along_rank(king, self.occupied());
+        for rook in self.castling_rooks & in_sight & self.side(self.to_move) & !self.pinned {
             let castling = Castling { king, rook };
             let (king_target, rook_target) = (castling.king_target(), castling.rook_target());
             let path = attacks::between(king, king_target)

@@ -153,6 +153,16 @@ impl Position {
         threats | attacks::king(self.king(them))
     }
 
+    /// For each role, the squares from which it would check the opponent's king.
+    #[inline(always)]
+    pub fn checking_squares(&self) -> [Bitboard; 6] {
+        let (them, occupied) = (!self.to_move, self.occupied());
+        let king = self.king(them);
+        let (diagonal, straight) = (attacks::bishop(king, occupied), attacks::rook(king, occupied));
+        let (pawn, knight) = (attacks::pawns(them, king.bit()), attacks::knight(king));
+        [pawn, knight, diagonal, straight, diagonal | straight, Bitboard::EMPTY]
+    }
+
     /// Whether no sequence of moves can mate: a lone minor piece, or bishops on one colour.
     #[inline(always)]
     pub(super) fn has_insufficient_material(&self) -> bool {

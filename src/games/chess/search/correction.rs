@@ -26,7 +26,7 @@ impl Correction {
     /// Learns that a search of `depth` found the corrected evaluation too low by `error`.
     #[inline(always)]
     pub fn learn(&mut self, position: &Position, depth: i32, error: i32) {
-        let bonus = (2 * error * depth).clamp(-Tally::LIMIT / 4, Tally::LIMIT / 4);
+        let bonus = (3 * error * depth).clamp(-Tally::LIMIT / 4, Tally::LIMIT / 4);
         let tables = &mut self.0[position.side_to_move().index()];
         for (table, index) in tables.iter_mut().zip(indices(position)) {
             table[index].add(bonus);

@@ -105,10 +105,21 @@ fn slot_of(tags: u64, key: u64) -> Option<usize> {
 }
 
 #[inline(always)]
-pub fn probe(table: &Table, key: u64, ply: usize) -> Option<Entry> {
+fn word_of(table: &Table, key: u64) -> Option<u64> {
     let bucket = table.bucket(key);
     let word = bucket[slot_of(bucket[SLOTS].load(Relaxed), key)?].load(Relaxed);
-    if word == 0 { None } else { Some(Entry::unpack(word, ply)) }
+    if word == 0 { None } else { Some(word) }
+}
+
+#[inline(always)]
+pub fn probe(table: &Table, key: u64, ply: usize) -> Option<Entry> {
+    Some(Entry::unpack(word_of(table, key)?, ply))
+}
+
+/// An entry that the latest search wrote.
+pub fn probe_current(table: &Table, key: u64) -> Option<Entry> {
+    let word = word_of(table, key).filter(|&word| age(word, table.generation()) == 0)?;
+    Some(Entry::unpack(word, 0))
 }
 
 #[inline(always)]

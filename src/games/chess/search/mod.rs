@@ -20,7 +20,7 @@ use super::rules::{Move, Position};
 use crate::cpu::{self, Cpu};
 use crate::game::{Game, Record, Score};
 use crate::search::{
-    Bucket, Lines, MAX_PLY, RootTask, Searcher, Stopped, Table, Tunable, Watch, WeightsOf,
+    Bucket, Finding, Lines, MAX_PLY, RootTask, Searcher, Stopped, Table, Tunable, Watch, WeightsOf,
 };
 
 use super::eval::Evaluator;
@@ -56,7 +56,7 @@ impl Shared<'_, '_> {
 impl Searcher for ChessSearcher {
     type Game = Position;
 
-    const ASPIRATION: Option<i32> = Some(12);
+    const ASPIRATION: Option<i32> = Some(8);
     const BENCH_DEPTH: u32 = 13;
     const BENCH_POSITIONS: &'static str = include_str!("bench.fen");
     const TUNABLES: &'static [&'static Tunable] = parameters::ALL;
@@ -107,6 +107,12 @@ impl Searcher for ChessSearcher {
 
     fn continuation(&self) -> &[Move] {
         self.lines.at(1)
+    }
+
+    fn recall(position: &Position, table: &Table) -> Option<Finding<Move>> {
+        let entry = entry::probe_current(table, position.key())?;
+        let best = entry.mv.filter(|&mv| position.is_legal(mv));
+        Some(Finding { score: entry.score, bound: entry.bound?, depth: entry.depth as u32, best })
     }
 
     fn bucket_use(bucket: &Bucket, generation: u8) -> f32 {

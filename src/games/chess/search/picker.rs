@@ -3,6 +3,7 @@
 use arrayvec::ArrayVec;
 
 use super::history::{Context, History};
+use super::parameters;
 use crate::games::chess::rules::{MAX_MOVES, Move, MoveList, Position, Role};
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -121,8 +122,11 @@ impl Picker {
         if self.stage == Stage::GenerateQuiet {
             self.stage = Stage::Quiet;
             position.generate::<false, true>(&mut self.moves);
+            let checking = position.checking_squares();
             for &mv in &self.moves {
-                self.scores.push(history.quiet(position, context, mv));
+                let safe_checks = checking[position.mover(mv).role.index()] & !context.threats;
+                let bonus = i32::from(safe_checks.contains(mv.to())) * parameters::check_bonus();
+                self.scores.push(history.quiet(position, context, mv) + bonus);
             }
         }
         if self.stage == Stage::Quiet { self.take_best() } else { None }

@@ -61,8 +61,15 @@ pub fn is_far_ahead(estimate: Score, node: Node, window: Window, outlook: &Outlo
 #[inline(always)]
 pub fn is_far_behind(estimate: Score, node: Node, window: Window) -> bool {
     node.depth <= 4
-        && window.alpha.0.abs() < 1500
+        && !is_hunting(window)
         && estimate + tuned::razoring_margin() * node.depth <= window.alpha
+}
+
+/// The side to move is sure of a winning lead, so it can only do better by a mate, which may
+/// start with a quiet move or a sacrifice whatever the evaluation says.
+#[inline(always)]
+pub fn is_hunting(window: Window) -> bool {
+    window.alpha.0 >= tuned::winning_lead()
 }
 
 /// Internal iterative reduction: without a hash move the ordering is poor. If the node matters,
@@ -95,7 +102,7 @@ pub fn ends_quiet_moves(
     let depth = (node.depth - lateness / PLY).max(0);
     let hope = tuned::futility_base() + tuned::futility_margin() * depth;
     depth <= 7
-        && !window.alpha.is_win()
+        && !is_hunting(window)
         && outlook.eval.is_some_and(|eval| eval + hope <= window.alpha)
 }
 

@@ -30,8 +30,9 @@ impl ChessSearcher {
         outlook: &Outlook,
     ) -> Result<Option<Score>, Stopped> {
         let Some(eval) = outlook.eval else { return Ok(None) };
-        // An evaluation says nothing about how far off a mate is.
-        if node.is_principal() || node.excluded.is_some() || window.beta.is_mate() {
+        // An evaluation says nothing about how far off a mate is, so a hunted side has to move.
+        let is_about_mate = window.beta.is_win() || selectivity::is_hunting(-window);
+        if node.is_principal() || node.excluded.is_some() || is_about_mate {
             return Ok(None);
         }
         let estimate = outlook.known.map_or(eval, |entry| entry.refine(eval));

@@ -1,0 +1,89 @@
+//! What a search found out below its root, read back from the hash table (Veness, Silver, Uther
+//! and Blair, "Bootstrapping from Game Tree Search", 2009).
+
+use std::collections::HashSet;
+
+use super::games_file::InteriorNode;
+use crate::game::{Evaluate, Game, Notation};
+use crate::search::{Searcher, Table};
+
+/// A shallower search says little that the evaluation does not know.
+const LEAST_DEPTH: u32 = 2;
+
+/// The positions below `root` that the last search bounded, each after the one it follows from.
+pub fn harvest<S: Searcher>(root: &S::Game, table: &Table) -> Vec<InteriorNode> {
+    let mut harvest = Harvest { table, seen: HashSet::from([root.key()]), nodes: Vec::new() };
+    harvest.children::<S>(root, 1);
+    harvest.nodes.truncate(u16::MAX.into());
+    harvest.nodes
+}
+
+struct Harvest<'a> {
+    table: &'a Table,
+    seen: HashSet<u64>,
+    nodes: Vec<InteriorNode>,
+}
+
+impl Harvest<'_> {
+    fn children<S: Searcher>(&mut self, parent: &S::Game, ply: u8) {
+        for &mv in parent.legal_moves().iter() {
+            let position = parent.play(mv);
+            let found = S::recall(&position, self.table).filter(|found| found.depth >= LEAST_DEPTH);
+            let Some(found) = found.filter(|_| self.seen.insert(position.key())) else { continue };
+            let is_lesson = position.is_calm(found.best) && !found.score.is_mate();
+            let bound = is_lesson.then_some(found.bound);
+            self.nodes.push(InteriorNode::new(ply, parent.move_code(mv), found.score, bound));
+            let count = self.nodes.len();
+            if found.depth > LEAST_DEPTH && ply < InteriorNode::MAX_PLY {
+                self.children::<S>(&position, ply + 1);
+            }
+            // One that teaches nothing is kept only as the way to others.
+            if !is_lesson && self.nodes.len() == count {
+                self.nodes.pop();
+            }
+        }
+    }
+}
+
+/// Calls `visit` with the position of each node. `None` if the nodes are no tree of legal moves.
+pub fn replay<G: Notation>(
+    root: &G,
+    nodes: &[InteriorNode],
+    mut visit: impl FnMut(&G, &InteriorNode),
+) -> Option<()> {
+    let mut path = vec![root.clone()];
+    for node in nodes {
+        let parent = path.get(usize::from(node.ply).checked_sub(1)?)?;
+        let position = parent.play(parent.move_from_code(node.move_code)?);
+        visit(&position, node);
+        path.truncate(node.ply.into());
+        path.push(position);
+    }
+    Some(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::game::Record;
+    use crate::games::chess::{ChessSearcher, Position};
+    use crate::search::{Limits, Team};
+
+    #[test]
+    fn a_replayed_harvest_gives_each_score_back_to_its_position() {
+        let (root, mut table) = (Position::start(), Table::new(1).unwrap());
+        let mut team = Team::<ChessSearcher>::new(Default::default());
+        team.best_move(&Record::new(root), Limits::depth(8), &mut table);
+        let (nodes, mut lessons) = (harvest::<ChessSearcher>(&root, &table), 0);
+        let check = |position: &Position, node: &InteriorNode| {
+            let found = ChessSearcher::recall(position, &table).unwrap();
+            assert_eq!(found.score.0, i32::from(node.score));
+            assert!(node.bound.is_none_or(|bound| bound == found.bound && !position.in_check()));
+            lessons += usize::from(node.bound.is_some());
+        };
+        assert_eq!(replay(&root, &nodes, check), Some(()));
+        assert!(lessons > 50 && nodes.iter().any(|node| node.ply > 3), "{lessons}");
+        let orphan = nodes.iter().position(|node| node.ply == 2).unwrap();
+        assert_eq!(replay(&root, &nodes[orphan..], |_, _| ()), None);
+    }
+}
