@@ -17,7 +17,7 @@ use clap::{Parser, Subcommand};
 
 use crate::catalog;
 use crate::engine::GameKind;
-use crate::protocol::{self, Dialect};
+use crate::protocol::{self, Launch, Protocol};
 
 /// A game engine. With no subcommand it speaks UCI or UGI on stdin and stdout; type `help` there.
 #[derive(Parser)]
@@ -26,9 +26,13 @@ struct Arguments {
     #[arg(long, global = true, value_name = "NAME", value_parser = parse_game, help = game_help())]
     game: Option<GameKind>,
 
-    /// Fix the daemon's dialect, uci or ugi, instead of following the handshake
-    #[arg(long, value_name = "NAME", value_parser = parse_dialect)]
-    protocol: Option<Dialect>,
+    /// Fix the daemon's dialect instead of following the client: uci, ugi, nboard or gtp
+    #[arg(long, value_name = "NAME", value_parser = parse_protocol)]
+    protocol: Option<Protocol>,
+
+    /// Start the daemon with an option set, as in `--option Threads=4`; may be repeated
+    #[arg(long, value_name = "NAME=VALUE", value_parser = parse_option)]
+    option: Vec<(String, String)>,
 
     #[command(subcommand)]
     command: Option<Command>,
@@ -54,9 +58,15 @@ fn parse_game(name: &str) -> Result<GameKind, String> {
     GameKind::find(&catalog::games(), name)
 }
 
-fn parse_dialect(name: &str) -> Result<Dialect, String> {
-    let found = Dialect::ALL.into_iter().find(|dialect| dialect.name().eq_ignore_ascii_case(name));
-    found.ok_or_else(|| format!("the dialects are {}", Dialect::ALL.map(Dialect::name).join(", ")))
+fn parse_protocol(name: &str) -> Result<Protocol, String> {
+    let found = Protocol::ALL.into_iter().find(|known| known.name().eq_ignore_ascii_case(name));
+    found
+        .ok_or_else(|| format!("the dialects are {}", Protocol::ALL.map(Protocol::name).join(", ")))
+}
+
+fn parse_option(text: &str) -> Result<(String, String), &'static str> {
+    let (name, value) = text.split_once('=').ok_or("it has no '='")?;
+    Ok((name.trim().into(), value.trim().into()))
 }
 
 /// What `--threads` asks for, or else one for each core.
@@ -84,7 +94,8 @@ fn dispatch(arguments: Arguments) -> anyhow::Result<ExitCode> {
     let game = arguments.game.unwrap_or_else(|| catalog::games()[0]);
     match arguments.command {
         None => {
-            protocol::serve(catalog::games(), game, arguments.protocol)?;
+            let Arguments { protocol, option: options, .. } = arguments;
+            protocol::serve(Launch { games: catalog::games(), game, protocol, options })?;
             Ok(ExitCode::SUCCESS)
         }
         Some(Command::Bench(arguments)) => catalog::run_for(game, arguments),

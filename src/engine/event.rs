@@ -23,6 +23,8 @@ pub enum Event {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Progress {
     pub depth: u32,
+    /// Set once the search reads to the end of the game; at 100 percent the scores are exact.
+    pub confidence: Option<u8>,
     pub deepest_ply: usize,
     pub nodes: u64,
     pub time: Duration,

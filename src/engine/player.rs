@@ -9,7 +9,8 @@ use crate::game::{
     Evaluate, Game, Notation, NotationError, Record, Score, Variant, Weights, perft,
 };
 use crate::search::{
-    Control, FullWidth, Limits, Report, Request, Searcher, Table, Team, WeightsOf, best_traps,
+    Control, FullWidth, Level, Limits, Report, Request, Searcher, Table, Team, WeightsOf,
+    best_traps,
 };
 use crate::tree::Opponent;
 
@@ -171,13 +172,14 @@ fn describe<G: Evaluate + Notation>(
     report: &Report<G::Move>,
     variant: Variant,
 ) -> Progress {
-    let &Report { depth, deepest_ply, nodes, time, table_use, .. } = report;
+    let &Report { level: Level { depth, confidence }, deepest_ply, nodes, time, table_use, .. } =
+        report;
     let lines = report.lines.iter().map(|line| Variation {
         score: line.score,
         win_draw_loss: record.position().win_draw_loss(line.score),
         moves: spell(record.position(), record.playable_part(&line.moves), variant),
     });
-    Progress { depth, deepest_ply, nodes, time, table_use, lines: lines.collect() }
+    Progress { depth, confidence, deepest_ply, nodes, time, table_use, lines: lines.collect() }
 }
 
 fn conclude<G: Notation>(record: &Record<G>, line: &[G::Move], variant: Variant) -> Conclusion {

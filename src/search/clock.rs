@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::{Clock, Limits};
 
-/// A game without a time control ahead is planned as if this many moves remained.
+/// A game of unknown length is planned as if this many moves remained.
 const PLANNED_MOVES: u32 = 22;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -16,20 +16,21 @@ pub struct Budget {
 }
 
 impl Budget {
-    pub fn new(limits: &Limits) -> Self {
+    pub fn new(limits: &Limits, moves_left: Option<u32>) -> Self {
         // The reply has to be out before the time is up, even with no overhead set.
         let overhead = limits.overhead.max(Duration::from_millis(1));
         let fixed = limits.move_time.map(|time| time.saturating_sub(overhead));
-        let (soft, hard) = limits.clock.map(|clock| share_of(clock, overhead)).unzip();
+        let (soft, hard) = limits.clock.map(|clock| share_of(clock, moves_left, overhead)).unzip();
         Self { soft, hard: fixed.into_iter().chain(hard).min() }
     }
 }
 
-fn share_of(clock: Clock, overhead: Duration) -> (Duration, Duration) {
+fn share_of(clock: Clock, moves_left: Option<u32>, overhead: Duration) -> (Duration, Duration) {
     // The increment arrives after the move, and each move loses the overhead again. A second
     // overhead stays in reserve against a slow moment.
     let usable = clock.remaining.saturating_sub(overhead * 2);
-    let moves = clock.moves_to_go.unwrap_or(PLANNED_MOVES).clamp(1, 2 * PLANNED_MOVES);
+    let moves = clock.moves_to_go.into_iter().chain(moves_left).min();
+    let moves = moves.unwrap_or(PLANNED_MOVES).clamp(1, 2 * PLANNED_MOVES);
     let average = usable / moves + clock.increment * 3 / 4;
     let ceiling = if moves == 1 { usable * 4 / 5 } else { usable / 2 };
     ((average * 4 / 5).min(ceiling), (average * 4).min(ceiling))
@@ -70,7 +71,7 @@ mod tests {
                 for moves_to_go in [None, Some(1), Some(2), Some(u32::MAX)] {
                     let clock = Some(Clock { remaining, increment, moves_to_go });
                     let limits = Limits { clock, overhead: OVERHEAD, ..Limits::default() };
-                    let Budget { soft, hard } = Budget::new(&limits);
+                    let Budget { soft, hard } = Budget::new(&limits, None);
                     assert!(soft.unwrap() <= hard.unwrap());
                     assert!(hard.unwrap() <= remaining.saturating_sub(OVERHEAD) * 4 / 5);
                 }
@@ -81,7 +82,8 @@ mod tests {
     #[test]
     fn a_fixed_time_loses_the_overhead() {
         let move_time = Some(Duration::from_millis(200));
-        let budget = Budget::new(&Limits { move_time, overhead: OVERHEAD, ..Limits::default() });
+        let budget =
+            Budget::new(&Limits { move_time, overhead: OVERHEAD, ..Limits::default() }, None);
         assert_eq!(budget, Budget { soft: None, hard: Some(Duration::from_millis(190)) });
     }
 }

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use super::clock::Confidence;
 use super::{
-    Bound, Control, MAX_DEPTH, MoveOf, Request, RootTask, Searcher, Stopped, Table, Watch, Window,
+    Bound, Control, Level, MoveOf, Request, RootTask, Searcher, Stopped, Table, Watch, Window,
 };
 use crate::game::Score;
 
@@ -22,7 +22,7 @@ pub struct Line<M> {
 /// The state of a search after an iteration, or at its end.
 #[derive(Clone, Debug)]
 pub struct Report<M> {
-    pub depth: u32,
+    pub level: Level,
     pub deepest_ply: usize,
     pub nodes: u64,
     pub time: Duration,
@@ -35,8 +35,8 @@ pub struct Report<M> {
 struct RootMove<M> {
     /// From the last search in which this move was the best.
     line: Line<M>,
-    /// The depth of that search.
-    depth: u32,
+    /// The level of that search.
+    level: Level,
     nodes: u64,
 }
 
@@ -60,7 +60,7 @@ impl<'a, S: Searcher> Deepening<'a, S> {
         searcher.set_root(request.record);
         let unsearched = |&mv| {
             let line = Line { score: Score::DRAW, moves: vec![mv] };
-            RootMove { line, depth: 0, nodes: 0 }
+            RootMove { line, level: Level::default(), nodes: 0 }
         };
         let mut moves: Vec<_> = request.candidates.iter().map(unsearched).collect();
         if let Some(expected) = searcher.expected_move(table)
@@ -74,7 +74,12 @@ impl<'a, S: Searcher> Deepening<'a, S> {
     /// Fills the table for the leader until stopped.
     pub fn help(&mut self) {
         self.watch.end_grace();
-        let _ = (1..=MAX_DEPTH).try_for_each(|depth| self.iterate(depth));
+        let mut level = Level::default();
+        while let Some(next) = self.next_level(level)
+            && self.iterate(next).is_ok()
+        {
+            level = next;
+        }
     }
 
     /// Deepens until a limit is reached, with a report after each iteration and at the end.
@@ -86,13 +91,14 @@ impl<'a, S: Searcher> Deepening<'a, S> {
     ) -> Report<MoveOf<S>> {
         let mut last: Option<Report<MoveOf<S>>> = None;
         let mut stable_iterations = 0;
-        for depth in 1.. {
-            let interrupted = self.iterate(depth).is_err();
+        let mut level = self.next_level(Level::default()).expect("every search has a first level");
+        loop {
+            let interrupted = self.iterate(level).is_err();
             self.watch.end_grace();
             let report = match last.take() {
                 Some(previous) if interrupted => self.closing_report(previous),
                 previous => {
-                    let report = self.report(self.best_lines(), depth);
+                    let report = self.report(self.best_lines(), level);
                     last = previous;
                     report
                 }
@@ -110,19 +116,21 @@ impl<'a, S: Searcher> Deepening<'a, S> {
             // With one move to choose from, the clock is better kept for later.
             let factor = if self.moves.len() == 1 { 0.05 } else { confidence.time_factor() };
             let out_of_time = soft_time.is_some_and(|time| control.has_used(time.mul_f64(factor)));
-            if interrupted || out_of_time || self.is_enough(&report) || self.watch.poll().is_err() {
-                return report;
-            }
-            last = Some(report);
+            let is_over =
+                interrupted || out_of_time || self.is_enough(&report) || self.watch.poll().is_err();
+            let Some(next) = self.next_level(level).filter(|_| !is_over) else { return report };
+            (level, last) = (next, Some(report));
         }
-        unreachable!("the depth limit ends the loop")
+    }
+
+    fn next_level(&self, done: Level) -> Option<Level> {
+        self.searcher.next_level(done, &self.request.limits)
     }
 
     fn is_enough(&self, report: &Report<MoveOf<S>>) -> bool {
         let limits = &self.request.limits;
         let mate = report.lines[0].score.mate_moves().map(i32::unsigned_abs);
-        report.depth >= limits.depth.unwrap_or(MAX_DEPTH).min(MAX_DEPTH)
-            || limits.soft_nodes.is_some_and(|nodes| report.nodes >= nodes)
+        limits.soft_nodes.is_some_and(|nodes| report.nodes >= nodes)
             || mate.zip(limits.mate).is_some_and(|(found, wanted)| found <= wanted)
     }
 
@@ -130,28 +138,28 @@ impl<'a, S: Searcher> Deepening<'a, S> {
         self.request.lines.clamp(1, self.moves.len())
     }
 
-    fn iterate(&mut self, depth: u32) -> Result<(), Stopped> {
+    fn iterate(&mut self, level: Level) -> Result<(), Stopped> {
         self.watch.deepest_ply = 0;
         let lines = self.line_count();
         // Former best moves stay in front; of the others, those hardest to refute come first.
-        self.moves[lines..].sort_by_key(|root| Reverse((root.depth, root.nodes)));
+        self.moves[lines..].sort_by_key(|root| Reverse((root.level, root.nodes)));
         for line in 0..lines {
-            self.aspire(line, depth)?;
+            self.aspire(line, level)?;
             self.moves[..=line].sort_by_key(|root| Reverse(root.line.score));
         }
         Ok(())
     }
 
     /// Finds the best of the moves from `first` on, widening the window until its score is exact.
-    fn aspire(&mut self, first: usize, depth: u32) -> Result<(), Stopped> {
+    fn aspire(&mut self, first: usize, level: Level) -> Result<(), Stopped> {
         let guess = self.moves[first].line.score;
-        let narrow = depth >= FIRST_ASPIRATION_DEPTH && !guess.is_mate();
+        let narrow = level.depth >= FIRST_ASPIRATION_DEPTH && !guess.is_mate();
         let Some(mut margin) = S::ASPIRATION.filter(|_| narrow) else {
-            return self.search_root(first, depth, Window::FULL).map(drop);
+            return self.search_root(first, level, Window::FULL).map(drop);
         };
         let mut window = Window { alpha: guess - margin, beta: guess + margin };
         loop {
-            let score = self.search_root(first, depth, window)?;
+            let score = self.search_root(first, level, window)?;
             margin = margin.saturating_mul(2).min(Score::INFINITE.0);
             match window.bound_of(score) {
                 Bound::Exact => return Ok(()),
@@ -165,13 +173,13 @@ impl<'a, S: Searcher> Deepening<'a, S> {
     fn search_root(
         &mut self,
         first: usize,
-        depth: u32,
+        level: Level,
         mut window: Window,
     ) -> Result<Score, Stopped> {
-        let mut best = Window::FULL.alpha;
+        let (mut best, is_shared) = (Window::FULL.alpha, self.request.threads > 1);
         for index in first..self.moves.len() {
             let mv = self.moves[index].line.moves[0];
-            let task = RootTask { mv, rank: index - first, depth, window };
+            let task = RootTask { mv, rank: index - first, level, window, is_shared };
             let nodes_before = self.watch.own_nodes();
             let score = self.probe_then_search(task)?;
             let root = &mut self.moves[index];
@@ -182,7 +190,7 @@ impl<'a, S: Searcher> Deepening<'a, S> {
                 if score < window.beta || index != first {
                     root.line.moves.truncate(1);
                     root.line.moves.extend_from_slice(self.searcher.continuation());
-                    (root.line.score, root.depth) = (score.min(window.beta), depth);
+                    (root.line.score, root.level) = (score.min(window.beta), level);
                 }
                 self.moves[first..=index].rotate_right(1);
                 window.alpha = score;
@@ -208,7 +216,7 @@ impl<'a, S: Searcher> Deepening<'a, S> {
     /// Only an interrupted first iteration leaves any of them unsearched.
     fn best_lines(&self) -> Vec<Line<MoveOf<S>>> {
         let wanted = &self.moves[..self.line_count()];
-        let searched = wanted.iter().take_while(|root| root.depth > 0).count();
+        let searched = wanted.iter().take_while(|root| root.level.depth > 0).count();
         wanted[..searched.max(1)].iter().map(|root| root.line.clone()).collect()
     }
 
@@ -218,14 +226,14 @@ impl<'a, S: Searcher> Deepening<'a, S> {
         self.watch.deepest_ply = self.watch.deepest_ply.max(previous.deepest_ply);
         let best = &self.moves[0];
         // A loss is proven only when every move has been searched.
-        if self.line_count() == 1 && best.depth > previous.depth && !best.line.score.is_loss() {
-            self.report(self.best_lines(), best.depth)
+        if self.line_count() == 1 && best.level > previous.level && !best.line.score.is_loss() {
+            self.report(self.best_lines(), best.level)
         } else {
-            self.report(previous.lines, previous.depth)
+            self.report(previous.lines, previous.level)
         }
     }
 
-    fn report(&mut self, lines: Vec<Line<MoveOf<S>>>, depth: u32) -> Report<MoveOf<S>> {
+    fn report(&mut self, lines: Vec<Line<MoveOf<S>>>, level: Level) -> Report<MoveOf<S>> {
         const SAMPLED_BUCKETS: usize = 250;
         let nodes = self.watch.total_nodes();
         // Below this the share rounds to nothing, and sampling would cost more than the search.
@@ -233,7 +241,7 @@ impl<'a, S: Searcher> Deepening<'a, S> {
         let buckets = self.table.buckets().iter().take(sample);
         let used: f32 = buckets.map(|bucket| S::bucket_use(bucket, self.table.generation())).sum();
         Report {
-            depth,
+            level,
             deepest_ply: self.watch.deepest_ply,
             nodes,
             time: self.started.elapsed(),

@@ -4,6 +4,7 @@ mod bench;
 mod clock;
 mod control;
 mod deepening;
+mod level;
 mod limits;
 mod lines;
 mod memory;
@@ -20,6 +21,7 @@ pub use control::{Control, Stopped, Watch};
 #[cfg(test)]
 pub use deepening::Line;
 pub use deepening::Report;
+pub use level::Level;
 pub use limits::{Clock, Limits};
 pub use lines::Lines;
 pub use negamax::{FullWidth, Negamax};
@@ -62,6 +64,16 @@ pub trait Searcher: Send + Sized + 'static {
     /// Makes the end of `record` the root of the calls that follow.
     fn set_root(&mut self, record: &Record<Self::Game>);
 
+    /// The level to search the root at after `done`, which is at first the default, if any is left.
+    fn next_level(&self, done: Level, limits: &Limits) -> Option<Level> {
+        done.deeper(limits)
+    }
+
+    /// How many more moves the side to move will need time for, in a game that can tell.
+    fn moves_to_plan_for(_position: &Self::Game) -> Option<u32> {
+        None
+    }
+
     /// The move that earlier searches favour at the root. It need not be legal.
     fn expected_move(&self, _table: &Table) -> Option<MoveOf<Self>> {
         None
@@ -92,9 +104,12 @@ pub struct RootTask<M> {
     pub mv: M,
     /// How many moves were tried before it.
     pub rank: usize,
-    /// Plies to search, the move itself included.
-    pub depth: u32,
+    /// Its depth includes the move itself.
+    pub level: Level,
     pub window: Window,
+    /// Whether other threads search the same root.
+    #[allow(dead_code)]
+    pub is_shared: bool,
 }
 
 #[derive(Clone, Copy, Debug)]

@@ -70,7 +70,8 @@ impl<S: Searcher> Team<S> {
                     started.inspect_err(|error| log::warn!("no helper thread: {error}")).ok()
                 })
                 .collect();
-            let budget = Budget::new(&request.limits);
+            let budget =
+                Budget::new(&request.limits, S::moves_to_plan_for(request.record.position()));
             let watch = Watch::new(control, request.limits.nodes, budget.hard);
             let mut deepening = Deepening::new(leader, request, table, watch);
             let report = deepening.lead(budget.soft, control, on_report);

@@ -45,7 +45,7 @@ pub fn best_traps<G: Game>(request: &Request<G>, control: &Control) -> Option<Ve
         player: root.side_to_move(),
         control,
         // Most of the time is kept for the ordinary search, in case this one gives up.
-        time: Budget::new(&request.limits).hard.map(|time| time / 8),
+        time: Budget::new(&request.limits, None).hard.map(|time| time / 8),
         moves_made: 0,
         path: request.record.repeatable_keys().to_vec(),
         solved: FxHashMap::default(),

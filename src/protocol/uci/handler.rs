@@ -16,7 +16,7 @@ pub struct Handler {
     pub style: Style,
     pub output: Output,
     games: Vec<GameKind>,
-    is_dialect_fixed: bool,
+    pub is_dialect_fixed: bool,
     /// False from a refused `position` to the next good one, so that no other is searched.
     has_position: bool,
 }

@@ -17,8 +17,6 @@ pub enum Dialect {
 }
 
 impl Dialect {
-    pub const ALL: [Self; 2] = [Self::Uci, Self::Ugi];
-
     pub fn name(self) -> &'static str {
         match self {
             Self::Uci => "uci",

@@ -65,9 +65,12 @@ impl Style {
             Some([win, draw, loss]) => format!(" wdl {win} {draw} {loss}"),
             None => String::new(),
         };
+        let confidence = progress
+            .confidence
+            .map_or_else(String::new, |percent| format!(" confidence {percent}"));
         format!(
-            "info depth {depth} seldepth {deepest_ply} multipv {number} score {}{chances} \
-             nodes {nodes} nps {} hashfull {table_use} time {} pv {}",
+            "info depth {depth} seldepth {deepest_ply}{confidence} multipv {number} \
+             score {}{chances} nodes {nodes} nps {} hashfull {table_use} time {} pv {}",
             self.score(line.score),
             nodes_per_second(nodes, time),
             // Some clients drop a line with no time.

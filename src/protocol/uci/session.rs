@@ -7,12 +7,13 @@ use std::time::{Duration, Instant};
 
 use crossbeam_channel::{Receiver, at, never, select_biased};
 
-use super::Dialect;
 use super::command::{Command, Parsed};
 use super::go::Go;
 use super::handler::Handler;
 use super::parse::{parse, refuse};
+use super::{Dialect, options};
 use crate::engine::{Conclusion, Engine, Event, GameKind};
+use crate::protocol::Protocol;
 use crate::protocol::input::{InputLine, LONGEST_LINE_MEBIBYTES};
 use crate::protocol::output::Output;
 use crate::search::Control;
@@ -28,6 +29,9 @@ pub struct Session {
     /// When `quit` came, or the input ended.
     closing: Option<Closing>,
     last_job_end: Instant,
+    has_had_line: bool,
+    /// Another protocol that the client has opened, and the line that did so.
+    successor: Option<(Protocol, InputLine)>,
 }
 
 struct Running {
@@ -78,11 +82,24 @@ impl Session {
             waiting: VecDeque::new(),
             closing: None,
             last_job_end: Instant::now(),
+            has_had_line: false,
+            successor: None,
         }
     }
 
-    /// Returns once the input is over and every `go` has its answer.
-    pub fn run(mut self, lines: Receiver<InputLine>) -> io::Result<()> {
+    pub fn set_option(&mut self, name: &str, value: &str) -> Result<(), String> {
+        options::set(&mut self.handler, name, value)
+    }
+
+    pub fn into_parts(self) -> (Engine, Output) {
+        (self.handler.engine, self.handler.output)
+    }
+
+    /// Returns once the input is over, or opens another protocol, and every `go` has its answer.
+    pub fn run(
+        &mut self,
+        lines: &Receiver<InputLine>,
+    ) -> io::Result<Option<(Protocol, InputLine)>> {
         let events = self.handler.engine.events().clone();
         let (no_lines, no_deadline) = (never(), never());
         loop {
@@ -91,7 +108,9 @@ impl Session {
                 self.handler.output.flush()?;
             }
             let deadline = match (self.closing, &self.running) {
-                (Some(_), None) => return self.handler.output.flush(),
+                (Some(_), None) => {
+                    return self.handler.output.flush().map(|()| self.successor.take());
+                }
                 (Some(Closing::Quit { perft_deadline }), Some(job)) if !job.is_stopping => {
                     Some(at(perft_deadline))
                 }
@@ -99,7 +118,7 @@ impl Session {
             };
             select_biased! {
                 recv(events) -> event => self.on_event(event.map_err(io::Error::other)?),
-                recv(if self.closing.is_some() { &no_lines } else { &lines }) -> line => match line {
+                recv(if self.closing.is_some() { &no_lines } else { lines }) -> line => match line {
                     Ok(line) => self.on_line(line),
                     Err(_) => self.closing = Some(Closing::EndOfInput),
                 },
@@ -115,7 +134,15 @@ impl Session {
         }
     }
 
-    fn on_line(&mut self, InputLine { text, is_too_long, received }: InputLine) {
+    fn on_line(&mut self, line: InputLine) {
+        if !self.handler.is_dialect_fixed
+            && let Some(protocol) = Protocol::opened_by(&line.text, !self.has_had_line)
+        {
+            (self.successor, self.closing) = (Some((protocol, line)), Some(Closing::EndOfInput));
+            return;
+        }
+        let InputLine { text, is_too_long, received } = line;
+        self.has_had_line |= !text.is_empty() && !text.starts_with('#');
         let line = if is_too_long {
             refuse(&text, format!("the line is longer than {LONGEST_LINE_MEBIBYTES} MiB"))
         } else {
@@ -284,7 +311,7 @@ mod tests {
             _: &Table,
             _: &mut Watch,
         ) -> Result<Score, Stopped> {
-            assert!(task.depth < 2, "too deep");
+            assert!(task.level.depth < 2, "too deep");
             Ok(Score(task.rank as i32))
         }
 
@@ -302,13 +329,14 @@ mod tests {
         let script =
             "go depth 5\nsetoption name Threads value 2\ngo depth 5\nucinewgame\ngo depth 1\n";
         let (game, (mut reader, writer)) = (GameKind::of::<Fragile>(), io::pipe().unwrap());
-        let session = Session::new(
+        let mut session = Session::new(
             Engine::new(game).unwrap(),
             vec![game],
             None,
             Output::new(Box::new(writer)),
         );
-        session.run(read_in_background(script.as_bytes()).unwrap()).unwrap();
+        session.run(&read_in_background(script.as_bytes()).unwrap()).unwrap();
+        drop(session);
         let mut replies = String::new();
         reader.read_to_string(&mut replies).unwrap();
         let failure = "info string error: the search failed, which is a bug: too deep";

@@ -74,7 +74,7 @@ impl<G: Evaluate + Notation, const EXACT: bool> Searcher for Negamax<G, EXACT> {
     ) -> Result<Score, Stopped> {
         watch.enter(1)?;
         let position = self.root.position().play(task.mv);
-        let child = Node { position, depth: task.depth - 1, ply: 1 };
+        let child = Node { position, depth: task.level.depth - 1, ply: 1 };
         self.lines.clear(child.ply);
         Ok(-match self.leaf_score(&child) {
             Some(score) => score,

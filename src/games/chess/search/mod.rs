@@ -20,7 +20,8 @@ use super::rules::{Move, Position};
 use crate::cpu::{self, Cpu};
 use crate::game::{Game, Record, Score};
 use crate::search::{
-    Bucket, Finding, Lines, MAX_PLY, RootTask, Searcher, Stopped, Table, Tunable, Watch, WeightsOf,
+    Bucket, Finding, Level, Lines, MAX_PLY, RootTask, Searcher, Stopped, Table, Tunable, Watch,
+    WeightsOf,
 };
 
 use super::eval::Evaluator;
@@ -127,7 +128,8 @@ impl ChessSearcher {
         shared: &mut Shared,
         task: RootTask<Move>,
     ) -> Result<Score, Stopped> {
-        let (RootTask { mv, rank, depth, window }, root) = (task, self.root);
+        let (RootTask { mv, rank, level: Level { depth, .. }, window, .. }, root) =
+            (task, self.root);
         self.root_depth = depth as i32;
         let child = self.descend(shared, &root, 0, Some(mv))?;
         let node =
