@@ -83,6 +83,13 @@ impl<'a> Watch<'a> {
         Ok(())
     }
 
+    /// Counts nodes that were searched in one short stretch without it.
+    #[inline(always)]
+    #[allow(dead_code)]
+    pub fn add(&mut self, nodes: u64) {
+        self.nodes += nodes;
+    }
+
     /// Applies the limits in full, once there is a move to give.
     pub(super) fn end_grace(&mut self) {
         self.grace = 0;

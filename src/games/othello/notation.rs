@@ -68,6 +68,14 @@ impl Notation for Othello {
         }
         Ok(moves)
     }
+
+    fn move_code(&self, mv: Move) -> u16 {
+        mv.0.into()
+    }
+
+    fn move_from_code(&self, code: u16) -> Option<Move> {
+        u8::try_from(code).ok().map(Move).filter(|mv| self.legal_moves().contains(mv))
+    }
 }
 
 fn transcript_move(text: &str) -> IResult<&str, &str> {
