@@ -30,6 +30,8 @@ pub struct Progress {
     pub time: Duration,
     /// Per thousand.
     pub table_use: u32,
+    /// `None` without tablebases.
+    pub tablebase_hits: Option<u64>,
     /// The best first.
     pub lines: Vec<Variation>,
 }

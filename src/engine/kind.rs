@@ -19,6 +19,7 @@ pub struct GameKind {
     pub random_opening: opening::Maker,
     pub(super) new_player: fn() -> Box<dyn Player>,
     pub tunables: &'static [&'static Tunable],
+    pub has_tablebases: bool,
 }
 
 impl GameKind {
@@ -32,6 +33,7 @@ impl GameKind {
             random_opening: opening::make::<S>,
             new_player: || Box::new(PlayerOf::<S>::new()),
             tunables: S::TUNABLES,
+            has_tablebases: S::OPEN_TABLEBASES.is_some(),
         }
     }
 

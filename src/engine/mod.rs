@@ -5,6 +5,7 @@ mod event;
 mod kind;
 mod opening;
 mod player;
+mod teams;
 mod worker;
 
 use std::collections::HashMap;
@@ -40,6 +41,9 @@ pub struct Settings {
     pub move_overhead: Duration,
     pub variant: Variant,
     pub opponent: Opponent,
+    pub limits_strength: bool,
+    /// The level, while the strength is limited.
+    pub elo: u32,
     mode: SearchMode,
 }
 
@@ -50,6 +54,8 @@ impl Settings {
         move_overhead: Duration::from_millis(10),
         variant: Variant::Standard,
         opponent: Opponent::Perfect,
+        limits_strength: false,
+        elo: 1500,
         mode: SearchMode::Tuned,
     };
 }
@@ -116,6 +122,17 @@ impl Engine {
             self.forget();
         }
         Ok(())
+    }
+
+    /// Gives `game` the tablebases in these folders, whether or not it is being played. Returns
+    /// warnings about what was left out.
+    pub fn use_tablebases(&mut self, game: GameKind, folders: &str) -> Vec<String> {
+        if game.name != self.game.name {
+            let player = self.benched.entry(game.name).or_insert_with(game.new_player);
+            return player.use_tablebases(folders);
+        }
+        self.forget();
+        self.player.use_tablebases(folders)
     }
 
     /// On an error the table in use stays.

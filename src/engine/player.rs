@@ -2,15 +2,15 @@
 
 use std::sync::{Arc, Mutex};
 
+use super::teams::{Assignment, Teams};
 use super::worker::Job;
-use super::{Board, Conclusion, Event, Progress, SearchMode, Settings, Variation, lock};
+use super::{Board, Conclusion, Event, Progress, Settings, Variation, lock};
 use crate::cpu::Cpu;
 use crate::game::{
     Evaluate, Game, Notation, NotationError, Record, Score, Variant, Weights, perft,
 };
 use crate::search::{
-    Control, FullWidth, Level, Limits, Report, Request, Searcher, Table, Team, WeightsOf,
-    best_traps,
+    Control, Level, Limits, Report, Request, Searcher, Table, Tablebases, WeightsOf, best_traps,
 };
 use crate::tree::Opponent;
 
@@ -35,6 +35,12 @@ pub trait Player: Send {
     /// whether that changed anything.
     fn use_weights(&mut self, name: &str) -> Result<bool, String>;
 
+    /// Opens the tablebases in these folders, and returns warnings about what it left out.
+    fn use_tablebases(&mut self, folders: &str) -> Vec<String>;
+
+    /// What the tablebases say of the position, if they cover it.
+    fn look_up(&self) -> Option<String>;
+
     /// Drops what the searchers have learned.
     fn forget(&mut self);
 
@@ -47,25 +53,15 @@ pub struct PlayerOf<S: Searcher> {
     record: Record<S::Game>,
     weights: WeightsOf<S>,
     weights_name: String,
+    tablebases: Option<Arc<dyn Tablebases<S::Game>>>,
     teams: Arc<Mutex<Teams<S>>>,
-}
-
-struct Teams<S: Searcher> {
-    tuned: Team<S>,
-    full_width: Team<FullWidth<S::Game>>,
-}
-
-impl<S: Searcher> Teams<S> {
-    fn shared(weights: &WeightsOf<S>) -> Arc<Mutex<Self>> {
-        let (tuned, full_width) = (Team::new(weights.clone()), Team::new(weights.clone()));
-        Arc::new(Mutex::new(Self { tuned, full_width }))
-    }
 }
 
 impl<S: Searcher> PlayerOf<S> {
     pub fn new() -> Self {
         let (record, weights) = (Record::new(S::Game::start()), Default::default());
-        Self { record, teams: Teams::shared(&weights), weights, weights_name: String::new() }
+        let teams = Arc::new(Mutex::new(Teams::new(&weights)));
+        Self { record, teams, weights, weights_name: String::new(), tablebases: None }
     }
 
     fn candidates(&self, only_moves: Option<Vec<String>>) -> Vec<<S::Game as Game>::Move> {
@@ -107,12 +103,23 @@ impl<S: Searcher> Player for PlayerOf<S> {
         Ok(true)
     }
 
+    fn use_tablebases(&mut self, folders: &str) -> Vec<String> {
+        let mut warnings = Vec::new();
+        self.tablebases = S::OPEN_TABLEBASES.and_then(|open| open(folders, &mut warnings));
+        warnings
+    }
+
+    fn look_up(&self) -> Option<String> {
+        self.tablebases.as_ref()?.describe(self.record.position())
+    }
+
     fn forget(&mut self) {
-        self.teams = Teams::shared(&self.weights);
+        self.teams = Arc::new(Mutex::new(Teams::new(&self.weights)));
     }
 
     fn search_job(&self, order: Order, settings: Settings, table: Arc<Mutex<Table>>) -> Job {
         let (record, teams) = (self.record.clone(), Arc::clone(&self.teams));
+        let tablebases = self.tablebases.clone();
         let candidates = self.candidates(order.only_moves);
         let fallback = conclude(&record, &candidates[..candidates.len().min(1)], settings.variant);
         let work = move |control: &Control, emit: &mut dyn FnMut(Event)| {
@@ -124,16 +131,15 @@ impl<S: Searcher> Player for PlayerOf<S> {
             {
                 request.candidates = traps;
             }
+            let has_tablebases = tablebases.is_some();
             let on_report = &mut |report: &Report<_>| {
-                emit(Event::Progress(describe(&record, report, settings.variant)));
+                let tablebase_hits = has_tablebases.then(|| control.tablebase_hits());
+                let progress = describe(&record, report, settings.variant);
+                emit(Event::Progress(Progress { tablebase_hits, ..progress }));
             };
-            let (mut teams, table) = (lock(&teams), &mut lock(&table));
-            let report = match settings.mode {
-                SearchMode::Tuned => teams.tuned.search(&request, table, control, on_report),
-                SearchMode::FullWidth => {
-                    teams.full_width.search(&request, table, control, on_report)
-                }
-            };
+            let table = &mut lock(&table);
+            let assignment = Assignment { request, settings, tablebases, table, control };
+            let report = lock(&teams).search(assignment, on_report);
             let position = record.position();
             if position.count_moves() == 0 {
                 let score = position.final_outcome().score(position.side_to_move(), 0);
@@ -179,7 +185,8 @@ fn describe<G: Evaluate + Notation>(
         win_draw_loss: record.position().win_draw_loss(line.score),
         moves: spell(record.position(), record.playable_part(&line.moves), variant),
     });
-    Progress { depth, confidence, deepest_ply, nodes, time, table_use, lines: lines.collect() }
+    let (tablebase_hits, lines) = (None, lines.collect());
+    Progress { depth, confidence, deepest_ply, nodes, time, table_use, tablebase_hits, lines }
 }
 
 fn conclude<G: Notation>(record: &Record<G>, line: &[G::Move], variant: Variant) -> Conclusion {

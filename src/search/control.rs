@@ -15,6 +15,7 @@ pub struct Control {
     /// Unset while pondering, when no time limit applies yet.
     clock_start: OnceLock<Instant>,
     nodes: AtomicU64,
+    tablebase_hits: AtomicU64,
 }
 
 impl Control {
@@ -33,6 +34,14 @@ impl Control {
     /// Makes time limits count from `start`. Only the first call has an effect.
     pub fn start_clock(&self, start: Instant) {
         self.clock_start.get_or_init(|| start);
+    }
+
+    pub fn count_tablebase_hits(&self, hits: u64) {
+        self.tablebase_hits.fetch_add(hits, Relaxed);
+    }
+
+    pub fn tablebase_hits(&self) -> u64 {
+        self.tablebase_hits.load(Relaxed)
     }
 
     pub(super) fn has_used(&self, time: Duration) -> bool {
@@ -88,6 +97,12 @@ impl<'a> Watch<'a> {
     #[allow(dead_code)]
     pub fn add(&mut self, nodes: u64) {
         self.nodes += nodes;
+    }
+
+    /// A probe may have waited for a disk, so the next node looks at the limits.
+    pub fn count_tablebase_hit(&mut self) {
+        self.control.count_tablebase_hits(1);
+        self.next_poll = self.nodes;
     }
 
     /// Applies the limits in full, once there is a move to give.

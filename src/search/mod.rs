@@ -1,9 +1,11 @@
 //! Everything above the root of a search, written once, and a searcher that plays any game.
 
+mod amateur;
 mod bench;
 mod clock;
 mod control;
 mod deepening;
+mod handicap;
 mod level;
 mod limits;
 mod lines;
@@ -11,23 +13,27 @@ mod memory;
 mod negamax;
 mod opening;
 mod table;
+mod tablebases;
 mod team;
 mod traps;
 mod tunable;
 mod window;
 
+pub use amateur::Amateur;
 pub use bench::{bench, nodes_per_second};
 pub use control::{Control, Stopped, Watch};
 #[cfg(test)]
 pub use deepening::Line;
 pub use deepening::Report;
+pub use handicap::{ELO_RANGE, Flaws, Handicap};
 pub use level::Level;
 pub use limits::{Clock, Limits};
 pub use lines::Lines;
 pub use negamax::{FullWidth, Negamax};
 pub use opening::random_opening;
 pub use table::{Bucket, Table};
-pub use team::{Request, Team};
+pub use tablebases::{OpenTablebases, Rating, Ratings, TABLEBASE_WIN, Tablebases, is_proven};
+pub use team::{Briefing, Request, Team};
 pub use traps::best_traps;
 pub use tunable::Tunable;
 pub(crate) use tunable::tunables;
@@ -57,9 +63,15 @@ pub trait Searcher: Send + Sized + 'static {
     /// The positions of `bench`, one a line. Without any, it makes some up.
     const BENCH_POSITIONS: &'static str = "";
     const TUNABLES: &'static [&'static Tunable] = &[];
+    /// The levels of a searcher that can play with flaws. Without any, an [`Amateur`] stands in.
+    const HANDICAPS: &'static [Handicap] = &[];
+    const OPEN_TABLEBASES: Option<OpenTablebases<Self::Game>> = None;
 
     /// A searcher that has learned nothing from earlier searches.
     fn new(weights: WeightsOf<Self>) -> Self;
+
+    /// Comes before each search. It holds only what the constants above declare.
+    fn brief(&mut self, _briefing: &Briefing<Self::Game>) {}
 
     /// Makes the end of `record` the root of the calls that follow.
     fn set_root(&mut self, record: &Record<Self::Game>);

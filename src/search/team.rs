@@ -1,11 +1,15 @@
 //! Lazy SMP: every thread searches the whole root, and they help each other through the table.
 
 use std::panic::resume_unwind;
+use std::sync::Arc;
 use std::thread;
 
 use super::clock::Budget;
 use super::deepening::Deepening;
-use super::{Control, Limits, MoveOf, Report, STACK_BYTES, Searcher, Table, Watch, WeightsOf};
+use super::{
+    Control, Flaws, Limits, MoveOf, Report, STACK_BYTES, Searcher, Table, Tablebases, Watch,
+    WeightsOf,
+};
 use crate::game::{Game, Record};
 
 /// What to search.
@@ -28,15 +32,27 @@ impl<'a, G: Game> Request<'a, G> {
     }
 }
 
+/// What helps or hinders the searchers.
+#[derive(Clone)]
+pub struct Briefing<G: Game> {
+    pub tablebases: Option<Arc<dyn Tablebases<G>>>,
+    pub flaws: Option<Flaws>,
+}
+
+impl<G: Game> Briefing<G> {
+    pub const NONE: Self = Self { tablebases: None, flaws: None };
+}
+
 /// One searcher a thread, kept between the searches of a game.
 pub struct Team<S: Searcher> {
+    pub briefing: Briefing<S::Game>,
     weights: WeightsOf<S>,
     searchers: Vec<S>,
 }
 
 impl<S: Searcher> Team<S> {
     pub fn new(weights: WeightsOf<S>) -> Self {
-        Self { weights, searchers: Vec::new() }
+        Self { briefing: Briefing::NONE, weights, searchers: Vec::new() }
     }
 
     /// Searches until a limit or a stop, and returns the last report that `on_report` was given.
@@ -52,6 +68,7 @@ impl<S: Searcher> Team<S> {
             return None;
         }
         self.searchers.resize_with(request.threads.max(1), || S::new(self.weights.clone()));
+        self.searchers.iter_mut().for_each(|searcher| searcher.brief(&self.briefing));
         let (leader, helpers) = self.searchers.split_first_mut()?;
         table.begin_search();
         let table = &*table;

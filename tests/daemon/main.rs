@@ -2,7 +2,9 @@
 
 mod chess;
 mod client;
+mod levels;
 mod lines;
 mod manual;
 mod options;
 mod ordering;
+mod tablebases;

@@ -31,7 +31,7 @@ fn a_refused_or_unchanged_option_keeps_the_table() {
         ("Hash value 1048576", 1),
         ("Hash value 0", 1),
         ("EvalFile value no/such/file", 1),
-        ("SyzygyPath", 1),
+        ("SyzygyPath", 0),
         ("Hash value 16", 0),
         ("Game value Chess", 0),
         ("Search value tuned", 0),

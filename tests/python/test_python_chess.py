@@ -59,3 +59,12 @@ def test_an_endless_analysis_stops_with_its_last_line(engine):
 
 def test_no_candidates_give_no_move(engine):
     assert engine.play(chess.Board(), Limit(depth=3), root_moves=[]).move is None
+
+
+def test_it_takes_the_sample_options_of_lichess_bot_and_a_level(engine):
+    options = {"Move Overhead": 100, "Threads": 4, "Hash": 512, "SyzygyPath": "./syzygy/"}
+    engine.configure({**options, "UCI_ShowWDL": True})
+    for level in [{}, {"UCI_LimitStrength": True, "UCI_Elo": 600}]:
+        engine.configure(level)
+        result = engine.play(chess.Board(), Limit(time=0.3), info=chess.engine.INFO_ALL)
+        assert result.move == result.info["pv"][0] and "wdl" in result.info

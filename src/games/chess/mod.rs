@@ -6,6 +6,7 @@ mod notation;
 mod rules;
 mod san;
 mod search;
+mod syzygy;
 
 pub use eval::{ChessWeights, network};
 pub use rules::{Bitboard, Position};

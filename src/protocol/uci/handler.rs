@@ -19,6 +19,9 @@ pub struct Handler {
     pub is_dialect_fixed: bool,
     /// False from a refused `position` to the next good one, so that no other is searched.
     has_position: bool,
+    tablebase_folders: String,
+    /// What the latest change had to repair or leave out.
+    pub warnings: Vec<String>,
 }
 
 impl Handler {
@@ -36,6 +39,8 @@ impl Handler {
             games,
             is_dialect_fixed: dialect.is_some(),
             has_position: true,
+            tablebase_folders: String::new(),
+            warnings: Vec::new(),
         }
     }
 
@@ -48,20 +53,34 @@ impl Handler {
     }
 
     pub fn change(&mut self, change: Change) {
-        let done = match change {
-            Change::NewGame => return self.engine.forget(),
-            Change::RefusedPosition => return self.has_position = false,
-            Change::SetOption { name, value } => options::set(self, &name, &value),
-            Change::Position { text, moves } => self.set_position(text.as_deref(), &moves),
-        };
-        done.unwrap_or_else(|message| self.error(message));
+        let faults = self.apply(change);
+        self.report(&faults);
+    }
+
+    /// Makes a change, and returns what there is to say about it.
+    pub fn apply(&mut self, change: Change) -> Vec<Fault> {
+        let mut done = Ok(());
+        match change {
+            Change::NewGame => self.engine.forget(),
+            Change::RefusedPosition => self.has_position = false,
+            Change::SetOption { name, value } => done = options::set(self, &name, &value),
+            Change::Position { text, moves } => done = self.set_position(text.as_deref(), &moves),
+        }
+        self.warnings.drain(..).map(Fault::Warning).chain(done.err().map(Fault::Error)).collect()
+    }
+
+    pub fn use_tablebases(&mut self, folders: &str) {
+        if std::mem::replace(&mut self.tablebase_folders, folders.into()) != folders {
+            for &game in self.games.iter().filter(|game| game.has_tablebases) {
+                self.warnings.extend(self.engine.use_tablebases(game, folders));
+            }
+        }
     }
 
     fn set_position(&mut self, text: Option<&str>, moves: &str) -> Result<(), String> {
         self.has_position = false;
         let repairs = self.engine.board_mut().set_up(text);
-        let repairs = repairs.map_err(|why| format!("position refused: {why}"))?;
-        self.report(&repairs.into_iter().map(Fault::Warning).collect::<Vec<_>>());
+        self.warnings.extend(repairs.map_err(|why| format!("position refused: {why}"))?);
         for (number, word) in (1..).zip(moves.split_whitespace()) {
             let played = self.engine.board_mut().play_word(word);
             played
@@ -93,7 +112,9 @@ impl Handler {
             _ if self.board().is_none() => return,
             Question::Diagram => {
                 let board = self.engine.player().board();
-                format!("{}\nFen: {}", board.diagram(), board.position_text())
+                let known = self.engine.player().look_up().map(|it| format!("\nTablebases: {it}"));
+                let known = known.unwrap_or_default();
+                format!("{}\nFen: {}{known}", board.diagram(), board.position_text())
             }
             Question::LegalMoves => {
                 [vec!["legal".into()], self.engine.player().board().legal_moves(variant)]

@@ -6,7 +6,7 @@ use super::handler::Handler;
 use super::parse::integer;
 use crate::engine::{DEFAULT_TABLE_MEBIBYTES, GameKind, SearchMode, Settings};
 use crate::game::Variant;
-use crate::search::Tunable;
+use crate::search::{ELO_RANGE, Tunable};
 use crate::text::{quoted, suggestion};
 use crate::tree::Opponent;
 
@@ -86,6 +86,23 @@ const OPTIONS: &[(&str, Kind)] = &[
         }),
     ),
     ("UCI_ShowWDL", Kind::Check(|handler, on| handler.style.shows_win_draw_loss = on)),
+    ("UCI_LimitStrength", Kind::Check(|handler, on| handler.engine.settings.limits_strength = on)),
+    (
+        "UCI_Elo",
+        Kind::Spin {
+            default: Settings::DEFAULT.elo as i64,
+            min: *ELO_RANGE.start() as i64,
+            max: *ELO_RANGE.end() as i64,
+            set: |handler, elo| store(&mut handler.engine.settings.elo, elo as u32),
+        },
+    ),
+    (
+        "SyzygyPath",
+        Kind::Text(|handler, folders| {
+            handler.use_tablebases(folders);
+            Ok(())
+        }),
+    ),
     (
         "EvalFile",
         Kind::Text(|handler, path| {

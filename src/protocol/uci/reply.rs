@@ -68,9 +68,11 @@ impl Style {
         let confidence = progress
             .confidence
             .map_or_else(String::new, |percent| format!(" confidence {percent}"));
+        let hits =
+            progress.tablebase_hits.map_or_else(String::new, |hits| format!(" tbhits {hits}"));
         format!(
             "info depth {depth} seldepth {deepest_ply}{confidence} multipv {number} \
-             score {}{chances} nodes {nodes} nps {} hashfull {table_use} time {} pv {}",
+             score {}{chances} nodes {nodes} nps {} hashfull {table_use}{hits} time {} pv {}",
             self.score(line.score),
             nodes_per_second(nodes, time),
             // Some clients drop a line with no time.

@@ -1,7 +1,7 @@
 //! When each command takes effect. This loop waits only for input or events, never for a search.
 
 use std::collections::VecDeque;
-use std::io;
+use std::io::{self, Write};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -87,8 +87,13 @@ impl Session {
         }
     }
 
+    /// For the command line. Warnings go to stderr, since the protocol is not yet known.
     pub fn set_option(&mut self, name: &str, value: &str) -> Result<(), String> {
-        options::set(&mut self.handler, name, value)
+        let done = options::set(&mut self.handler, name, value);
+        for warning in self.handler.warnings.drain(..) {
+            let _ = writeln!(io::stderr(), "warning: {warning}");
+        }
+        done
     }
 
     pub fn into_parts(self) -> (Engine, Output) {

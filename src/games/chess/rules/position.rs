@@ -1,7 +1,7 @@
 //! A legal position, and making a move in it.
 
 use super::{Bitboard, Castling, Move, MoveKind, Piece, Role, Square, WHITE, attacks, zobrist};
-use crate::game::Side;
+use crate::game::{Game, Side};
 
 /// Made only by validating a [`super::Setup`] or by playing a move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -85,6 +85,15 @@ impl Position {
     #[inline(always)]
     pub fn in_check(&self) -> bool {
         self.checkers.any()
+    }
+
+    #[cold]
+    pub fn is_checkmate(&self) -> bool {
+        self.in_check() && self.count_moves() == 0
+    }
+
+    pub fn has_castling_rights(&self) -> bool {
+        self.castling_rooks.any()
     }
 
     /// The piece that makes a legal move.

@@ -8,7 +8,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use crate::game::Score;
 use crate::games::chess::rules::Move;
-use crate::search::{Bound, Bucket, Table};
+use crate::search::{Bound, Bucket, Table, is_proven};
 
 const SLOTS: usize = 3;
 const TAG_BITS: usize = 21;
@@ -46,17 +46,13 @@ impl Entry {
     #[inline(always)]
     pub fn refine(&self, eval: Score) -> Score {
         let wrong_way = if self.score > eval { Bound::Upper } else { Bound::Lower };
-        let usable = self.bound.is_some_and(|bound| bound != wrong_way) && !self.score.is_mate();
+        let usable = self.bound.is_some_and(|bound| bound != wrong_way) && !is_proven(self.score);
         if usable { self.score } else { eval }
     }
 
     #[inline(always)]
     fn pack(self, ply: usize, generation: u8) -> u64 {
-        let score = self.score.seen_from_node(ply);
-        let score = match score.mate_plies() {
-            Some(plies) => score.0.signum() * STORED_WIN - plies,
-            None => score.0.clamp(-MAX_STORED_EVAL, MAX_STORED_EVAL),
-        };
+        let score = if is_proven(self.score) { pack_proven(self.score, ply) } else { self.score.0 };
         // The depth is stored plus one, so that no entry is all zeros.
         self.bound.map_or(0, |bound| bound as u64)
             | u64::from(self.was_principal) << 2
@@ -69,12 +65,8 @@ impl Entry {
 
     #[inline(always)]
     fn unpack(word: u64, ply: usize) -> Self {
-        let stored = i32::from((word >> 32) as i16);
-        let score = if stored.abs() > MAX_STORED_EVAL {
-            Score(stored.signum() * Score::win_in(ply + (STORED_WIN - stored.abs()) as usize).0)
-        } else {
-            Score(stored)
-        };
+        let stored = Score(((word >> 32) as i16).into());
+        let score = if is_proven(stored) { unpack_proven(stored.0, ply) } else { stored };
         Self {
             mv: Move::from_bits((word >> 16) as u16),
             score,
@@ -87,6 +79,26 @@ impl Entry {
 }
 
 const MAX_STORED_EVAL: i32 = STORED_WIN - Score::MAX_MATE_PLIES - 1;
+
+/// Mates and tablebase wins are stored as seen from their node, so that they suit any path to it.
+#[inline(always)]
+fn pack_proven(score: Score, ply: usize) -> i32 {
+    let sign = score.0.signum();
+    match score.seen_from_node(ply).mate_plies() {
+        Some(plies) => sign * STORED_WIN - plies,
+        None => (score.0 + sign * ply as i32).clamp(-MAX_STORED_EVAL, MAX_STORED_EVAL),
+    }
+}
+
+#[inline(always)]
+fn unpack_proven(stored: i32, ply: usize) -> Score {
+    let (sign, size) = (stored.signum(), stored.abs());
+    if size > MAX_STORED_EVAL {
+        Score(sign * Score::win_in(ply + (STORED_WIN - size) as usize).0)
+    } else {
+        Score(stored - sign * ply as i32)
+    }
+}
 
 #[inline(always)]
 fn stored_depth(word: u64) -> i32 {
@@ -164,6 +176,7 @@ pub fn bucket_use(bucket: &Bucket, generation: u8) -> f32 {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::search::TABLEBASE_WIN;
 
     #[test]
     fn an_entry_comes_back_whole_with_its_mate_seen_from_the_new_path() {
@@ -172,6 +185,7 @@ mod tests {
             (Score(-123), Score(-123)),
             (Score::win_in(9), Score::win_in(7)),
             (Score::loss_in(4), Score::loss_in(2)),
+            (TABLEBASE_WIN - 9, TABLEBASE_WIN - 7),
         ];
         for (key, (score, two_plies_nearer)) in (1..).zip(scores) {
             let mv = Move::from_bits(0x8123);
@@ -180,6 +194,6 @@ mod tests {
             store(&table, key, 4, entry);
             assert_eq!(probe(&table, key, 2), Some(Entry { score: two_plies_nearer, ..entry }));
         }
-        assert_eq!(probe(&table, 4, 0), None);
+        assert_eq!(probe(&table, 5, 0), None);
     }
 }

@@ -4,7 +4,7 @@ use bytemuck::Zeroable;
 
 use super::parameters;
 use crate::game::Game;
-use crate::games::chess::rules::{Bitboard, Move, Piece, Position, Role};
+use crate::games::chess::rules::{Bitboard, Move, Piece, Position, Role, Square};
 
 /// A running average that stays within [`Self::LIMIT`].
 #[derive(Clone, Copy, Zeroable)]
@@ -36,6 +36,10 @@ impl Arrival {
     #[inline(always)]
     pub fn of(position: &Position, mv: Move) -> Self {
         Self((position.mover(mv).index() * 64 + mv.to().index()) as u16)
+    }
+
+    pub fn is_on(self, square: Square) -> bool {
+        self != Self::NONE && self.index() % 64 == square.index()
     }
 
     #[inline(always)]

@@ -1,6 +1,7 @@
 //! The chess searcher: a selective negamax, and what it remembers between nodes.
 
 mod correction;
+mod endgame;
 mod entry;
 mod history;
 mod node;
@@ -10,6 +11,7 @@ mod picker;
 mod quiescence;
 mod selectivity;
 mod speculation;
+mod weakness;
 
 use self::correction::Correction;
 use self::history::History;
@@ -20,14 +22,16 @@ use super::rules::{Move, Position};
 use crate::cpu::{self, Cpu};
 use crate::game::{Game, Record, Score};
 use crate::search::{
-    Bucket, Finding, Level, Lines, MAX_PLY, RootTask, Searcher, Stopped, Table, Tunable, Watch,
-    WeightsOf,
+    Briefing, Bucket, Finding, Handicap, Level, Lines, MAX_PLY, OpenTablebases, RootTask, Searcher,
+    Stopped, Table, Tunable, Watch, WeightsOf,
 };
 
 use super::eval::Evaluator;
+use super::syzygy;
 
 pub struct ChessSearcher {
     cpu: Cpu,
+    briefing: Briefing<Position>,
     root: Position,
     path: Path,
     lines: Lines<Move>,
@@ -61,11 +65,14 @@ impl Searcher for ChessSearcher {
     const BENCH_DEPTH: u32 = 13;
     const BENCH_POSITIONS: &'static str = include_str!("bench.fen");
     const TUNABLES: &'static [&'static Tunable] = parameters::ALL;
+    const HANDICAPS: &'static [Handicap] = weakness::LADDER;
+    const OPEN_TABLEBASES: Option<OpenTablebases<Position>> = Some(syzygy::open);
 
     fn new(weights: WeightsOf<Self>) -> Self {
         let cpu = Cpu::detect();
         Self {
             cpu,
+            briefing: Briefing::NONE,
             root: Position::start(),
             path: Path::new(),
             lines: Lines::new(),
@@ -76,6 +83,10 @@ impl Searcher for ChessSearcher {
             root_depth: 0,
             first_null_move_ply: 0,
         }
+    }
+
+    fn brief(&mut self, briefing: &Briefing<Position>) {
+        self.briefing = briefing.clone();
     }
 
     fn set_root(&mut self, record: &Record<Position>) {
@@ -185,7 +196,11 @@ impl ChessSearcher {
     ) -> (i32, Score) {
         let raw = match known {
             Some(entry) => entry.raw_eval,
-            None => self.evaluator.evaluate(ply, position),
+            None => {
+                let raw = self.evaluator.evaluate(ply, position);
+                let flaws = self.briefing.flaws.as_ref();
+                flaws.map_or(raw, |flaws| weakness::misjudge(flaws, position, raw))
+            }
         };
         (raw, self.correction.apply(position, raw))
     }

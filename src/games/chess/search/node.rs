@@ -10,7 +10,7 @@ use super::speculation::Singularity;
 use super::{ChessSearcher, Shared};
 use crate::game::{Game, Score};
 use crate::games::chess::rules::{Move, Position};
-use crate::search::{Bound, MAX_PLY, Stopped, Table, Window};
+use crate::search::{Bound, MAX_PLY, Stopped, Table, Window, is_proven};
 
 /// How a node will probably turn out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -111,6 +111,17 @@ impl ChessSearcher {
         }
 
         let outlook = self.survey(shared.table, position, node, known);
+        let mut possible = Window::FULL;
+        if self.briefing.tablebases.is_some()
+            && let Some(range) = self.probe_tablebases(shared, position, node, &outlook)
+        {
+            if range.beta <= window.alpha || range.beta == range.alpha {
+                return Ok(range.beta);
+            } else if range.alpha >= window.beta {
+                return Ok(range.alpha);
+            }
+            possible = range;
+        }
         if let Some(score) = self.speculate(shared, position, node, window, &outlook)? {
             return Ok(score);
         }
@@ -123,6 +134,7 @@ impl ChessSearcher {
             };
         let Verdict { score, best } =
             self.search_moves(shared, position, node, window, &outlook, hash_move_extension)?;
+        let score = score.max(possible.alpha).min(possible.beta);
 
         if node.excluded.is_none() {
             let bound = window.bound_of(score);
@@ -131,7 +143,7 @@ impl ChessSearcher {
             entry::store(shared.table, position.key(), ply, entry);
             if let Some(eval) = outlook.eval
                 && !best.is_some_and(|mv| position.is_noisy(mv))
-                && !score.is_mate()
+                && !is_proven(score)
                 && bound != if score > eval { Bound::Upper } else { Bound::Lower }
             {
                 self.correction.learn(position, node.depth, score.0 - eval.0);

@@ -66,7 +66,7 @@ impl Path {
 
     #[inline(always)]
     pub fn is_draw(&self, position: &Position, ply: usize) -> bool {
-        let by_rule = position.draw_rule().is_some() && !is_checkmate(position);
+        let by_rule = position.draw_rule().is_some() && !position.is_checkmate();
         by_rule || self.is_repetition(position, ply)
     }
 
@@ -87,9 +87,4 @@ impl Path {
         }
         false
     }
-}
-
-#[cold]
-fn is_checkmate(position: &Position) -> bool {
-    position.in_check() && position.count_moves() == 0
 }

@@ -3,7 +3,7 @@
 use super::entry::{self, Entry};
 use super::history::Context;
 use super::picker::Picker;
-use super::{ChessSearcher, Shared, parameters};
+use super::{ChessSearcher, Shared, parameters, weakness};
 use crate::game::{Game, Score};
 use crate::games::chess::rules::{Bitboard, Position};
 use crate::search::{Bound, MAX_PLY, Stopped, Window};
@@ -73,6 +73,11 @@ impl ChessSearcher {
                 // An even trade cannot make up a large deficit.
                 if !position.in_check() && hope <= window.alpha && !position.exchange_gains(mv, 1) {
                     best = best.max(hope);
+                    continue;
+                }
+                if let Some(flaws) = &self.briefing.flaws
+                    && weakness::overlooks(flaws, position, mv, context.recent[0])
+                {
                     continue;
                 }
             }

@@ -9,7 +9,7 @@ use super::selectivity::{self, Outlook};
 use super::{ChessSearcher, Shared};
 use crate::game::{Game, Score};
 use crate::games::chess::rules::{Bitboard, Position};
-use crate::search::{Bound, Stopped, Window};
+use crate::search::{Bound, Stopped, Window, is_proven};
 
 pub enum Singularity {
     /// Plies to add to the hash move's depth.
@@ -31,7 +31,7 @@ impl ChessSearcher {
     ) -> Result<Option<Score>, Stopped> {
         let Some(eval) = outlook.eval else { return Ok(None) };
         // An evaluation says nothing about how far off a mate is, so a hunted side has to move.
-        let is_about_mate = window.beta.is_win() || selectivity::is_hunting(-window);
+        let is_about_mate = is_proven(window.beta) || selectivity::is_hunting(-window);
         if node.is_principal() || node.excluded.is_some() || is_about_mate {
             return Ok(None);
         }
@@ -85,7 +85,7 @@ impl ChessSearcher {
             }
         }
         // A mate after a pass proves nothing.
-        Ok(Some(if score.is_win() { window.beta } else { score }))
+        Ok(Some(if is_proven(score) { window.beta } else { score }))
     }
 
     /// A capture that beats beta by a wide margin at a lower depth will beat it at this one.
@@ -145,7 +145,7 @@ impl ChessSearcher {
             && outlook.hash_move.is_some()
             && (node.ply as i32) < 2 * self.root_depth;
         let is_trusted = |entry: &Entry| {
-            entry.is_at_least_score() && entry.depth >= node.depth - 3 && !entry.score.is_mate()
+            entry.is_at_least_score() && entry.depth >= node.depth - 3 && !is_proven(entry.score)
         };
         let Some(entry) = outlook.known.filter(|entry| worth_testing && is_trusted(entry)) else {
             return Ok(Singularity::Extension(0));

@@ -1,0 +1,121 @@
+//! A fallible player of any game: plain alpha-beta with no memory, and with flaws.
+
+use std::hash::BuildHasher;
+
+use rustc_hash::FxBuildHasher;
+
+use super::{
+    Briefing, Bucket, Flaws, Handicap, Lines, MAX_PLY, RootTask, Searcher, Stopped, Table, Watch,
+    Window,
+};
+use crate::game::{Evaluate, Notation, Record, Score, outcome};
+
+pub struct Amateur<G: Evaluate> {
+    weights: G::Weights,
+    flaws: Option<Flaws>,
+    root: Record<G>,
+    /// The unit of noise, which suits any game: how far the root's moves differ on average.
+    spread: f64,
+    /// The keys of the game and of the current path, down to the parent of the node.
+    path: Vec<u64>,
+    lines: Lines<G::Move>,
+}
+
+impl<G: Evaluate + Notation> Searcher for Amateur<G> {
+    type Game = G;
+
+    const HANDICAPS: &'static [Handicap] = &[
+        Handicap::new(600, 4, 8.0, 0.6),
+        Handicap::new(1200, 60, 2.5, 0.15),
+        Handicap::new(1800, 800, 1.0, 0.02),
+        Handicap::new(2400, 12_000, 0.3, 0.0),
+        Handicap::new(2700, 50_000, 0.1, 0.0),
+    ];
+
+    fn new(weights: G::Weights) -> Self {
+        let (root, lines) = (Record::new(G::start()), Lines::new());
+        Self { weights, flaws: None, root, spread: 0.0, path: Vec::new(), lines }
+    }
+
+    fn brief(&mut self, briefing: &Briefing<G>) {
+        self.flaws = briefing.flaws;
+    }
+
+    fn set_root(&mut self, record: &Record<G>) {
+        let root = record.position();
+        let value = |&mv: &G::Move| f64::from(root.play(mv).evaluate(&self.weights).0);
+        let values: Vec<_> = root.legal_moves().iter().map(value).collect();
+        let mean = values.iter().sum::<f64>() / values.len() as f64;
+        self.spread = values.iter().map(|it| (it - mean).abs()).sum::<f64>() / values.len() as f64;
+        self.root = record.clone();
+    }
+
+    fn search_move(
+        &mut self,
+        task: RootTask<G::Move>,
+        _: &Table,
+        watch: &mut Watch,
+    ) -> Result<Score, Stopped> {
+        let root = self.root.position();
+        self.path = [self.root.repeatable_keys(), &[root.key()]].concat();
+        Ok(-self.search(&root.play(task.mv), task.level.depth - 1, 1, -task.window, watch)?)
+    }
+
+    fn continuation(&self) -> &[G::Move] {
+        self.lines.at(1)
+    }
+
+    fn bucket_use(_: &Bucket, _: u8) -> f32 {
+        0.0
+    }
+}
+
+impl<G: Evaluate> Amateur<G> {
+    fn search(
+        &mut self,
+        position: &G,
+        depth: u32,
+        ply: usize,
+        mut window: Window,
+        watch: &mut Watch,
+    ) -> Result<Score, Stopped> {
+        watch.enter(ply)?;
+        self.lines.clear(ply);
+        if let Some(outcome) = outcome(position, &self.path) {
+            return Ok(outcome.score(position.side_to_move(), ply));
+        }
+        if ply >= MAX_PLY || (depth == 0 && !position.is_in_exchange()) {
+            let error = self.flaws.map_or(0.0, |flaws| flaws.error(position.key()));
+            return Ok(position.evaluate(&self.weights) + (error * self.spread) as i32);
+        }
+        let mut moves = self.noticed_moves(position);
+        if depth > 1 {
+            moves.sort_by_cached_key(|&mv| position.play(mv).evaluate(&self.weights));
+        }
+        let mut best = Window::FULL.alpha;
+        self.path.push(position.key());
+        for mv in moves {
+            let (child, depth) = (position.play(mv), depth.saturating_sub(1));
+            best = best.max(-self.search(&child, depth, ply + 1, -window, watch)?);
+            if best > window.alpha {
+                window.alpha = best;
+                self.lines.extend(ply, mv);
+            }
+            if best >= window.beta {
+                break;
+            }
+        }
+        self.path.pop();
+        Ok(best)
+    }
+
+    /// At least one: whoever sees no move looks again.
+    fn noticed_moves(&self, position: &G) -> Vec<G::Move> {
+        let moves = position.legal_moves();
+        let is_noticed = |mv: &G::Move| {
+            !self.flaws.is_some_and(|flaws| flaws.overlooks(FxBuildHasher.hash_one(mv), 1.0))
+        };
+        let noticed: Vec<_> = moves.iter().copied().filter(is_noticed).collect();
+        if noticed.is_empty() { moves.to_vec() } else { noticed }
+    }
+}
