@@ -1,6 +1,6 @@
 //! A game in progress, with positions and moves as text.
 
-use crate::game::{Notation, NotationError, Outcome, Record, Side, Variant};
+use crate::game::{Notation, NotationError, Outcome, Picture, Record, Side, Variant};
 
 #[derive(Clone, Copy, Debug)]
 pub enum Spelling {
@@ -48,11 +48,16 @@ pub trait Board: Send {
 
     fn legal_moves(&self, variant: Variant) -> Vec<String>;
 
+    /// As game records write them, in alphabetical order.
+    fn legal_moves_for_people(&self) -> Vec<String>;
+
     fn outcome(&self) -> Option<Outcome>;
 
     fn position_text(&self) -> String;
 
     fn diagram(&self) -> String;
+
+    fn picture(&self) -> Option<Picture>;
 }
 
 impl<G: Notation> Board for Record<G> {
@@ -109,6 +114,14 @@ impl<G: Notation> Board for Record<G> {
         position.legal_moves().iter().map(|&mv| position.move_text(mv, variant)).collect()
     }
 
+    fn legal_moves_for_people(&self) -> Vec<String> {
+        let position = self.position();
+        let mut moves: Vec<_> =
+            position.legal_moves().iter().map(|&mv| position.record_move_text(mv)).collect();
+        moves.sort();
+        moves
+    }
+
     fn outcome(&self) -> Option<Outcome> {
         Record::outcome(self)
     }
@@ -119,5 +132,9 @@ impl<G: Notation> Board for Record<G> {
 
     fn diagram(&self) -> String {
         self.position().diagram()
+    }
+
+    fn picture(&self) -> Option<Picture> {
+        self.position().picture()
     }
 }

@@ -14,6 +14,8 @@ pub struct GameKind {
     pub aliases: &'static [&'static str],
     pub side_names: [&'static str; 2],
     pub record_format: RecordFormat,
+    pub numbers_moves: bool,
+    pub scores_in_hundredths: bool,
     /// The rules alone, at the start position.
     pub new_board: fn() -> Box<dyn Board>,
     pub random_opening: opening::Maker,
@@ -29,6 +31,8 @@ impl GameKind {
             aliases: S::Game::ALIASES,
             side_names: S::Game::SIDE_NAMES,
             record_format: S::Game::RECORD_FORMAT,
+            numbers_moves: S::Game::NUMBERS_MOVES,
+            scores_in_hundredths: S::Game::SCORES_IN_HUNDREDTHS,
             new_board: || Box::new(Record::new(S::Game::start())),
             random_opening: opening::make::<S>,
             new_player: || Box::new(PlayerOf::<S>::new()),

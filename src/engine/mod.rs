@@ -152,7 +152,12 @@ impl Engine {
     }
 
     pub fn start_search(&self, order: Order, control: Arc<Control>) {
-        let job = self.player.search_job(order, self.settings, Arc::clone(&self.table));
+        self.start_search_as(self.settings, order, control);
+    }
+
+    /// One search with other settings than the options give.
+    pub fn start_search_as(&self, settings: Settings, order: Order, control: Arc<Control>) {
+        let job = self.player.search_job(order, settings, Arc::clone(&self.table));
         self.worker.start(job, control);
     }
 

@@ -7,7 +7,7 @@ use super::worker::Job;
 use super::{Board, Conclusion, Event, Progress, Settings, Variation, lock};
 use crate::cpu::Cpu;
 use crate::game::{
-    Evaluate, Game, Notation, NotationError, Record, Score, Variant, Weights, perft,
+    Evaluate, Game, Notation, NotationError, Record, Score, Variant, Weights, bare_move, perft,
 };
 use crate::search::{
     Control, Level, Limits, Report, Request, Searcher, Table, Tablebases, WeightsOf, best_traps,
@@ -68,8 +68,10 @@ impl<S: Searcher> PlayerOf<S> {
         let position = self.record.position();
         let mut moves = position.legal_moves().to_vec();
         if let Some(texts) = only_moves {
-            let wanted: std::collections::HashSet<_> =
-                texts.iter().filter_map(|text| position.parse_move(text).ok()).collect();
+            let wanted: std::collections::HashSet<_> = texts
+                .iter()
+                .filter_map(|text| position.parse_move(bare_move(text)?).ok())
+                .collect();
             moves.retain(|mv| wanted.contains(mv));
         }
         moves
@@ -90,7 +92,7 @@ impl<S: Searcher> Player for PlayerOf<S> {
     }
 
     fn check_move(&self, text: &str) -> Result<(), NotationError> {
-        self.record.position().parse_move(text).map(drop)
+        bare_move(text).map_or(Ok(()), |text| self.record.position().parse_move(text).map(drop))
     }
 
     fn use_weights(&mut self, name: &str) -> Result<bool, String> {

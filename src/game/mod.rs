@@ -4,6 +4,7 @@ mod evaluate;
 mod notation;
 mod outcome;
 mod perft;
+mod picture;
 mod record;
 mod score;
 
@@ -13,10 +14,11 @@ use std::ops::{DerefMut, Not};
 
 pub use evaluate::{Evaluate, Weights};
 pub use notation::{
-    Notation, NotationError, RecordFormat, Thumbnail, Variant, find_move, illegal_move,
+    Notation, NotationError, RecordFormat, Thumbnail, Variant, bare_move, find_move, illegal_move,
 };
 pub use outcome::Outcome;
 pub use perft::perft;
+pub use picture::{Cell, Picture, Surface, Token};
 pub use record::{Record, outcome};
 pub use score::Score;
 

@@ -1,6 +1,10 @@
 //! Positions and moves as text.
 
-use super::{Game, Side};
+use nom::Parser;
+use nom::bytes::complete::is_a;
+use nom::character::complete::digit1;
+
+use super::{Game, Picture, Side};
 use crate::text::quoted;
 
 /// Why a position or a move was refused.
@@ -35,6 +39,10 @@ pub trait Notation: Game {
     /// What the players are called, first then second.
     const SIDE_NAMES: [&'static str; 2];
     const RECORD_FORMAT: RecordFormat = RecordFormat::Pgn;
+    /// Whether people number the moves of a line.
+    const NUMBERS_MOVES: bool = false;
+    /// Whether people read a score of 100 as 1.00.
+    const SCORES_IN_HUNDREDTHS: bool = true;
 
     /// Reads what follows `position fen`. Each repair made to it is described in `warnings`.
     fn parse_position(text: &str, warnings: &mut Vec<String>) -> Result<Self, NotationError>;
@@ -46,6 +54,11 @@ pub trait Notation: Game {
 
     /// The board in lines of plain text.
     fn diagram(&self) -> String;
+
+    /// The board for a terminal to colour. Without one, it shows the diagram.
+    fn picture(&self) -> Option<Picture> {
+        None
+    }
 
     /// The board, in a game where it is small enough to draw at every node of a tree.
     fn thumbnail(&self) -> Option<Thumbnail> {
@@ -97,6 +110,15 @@ fn alphabetical_moves<G: Notation>(position: &G) -> Vec<G::Move> {
     let mut moves = position.legal_moves().to_vec();
     moves.sort_by_cached_key(|&mv| position.move_text(mv, Variant::Standard));
     moves
+}
+
+/// A word without what people write round a move: its number, `!?` and a comma. A word that is
+/// nothing else, such as `12...`, holds no move.
+pub fn bare_move(word: &str) -> Option<&str> {
+    let numbered = (digit1::<_, ()>, is_a(".…")).parse(word).map_or(word, |(rest, _)| rest);
+    let bare = numbered.trim_end_matches(['!', '?', ',']).trim_end_matches("e.p.");
+    let is_remark = !word.is_empty() && (bare.is_empty() || matches!(word, "..." | "…"));
+    (!is_remark).then_some(bare)
 }
 
 /// The legal move whose protocol spelling is `text`, in any letter case.

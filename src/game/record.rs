@@ -1,6 +1,6 @@
 //! A game so far: where it started and what was played.
 
-use super::{Game, Notation, NotationError, Outcome, repetitions};
+use super::{Game, Notation, NotationError, Outcome, bare_move, repetitions};
 
 #[derive(Clone, Debug)]
 pub struct Record<G: Game> {
@@ -68,6 +68,8 @@ impl<G: Game> Record<G> {
 impl<G: Notation> Record<G> {
     /// Plays one word of a move list. A refused word changes nothing.
     pub fn play_word(&mut self, word: &str) -> Result<(), NotationError> {
+        let is_result = !self.moves.is_empty() && matches!(word, "1-0" | "0-1" | "1/2-1/2" | "*");
+        let Some(word) = bare_move(word).filter(|_| !is_result) else { return Ok(()) };
         if word == "0000"
             && let Some(passed) = self.position.after_null_move()
         {

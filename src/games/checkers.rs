@@ -11,8 +11,8 @@ use nom::sequence::{delimited, preceded, terminated};
 use nom::{Finish, IResult, Parser};
 
 use crate::game::{
-    Evaluate, Game, Notation, NotationError, Outcome, RecordFormat, Score, Side, Variant,
-    illegal_move, mix,
+    Cell, Evaluate, Game, Notation, NotationError, Outcome, Picture, RecordFormat, Score, Side,
+    Surface, Token, Variant, illegal_move, mix,
 };
 use crate::text::quoted;
 
@@ -144,6 +144,14 @@ impl Checkers {
     #[inline(always)]
     fn pieces(&self, side: Side) -> u64 {
         if side == self.to_move { self.own } else { self.enemy }
+    }
+
+    fn token(&self, square: u32) -> Option<Token> {
+        let holds = |bits: u64| bits >> bit_index(square) & 1 != 0;
+        let side = Side::BOTH.into_iter().find(|&side| holds(self.pieces(side)))?;
+        let (letters, symbol) =
+            if holds(self.kings) { (['B', 'W'], '♚') } else { (['b', 'w'], '●') };
+        Some(Token { side, letter: letters[side.index()], symbol })
     }
 
     #[inline(always)]
@@ -328,6 +336,7 @@ impl Evaluate for Checkers {
 impl Notation for Checkers {
     const SIDE_NAMES: [&'static str; 2] = ["Black", "White"];
     const RECORD_FORMAT: RecordFormat = RecordFormat::Pdn { game_type: 21 };
+    const NUMBERS_MOVES: bool = true;
 
     fn parse_position(text: &str, warnings: &mut Vec<String>) -> Result<Self, NotationError> {
         let (_, (to_move, lists)) = set_up(text).finish().map_err(|error| {
@@ -383,11 +392,7 @@ impl Notation for Checkers {
 
     /// The pieces, with kings in capitals, beside the numbers of their squares.
     fn diagram(&self) -> String {
-        let symbol = |square| {
-            let holds = |bits: u64| usize::from(bits >> bit_index(square) & 1 != 0);
-            let colour = holds(self.pieces(Side::First)) + 2 * holds(self.pieces(Side::Second));
-            [[".", "b", "w"], [".", "B", "W"]][holds(self.kings)][colour]
-        };
+        let symbol = |square| self.token(square).map_or('.', |token| token.letter).to_string();
         let rows = (0..8).map(|row| {
             let (squares, indent) = (4 * row + 1..=4 * row + 4, if row % 2 == 0 { 3 } else { 1 });
             let pieces = squares.clone().map(symbol).collect::<Vec<_>>().join("   ");
@@ -395,6 +400,21 @@ impl Notation for Checkers {
             format!("{:indent$}{pieces:18}{numbers}", "")
         });
         rows.collect::<Vec<_>>().join("\n")
+    }
+
+    fn picture(&self) -> Option<Picture> {
+        let cell = |index: u32| {
+            let number = ((index + index / 8) % 2 == 1).then_some(index / 2 + 1);
+            Cell { token: number.and_then(|it| self.token(it)), number, is_playable: false }
+        };
+        let (cells, rows, columns) = ((0..64).map(cell).collect(), vec![' '; 8], vec![' '; 8]);
+        Some(Picture {
+            cells,
+            rows,
+            columns,
+            surface: Surface::Chequered,
+            nearest: Some(Side::Second),
+        })
     }
 
     /// A jump may leave out landing squares, as long as only one position can result.

@@ -5,7 +5,7 @@ use nom::multi::many0;
 use nom::sequence::terminated;
 use nom::{IResult, Parser};
 
-use crate::game::{NotationError, Side};
+use crate::game::{Cell, NotationError, Picture, Side, Surface, Token};
 use crate::text::quoted;
 
 /// A board of up to 64 cells, one bit each in reading order.
@@ -52,6 +52,24 @@ impl<const WIDTH: usize, const HEIGHT: usize> Grid<WIDTH, HEIGHT> {
             format!("\n{}{}", row + 1, cells.collect::<String>())
         });
         format!(" {header}{}", rows.collect::<String>())
+    }
+
+    /// Both sides' marks are drawn as `shape`, or else as their letters.
+    pub fn picture(&self, shape: Option<char>) -> Picture {
+        let token = |cell| {
+            let side =
+                Side::BOTH.into_iter().find(|side| self.marks[side.index()] >> cell & 1 == 1)?;
+            let letter = self.symbol(cell);
+            Some(Token { side, letter, symbol: shape.unwrap_or(letter) })
+        };
+        let cells = (0..Self::CELLS).map(|cell| Cell { token: token(cell), ..Cell::default() });
+        Picture {
+            cells: cells.collect(),
+            rows: ('1'..).take(HEIGHT).collect(),
+            columns: ('a'..).take(WIDTH).collect(),
+            surface: Surface::Cloth,
+            nearest: None,
+        }
     }
 
     pub fn cell_name(cell: usize) -> String {

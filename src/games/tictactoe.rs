@@ -4,7 +4,7 @@ use arrayvec::ArrayVec;
 
 use super::grid::Grid;
 use crate::game::{
-    Evaluate, Game, Notation, NotationError, Outcome, Score, Side, Thumbnail, Variant, mix,
+    Evaluate, Game, Notation, NotationError, Outcome, Picture, Score, Side, Thumbnail, Variant, mix,
 };
 
 /// The rows, columns and diagonals. Each octal digit is a row.
@@ -103,6 +103,10 @@ impl Notation for TicTacToe {
 
     fn diagram(&self) -> String {
         self.grid().diagram()
+    }
+
+    fn picture(&self) -> Option<Picture> {
+        Some(self.grid().picture(None))
     }
 
     fn thumbnail(&self) -> Option<Thumbnail> {

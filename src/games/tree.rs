@@ -119,6 +119,7 @@ impl Evaluate for TreeGame {
 
 impl Notation for TreeGame {
     const SIDE_NAMES: [&'static str; 2] = ["MAX", "MIN"];
+    const SCORES_IN_HUNDREDTHS: bool = false;
 
     /// A tree, and then `min` if MIN is to move.
     fn parse_position(text: &str, warnings: &mut Vec<String>) -> Result<Self, NotationError> {

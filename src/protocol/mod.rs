@@ -5,9 +5,10 @@ mod gtp;
 mod input;
 mod nboard;
 mod output;
+mod terminal;
 mod uci;
 
-use std::io;
+use std::io::{self, Read};
 
 use crossbeam_channel::Receiver;
 pub use dialect::Protocol;
@@ -40,7 +41,6 @@ struct Client {
 
 /// Serves stdin and stdout until `quit` or the end of input.
 pub fn serve(Launch { games, game, protocol, options }: Launch) -> io::Result<()> {
-    let lines = input::read_in_background(io::stdin())?;
     let dialect = if let Some(Protocol::Uci(dialect)) = protocol { Some(dialect) } else { None };
     let successor = protocol.filter(|_| dialect.is_none());
     let engine = Engine::new(game)?;
@@ -55,6 +55,12 @@ pub fn serve(Launch { games, game, protocol, options }: Launch) -> io::Result<()
     for (name, value) in &options {
         session.set_option(name, value).map_err(io::Error::other)?;
     }
+    let mut already_read = String::new();
+    if protocol.is_none() && terminal::is_attached() {
+        let Some(from_handshake) = terminal::converse(&mut session.handler)? else { return Ok(()) };
+        already_read = from_handshake;
+    }
+    let lines = input::read_in_background(io::Cursor::new(already_read).chain(io::stdin()))?;
     let (successor, opening) = match successor {
         Some(successor) => (successor, None),
         None => match session.run(&lines)? {

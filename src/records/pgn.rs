@@ -149,6 +149,8 @@ pub(super) fn write(sheet: &Scoresheet) -> String {
     let result = match sheet.ending.winner {
         Some(Side::First) => "1-0",
         Some(Side::Second) => "0-1",
+        // A game that goes on has no ending to describe.
+        None if sheet.ending.description.is_empty() => "*",
         None => "1/2-1/2",
     };
     let mut text = String::new();
@@ -198,6 +200,7 @@ fn tags(sheet: &Scoresheet, result: &str) -> Vec<(String, String)> {
     }
     add("PlyCount", &sheet.transcript.moves.len().to_string());
     let termination = match sheet.ending.termination {
+        Termination::Normal if result == "*" => "unterminated",
         Termination::Normal => "normal",
         Termination::Adjudication => "adjudication",
         Termination::TimeForfeit => "time forfeit",
@@ -212,14 +215,17 @@ fn tags(sheet: &Scoresheet, result: &str) -> Vec<(String, String)> {
 fn movetext(sheet: &Scoresheet) -> Vec<String> {
     let mut items = Vec::new();
     for (ply, (mv, note)) in sheet.moves().enumerate() {
-        let comment = note.map_or("book".into(), comment);
+        // Only an engine's moves set those of the opening apart.
+        let comment = note.map(comment).or((!sheet.notes.is_empty()).then(|| "book".into()));
+        let comment = comment.map(|text| format!(" {{{text}}}")).unwrap_or_default();
         items.push(match sheet.transcript.turn(ply) {
-            (number, Side::First) => format!("{number}. {mv} {{{comment}}}"),
-            (number, Side::Second) if ply == 0 => format!("{number}... {mv} {{{comment}}}"),
-            (_, Side::Second) => format!("{mv} {{{comment}}}"),
+            (number, Side::First) => format!("{number}. {mv}{comment}"),
+            (number, Side::Second) if ply == 0 => format!("{number}... {mv}{comment}"),
+            (_, Side::Second) => format!("{mv}{comment}"),
         });
     }
-    items.push(format!("{{{}}}", defused(&sheet.ending.description, ['{', '}'])));
+    let ending = defused(&sheet.ending.description, ['{', '}']);
+    items.extend((!ending.is_empty()).then(|| format!("{{{ending}}}")));
     items
 }
 

@@ -1,12 +1,15 @@
 //! Chess as text: which notation serves where.
 
-use super::rules::{Castling, Move, MoveKind, Piece, Position, Role, SIDE_NAMES, Square};
+use super::rules::{Castling, Move, MoveKind, Piece, Position, Role, SIDE_NAMES, Square, WHITE};
 use super::{fen, san};
-use crate::game::{Game, Notation, NotationError, Variant, illegal_move};
+use crate::game::{
+    Cell, Game, Notation, NotationError, Picture, Surface, Token, Variant, illegal_move,
+};
 use crate::text::quoted;
 
 impl Notation for Position {
     const SIDE_NAMES: [&'static str; 2] = SIDE_NAMES;
+    const NUMBERS_MOVES: bool = true;
 
     fn parse_position(text: &str, warnings: &mut Vec<String>) -> Result<Self, NotationError> {
         fen::parse(text, warnings).and_then(|setup| setup.validate(warnings)).map_err(NotationError)
@@ -36,11 +39,33 @@ impl Notation for Position {
         rows.collect::<String>() + "  a b c d e f g h"
     }
 
+    fn picture(&self) -> Option<Picture> {
+        let token = |piece: Piece| {
+            let symbol = ['♟', '♞', '♝', '♜', '♛', '♚'][piece.role.index()];
+            Token { side: piece.side, letter: piece.letter(), symbol }
+        };
+        let squares = (0..64).map(|index| Square::at(index % 8, 7 - index / 8));
+        let cell = |square| Cell { token: self.piece_at(square).map(token), ..Cell::default() };
+        Some(Picture {
+            cells: squares.map(cell).collect(),
+            rows: ('1'..='8').rev().collect(),
+            columns: ('a'..='h').collect(),
+            surface: Surface::Chequered,
+            nearest: Some(WHITE),
+        })
+    }
+
     fn parse_move(&self, text: &str) -> Result<Move, NotationError> {
-        if let Some(mv) = coordinate_move(self, text) {
+        // `B2b4` is a bishop's move before it is a pawn's.
+        if let Some(mv) = coordinate_move(self, text).filter(|_| !text.starts_with('B')) {
             return Ok(mv);
         }
-        match san::candidates(self, text)[..] {
+        let mut meanings = san::candidates(self, text);
+        if meanings.is_empty() {
+            let squares: String = text.chars().filter(char::is_ascii_alphanumeric).collect();
+            meanings.extend(coordinate_move(self, &squares));
+        }
+        match meanings[..] {
             [] => Err(illegal_move(self, text)),
             [mv] => Ok(mv),
             ref several => {
@@ -133,6 +158,18 @@ mod tests {
             ("E5E6", "e5e6"),
             ("e6!?", "e5e6"),
             ("b8N", "b7b8n"),
+            ("e5-e6", "e5e6"),
+            ("E1–C1", "e1c1"),
+            ("ooo", "e1c1"),
+            ("f2-d3", "f2d3"),
+            ("Nf2-d3", "f2d3"),
+            ("NBD3", "b2d3"),
+            ("nfd3", "f2d3"),
+            ("♘fd3", "f2d3"),
+            ("EXD6", "e5d6"),
+            ("ed6", "e5d6"),
+            ("b7xa8(Q)+", "b7a8q"),
+            ("B8/R", "b7b8r"),
         ] {
             let mv = position.parse_move(text).unwrap();
             assert_eq!(position.move_text(mv, Variant::Standard), coordinates);
@@ -144,5 +181,23 @@ mod tests {
         assert_eq!(busy().parse_move("Nd3").unwrap_err().0, "'Nd3' could be Nbd3 or Nfd3");
         assert!(busy().parse_move("b7b8").unwrap_err().0.contains("b8=Q+ or b8=N"));
         assert!(busy().parse_move("d6").is_err());
+    }
+
+    #[test]
+    fn the_letter_b_is_a_bishop_or_a_file_as_far_as_its_case_can_tell() {
+        let meaning = |fen, text| {
+            let position = Position::parse_position(fen, &mut Vec::new()).unwrap();
+            position.parse_move(text).map_or_else(|why| why.0, |mv| position.record_move_text(mv))
+        };
+        let both = "k7/8/8/8/8/2n5/1P6/4B2K w";
+        assert_eq!(meaning(both, "bxc3"), "bxc3");
+        assert_eq!(meaning(both, "Bxc3"), "Bxc3");
+        assert_eq!(meaning(both, "BXC3"), "'BXC3' could be bxc3 or Bxc3");
+        assert_eq!(meaning(both, "bd2"), "Bd2");
+        assert_eq!(meaning("k7/8/8/8/8/8/1P6/4B2K w", "bb4"), "Bb4");
+        assert!(meaning(both, "b1c3").contains("not a legal move"));
+        assert!(meaning("k7/8/8/8/8/2n5/1P6/7K w", "Bxc3").contains("not a legal move"));
+        assert_eq!(meaning("k7/8/3B4/8/8/8/1P1B4/7K w", "B2b4"), "B2b4");
+        assert_eq!(meaning("k7/8/3B4/8/8/8/1P1B4/7K w", "B2-B4"), "b4");
     }
 }

@@ -3,7 +3,7 @@
 use nom::branch::alt;
 use nom::bytes::complete::{tag, take};
 use nom::character::complete::one_of;
-use nom::combinator::{all_consuming, opt, success};
+use nom::combinator::{all_consuming, opt};
 use nom::{IResult, Parser};
 
 use super::rules::{Castling, Move, MoveKind, Position, Role, Square};
@@ -49,25 +49,73 @@ fn origin_hint(position: &Position, mv: Move) -> String {
 /// What a written move says about the move that it means.
 #[derive(Clone, Copy, Debug)]
 enum Description {
-    Castle { short: bool },
-    Move { role: Role, file: Option<char>, rank: Option<char>, to: Square, promotion: Option<Role> },
+    Castle {
+        short: bool,
+    },
+    /// With no role, it is a pawn's, or that of whatever stands on the square it comes from.
+    Move {
+        role: Option<Role>,
+        file: Option<char>,
+        rank: Option<char>,
+        to: Square,
+        promotion: Option<Role>,
+    },
 }
 
 /// The legal moves that `text` could mean.
 pub fn candidates(position: &Position, text: &str) -> Vec<Move> {
-    let bare = text.trim_end_matches(['+', '#', '!', '?']);
-    let Ok((_, description)) = all_consuming(castling.or(ordinary_move)).parse(bare) else {
-        return Vec::new();
-    };
+    let text: String =
+        text.trim_end_matches(['+', '#', '!', '?']).chars().filter_map(plain).collect();
+    let lower = text.to_ascii_lowercase();
+    let mut moves = described(position, &text);
+    let is_mixed_case = text != lower && text != text.to_ascii_uppercase();
+    let is_two_squares =
+        matches!(description(&lower), Some(Description::Move { rank: Some(_), .. }));
+    if is_mixed_case && text.starts_with('B')
+        || text == lower && (!moves.is_empty() || is_two_squares)
+    {
+        return moves;
+    }
+    // Otherwise the case of the letters tells nothing, and a `b` may be a file or a bishop.
+    moves = described(position, &lower);
+    if let Some((first, rest)) = lower.split_at_checked(1).filter(|_| !is_two_squares) {
+        let by_officers = described(position, &(first.to_ascii_uppercase() + rest));
+        moves.extend(by_officers.into_iter().filter(|mv| mv.kind() != MoveKind::Castle));
+    }
+    moves
+}
+
+/// A character of typeset or decorated notation as ASCII, unless it adds nothing.
+fn plain(character: char) -> Option<char> {
+    Some(match character {
+        '♔'..='♟' => ['K', 'Q', 'R', 'B', 'N', 'P'][(character as usize - '♔' as usize) % 6],
+        '–' | '—' | '‑' => '-',
+        '×' => 'x',
+        '=' | '/' | '(' | ')' => return None,
+        other => other,
+    })
+}
+
+fn description(text: &str) -> Option<Description> {
+    all_consuming(castling.or(ordinary_move)).parse(text).ok().map(|(_, description)| description)
+}
+
+fn described(position: &Position, text: &str) -> Vec<Move> {
+    let Some(description) = description(text) else { return Vec::new() };
     let fits = |&mv: &Move| match description {
         Description::Castle { short } => {
             mv.kind() == MoveKind::Castle && Castling::of(mv).is_short() == short
         }
         Description::Move { role, file, rank, to, promotion } => {
-            // A pawn's move with no file is a push.
-            let file = file.or((role == Role::Pawn).then(|| to.file_letter()));
+            let role = role.or((file.is_none() || rank.is_none()).then_some(Role::Pawn));
+            // Nobody writes a push as `bb4`, and a pawn's move with no file is one.
+            if role == Some(Role::Pawn) && rank.is_none() && file == Some(to.file_letter()) {
+                return false;
+            }
+            let file = file.or((role == Some(Role::Pawn)).then(|| to.file_letter()));
             mv.kind() != MoveKind::Castle
-                && (position.mover(mv).role, mv.to()) == (role, to)
+                && mv.to() == to
+                && role.is_none_or(|role| role == position.mover(mv).role)
                 && promotion.is_none_or(|role| mv.promotion() == Some(role))
                 && file.is_none_or(|file| file == mv.from().file_letter())
                 && rank.is_none_or(|rank| rank == mv.from().rank_digit())
@@ -78,21 +126,21 @@ pub fn candidates(position: &Position, text: &str) -> Vec<Move> {
 
 fn castling(text: &str) -> IResult<&str, Description> {
     let circle = || one_of("O0o");
-    (circle(), tag("-"), circle(), opt((tag("-"), circle())))
+    (circle(), opt(tag("-")), circle(), opt((opt(tag("-")), circle())))
         .map(|(.., third)| Description::Castle { short: third.is_none() })
         .parse(text)
 }
 
 fn ordinary_move(text: &str) -> IResult<&str, Description> {
-    let role = one_of("PNBRQK").map_opt(Role::from_letter).or(success(Role::Pawn));
+    let role = opt(one_of("PNBRQK").map_opt(Role::from_letter));
     let target = || take(2_usize).map_opt(Square::from_name);
     let origin = (opt(one_of("abcdefgh")), opt(one_of("12345678")), opt(one_of("x-:")));
     let squares = alt((
         (origin, target()).map(|((file, rank, _), to)| (file, rank, to)),
         target().map(|to| (None, None, to)),
     ));
-    let promotion = (opt(tag("=")), one_of("NBRQnbrq").map_opt(Role::from_letter));
-    (role, squares, opt(promotion.map(|(_, role)| role)))
+    let promotion = one_of("NBRQnbrq").map_opt(Role::from_letter);
+    (role, squares, opt(promotion))
         .map(|(role, (file, rank, to), promotion)| Description::Move {
             role,
             file,

@@ -8,7 +8,7 @@ use nom::sequence::terminated;
 use nom::{IResult, Parser};
 
 use super::position::{Move, Othello};
-use crate::game::{Game, Notation, NotationError, RecordFormat, Variant, find_move};
+use crate::game::{Game, Notation, NotationError, Picture, RecordFormat, Variant, find_move};
 use crate::games::grid::Grid;
 use crate::text::quoted;
 
@@ -41,6 +41,14 @@ impl Notation for Othello {
 
     fn diagram(&self) -> String {
         self.grid().diagram()
+    }
+
+    fn picture(&self) -> Option<Picture> {
+        let mut picture = self.grid().picture(Some('●'));
+        for &Move(square) in self.legal_moves().iter().filter(|&&mv| mv != Move::PASS) {
+            picture.cells[usize::from(square)].is_playable = true;
+        }
+        Some(picture)
     }
 
     fn parse_move(&self, text: &str) -> Result<Move, NotationError> {

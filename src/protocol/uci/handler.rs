@@ -7,7 +7,7 @@ use super::go::Go;
 use super::reply::{Style, write_fault};
 use super::{Dialect, options};
 use crate::engine::{Board, Engine, GameKind, Order};
-use crate::game::Side;
+use crate::game::{Side, bare_move};
 use crate::protocol::output::Output;
 use crate::search::{Control, Limits};
 
@@ -15,10 +15,10 @@ pub struct Handler {
     pub engine: Engine,
     pub style: Style,
     pub output: Output,
-    games: Vec<GameKind>,
+    pub games: Vec<GameKind>,
     pub is_dialect_fixed: bool,
     /// False from a refused `position` to the next good one, so that no other is searched.
-    has_position: bool,
+    pub has_position: bool,
     tablebase_folders: String,
     /// What the latest change had to repair or leave out.
     pub warnings: Vec<String>,
@@ -81,7 +81,8 @@ impl Handler {
         self.has_position = false;
         let repairs = self.engine.board_mut().set_up(text);
         self.warnings.extend(repairs.map_err(|why| format!("position refused: {why}"))?);
-        for (number, word) in (1..).zip(moves.split_whitespace()) {
+        let moves = moves.split_whitespace().filter(|word| bare_move(word).is_some());
+        for (number, word) in (1..).zip(moves) {
             let played = self.engine.board_mut().play_word(word);
             played
                 .map_err(|why| format!("position refused at move {number} of the list: {why}"))?;
@@ -179,7 +180,7 @@ impl Handler {
     }
 }
 
-fn respond(board: &dyn Board, query: Query) -> &'static str {
+pub fn respond(board: &dyn Board, query: Query) -> &'static str {
     let truth = |holds| if holds { "true" } else { "false" };
     match query {
         Query::FirstPlayersTurn => truth(board.side_to_move() == Side::First),

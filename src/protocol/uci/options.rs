@@ -168,6 +168,25 @@ pub fn declarations(games: &[GameKind], game: GameKind) -> Vec<String> {
     lines
 }
 
+/// Each option's name, with its values where those can be listed.
+pub fn option_choices(
+    games: &[GameKind],
+    game: GameKind,
+) -> Vec<(&'static str, Vec<&'static str>)> {
+    let mut options = Vec::new();
+    find_option(game, |name, kind| {
+        let choices = match *kind {
+            Kind::Check(_) => vec!["true", "false"],
+            Kind::Combo(choices, _) => choices.to_vec(),
+            Kind::Game => games.iter().map(|game| game.name).collect(),
+            _ => Vec::new(),
+        };
+        options.push((name, choices));
+        None::<()>
+    });
+    options
+}
+
 /// On an error, the option keeps its value.
 pub fn set(handler: &mut Handler, name: &str, value: &str) -> Applied {
     let mut names = Vec::new();

@@ -40,9 +40,16 @@ const COMMANDS: [(&str, Arguments); 18] = [
     ("query", query),
 ];
 
+pub fn command_names() -> impl Iterator<Item = &'static str> {
+    COMMANDS.iter().map(|&(name, _)| name)
+}
+
+pub fn go_parameter_names<'a>() -> impl Iterator<Item = &'a str> {
+    GO_PARAMETERS.iter().map(|&(name, _)| name).chain(["perft"])
+}
+
 pub fn parse(line: &str) -> Parsed {
     let mut faults = Vec::new();
-    let names = || COMMANDS.iter().map(|&(name, _)| name);
     let Some(first) =
         word(line).ok().map(|(_, first)| first).filter(|first| !first.starts_with('#'))
     else {
@@ -59,15 +66,22 @@ pub fn parse(line: &str) -> Parsed {
             return Parsed { command: arguments(after, &mut faults), faults };
         }
         // UCI skips unknown words, but what follows a mistyped `position` is no command.
-        if skipped.is_empty() && matches!(nearest(name, names()), Some("position" | "setoption")) {
+        if skipped.is_empty()
+            && matches!(nearest(name, command_names()), Some("position" | "setoption"))
+        {
             break;
         }
         rest = after;
     }
-    let hint = Some(suggestion(first, names())).filter(|hint| !hint.is_empty());
-    let hint = hint.unwrap_or("; 'help' lists the commands".into());
+    let hint = command_hint(first, command_names());
     let error = Fault::Error(format!("unknown command {}{hint}", quoted(first)));
     Parsed { command: None, faults: vec![error] }
+}
+
+/// The end of the message about an unknown command.
+pub fn command_hint(word: &str, known: impl Iterator<Item = &'static str>) -> String {
+    let hint = Some(suggestion(word, known)).filter(|hint| !hint.is_empty());
+    hint.unwrap_or("; 'help' lists the commands".into())
 }
 
 /// A line of which only the beginning was kept. A `go` is still owed its answer.
@@ -259,11 +273,10 @@ fn go_parameter(go: &mut Go, name: &str, rest: &mut &str) -> Result<(), String> 
             let values;
             (*rest, values) = many0(go_value.map(String::from)).parse(rest).unwrap_or_default();
             if parameter.is_none() {
-                let names = GO_PARAMETERS.iter().map(|&(name, _)| name).chain(["perft"]);
                 return Err(format!(
                     "unknown word {} in 'go'{}",
                     quoted(name),
-                    suggestion(name, names)
+                    suggestion(name, go_parameter_names())
                 ));
             } else if values.is_empty() {
                 return Err("'searchmoves' in 'go' needs at least one move".into());

@@ -22,7 +22,7 @@ use crate::search::Control;
 const PERFT_GRACE: Duration = Duration::from_secs(2);
 
 pub struct Session {
-    handler: Handler,
+    pub handler: Handler,
     running: Option<Running>,
     /// Commands that wait for the running job, in order.
     waiting: VecDeque<Waiting>,

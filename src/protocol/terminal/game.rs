@@ -1,0 +1,66 @@
+//! A copy of the game, to try moves on and to go back to.
+
+use crate::engine::{Board, GameKind, Spelling, Transcript};
+use crate::game::Side;
+
+#[derive(Clone)]
+pub struct Game {
+    pub kind: GameKind,
+    transcript: Transcript,
+}
+
+impl Game {
+    pub fn on(board: &dyn Board, kind: GameKind) -> Self {
+        Self { kind, transcript: board.transcript(Spelling::Protocol(None)) }
+    }
+
+    pub fn plies(&self) -> usize {
+        self.transcript.moves.len()
+    }
+
+    pub fn side_to_move(&self) -> Side {
+        self.transcript.turn(self.plies()).1
+    }
+
+    pub fn put_on(&self, board: &mut dyn Board) {
+        const REREADS: &str = "a game reads its own notation";
+        board.set_up(self.transcript.start.as_deref()).expect(REREADS);
+        self.transcript.moves.iter().for_each(|mv| board.play_word(mv).expect(REREADS));
+    }
+
+    pub fn board(&self) -> Box<dyn Board> {
+        let mut board = (self.kind.new_board)();
+        self.put_on(&mut *board);
+        board
+    }
+
+    pub fn after(&self, words: impl IntoIterator<Item: AsRef<str>>) -> Result<Self, String> {
+        let mut board = self.board();
+        words
+            .into_iter()
+            .try_for_each(|word| board.play_word(word.as_ref()))
+            .map_err(|why| why.0)?;
+        Ok(Self::on(&*board, self.kind))
+    }
+
+    pub fn before_last_move(&self) -> Option<Self> {
+        let mut earlier = self.clone();
+        earlier.transcript.moves.pop().map(|_| earlier)
+    }
+
+    /// The moves from ply `first` on in the game's own notation, with the numbers that it uses.
+    pub fn written_from(&self, first: usize) -> Vec<String> {
+        let transcript = self.board().transcript(Spelling::Record);
+        let write = |(ply, mv): (usize, &String)| match transcript.turn(ply) {
+            (number, Side::First) if self.kind.numbers_moves => format!("{number}. {mv}"),
+            (number, _) if self.kind.numbers_moves && ply == first => format!("{number}... {mv}"),
+            _ => mv.clone(),
+        };
+        transcript.moves.iter().enumerate().skip(first).map(write).collect()
+    }
+
+    /// A line of the search, written likewise.
+    pub fn written(&self, line: &[String]) -> Vec<String> {
+        self.after(line).map_or_else(|_| line.to_vec(), |game| game.written_from(self.plies()))
+    }
+}
