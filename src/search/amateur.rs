@@ -26,7 +26,8 @@ impl<G: Evaluate + Notation> Searcher for Amateur<G> {
 
     const HANDICAPS: &'static [Handicap] = &[
         Handicap::new(600, 4, 8.0, 0.6),
-        Handicap::new(1200, 60, 2.5, 0.15),
+        Handicap::new(900, 30, 3.5, 0.3),
+        Handicap::new(1200, 90, 2.0, 0.12),
         Handicap::new(1800, 800, 1.0, 0.02),
         Handicap::new(2400, 12_000, 0.3, 0.0),
         Handicap::new(2700, 50_000, 0.1, 0.0),

@@ -67,7 +67,8 @@ impl Session<'_> {
         let current = self.handler.engine.game();
         let kind =
             if name.is_empty() { current } else { GameKind::find(&self.handler.games, name)? };
-        self.person.take_if(|_| kind.name != current.name);
+        self.person =
+            self.person.map(|side| if kind.name == current.name { side } else { Side::First });
         let game = self.first_position(kind);
         self.go_on_from(&game);
         Ok(())
