@@ -1,5 +1,8 @@
-//! Run-time choice between portable code and code compiled for AVX2, BMI2 and POPCNT.
+//! Getting the most from the processor: the run-time choice between portable code and code for
+//! AVX2, BMI2 and POPCNT, and help for its caches.
 #![allow(unsafe_code)]
+
+use memmap2::MmapMut;
 
 /// What this processor may run. A value that allows AVX2 exists only after detection.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -8,7 +11,6 @@ pub struct Cpu {
 }
 
 impl Cpu {
-    #[cfg(any(test, not(target_arch = "x86_64")))]
     pub const PORTABLE: Self = Self { avx2: false };
 
     #[cfg(target_arch = "x86_64")]
@@ -41,6 +43,26 @@ impl Cpu {
         }
         portable(work)
     }
+
+    /// As [`Self::run`], and gives `work` this processor as a constant, so that each version
+    /// holds only its own kernels.
+    #[inline(always)]
+    pub fn specialise<R>(self, work: impl FnOnce(Self) -> R) -> R {
+        #[cfg(target_arch = "x86_64")]
+        if self.avx2 {
+            // SAFETY: `detect` found every feature that `with_avx2` enables.
+            return unsafe {
+                with_avx2(
+                    #[inline(always)]
+                    move || work(Self { avx2: true }),
+                )
+            };
+        }
+        portable(
+            #[inline(always)]
+            move || work(Self::PORTABLE),
+        )
+    }
 }
 
 #[cfg(target_arch = "x86_64")]
@@ -53,6 +75,14 @@ fn with_avx2<R>(work: impl FnOnce() -> R) -> R {
 #[inline(never)]
 fn portable<R>(work: impl FnOnce() -> R) -> R {
     work()
+}
+
+/// Zeroed memory for random access, which is faster in huge pages where the system has them.
+pub fn scattered_memory(bytes: usize) -> std::io::Result<MmapMut> {
+    let memory = MmapMut::map_anon(bytes)?;
+    #[cfg(target_os = "linux")]
+    let _ = memory.advise(memmap2::Advice::HugePage);
+    Ok(memory)
 }
 
 /// Asks for `value` to be brought into the cache ahead of its use.

@@ -420,3 +420,35 @@ fn spsa_lists_parameters_that_only_a_tuning_build_declares() {
         assert_eq!(declared.contains(&option), cfg!(feature = "tune"), "{line}");
     }
 }
+
+#[test]
+fn othello_is_played_in_every_protocol_and_counted_in_discs() {
+    let desk = Desk::new();
+    // Black has to pass at once in the second opening.
+    desk.write("openings", "f5d6c3\nd3c3b3b2f5a3a1c1\n");
+    let play = |keys: &str| {
+        let each = "--game othello --openings openings --games 4 --each depth=1";
+        desk.result(&format!("new --engine cmd=old {keys} {each}"))
+    };
+    let by_uci = play("depth=2");
+    assert_eq!(play("proto=ugi depth=2"), by_uci);
+    let by_nboard = play("proto=nboard depth=2 --out out");
+    assert_eq!(by_nboard["forfeits"], json!({"new": 0, "old": 0}));
+    let record = desk.read("out/games.ggf");
+    let lead = |game: &str| {
+        let black =
+            game.split("RE[").nth(1).unwrap().split(']').next().unwrap().parse::<f64>().unwrap();
+        if game.contains("PB[new]") { black } else { -black }
+    };
+    assert_eq!(by_nboard["mean_margin"], record.lines().map(lead).sum::<f64>() / 4.0);
+    assert_eq!(play("proto=nboard depth=2 --out out"), by_nboard);
+
+    let gtp = "--game othello --engine cmd=new depth=1 --engine cmd=old proto=gtp";
+    let by_gtp =
+        desk.result(&format!("{gtp} tc=0.5 timemargin=60000 --openings openings --games 4"));
+    assert_eq!((&by_gtp["games"], &by_gtp["forfeits"]), (&json!(4), &json!({"new": 0, "old": 0})));
+    desk.assert_refused(&format!("{gtp} depth=3"), 1, "proto=gtp cannot send depth");
+    desk.write("boards", &format!("XO{} X", "-".repeat(62)));
+    desk.assert_refused(&format!("{gtp} --openings boards"), 1, "cannot set up a position");
+    desk.assert_refused("new --engine cmd=old proto=nboard", 1, "needs --game othello");
+}

@@ -117,6 +117,26 @@ fn files_of_every_released_version_open_whole() {
     assert_eq!(daemon(scratch.path(), commands), ["eval -143"]);
 }
 
+/// A file of these weights is too large to keep, so the sample is made from its layout. The scores
+/// come from a separate reading of `docs/training.md`.
+#[test]
+fn othello_files_of_every_released_version_open_whole() {
+    let scratch = folder_with_samples();
+    let mut weights = b"PLYWEVAL\x01\x00othello".to_vec();
+    weights.resize(32 + 6 * 4, 0);
+    let value = |index: u64| (index * index % 1009 % 101 * 2) as i16 - 100;
+    weights.extend((0..143_979 * 8).flat_map(|index| value(index).to_le_bytes()));
+    weights.extend(crc32fast::hash(&weights).to_le_bytes());
+    fs::write(scratch.path().join("v1-othello.weights"), weights).unwrap();
+    let commands = "setoption name Game value othello\n\
+        setoption name EvalFile value v1-othello.weights\neval\n\
+        position fen --XO-O----XOOX--XXXXOXO--OXOOXX--XOXXXOO--OOXO----O-XX------O--- O\neval";
+    assert_eq!(daemon(scratch.path(), commands), ["eval -1260", "eval 42"]);
+    let train =
+        "train v1-othello.games --game othello --from v1-othello.weights --epochs 1 --out new";
+    assert!(stderr(&plyward(scratch.path(), train).success()).contains("2 games, 105 positions"));
+}
+
 #[test]
 fn bad_weights_are_refused_while_the_current_ones_stay() {
     let scratch = folder_with_samples();
@@ -153,4 +173,26 @@ fn a_slip_of_the_hand_costs_no_file() {
             fs::read(Path::new(SAMPLES).join(name)).unwrap()
         );
     }
+}
+
+#[test]
+fn othello_learns_from_the_disc_count_to_beat_it() {
+    let scratch = tempfile::tempdir().unwrap();
+    let othello = |command: &str| plyward(scratch.path(), &format!("{command} --game othello"));
+    othello("selfplay --weights discs --games 300 --nodes 20 --random-plies 40 --out games")
+        .success();
+    othello("train games --epochs 20 --rate 0.01 --out weights").success();
+    assert!(
+        stderr(&othello("probcut games --weights weights --positions 2").code(1))
+            .contains("too few")
+    );
+    assert!(
+        stderr(&othello("train games --hidden 32 --out other").code(1)).contains("is for chess")
+    );
+    let engine = |name| format!("--engine cmd={BINARY} option.EvalFile={name}");
+    let games = "--each depth=1 --games 40 --concurrency 1 --json";
+    let result =
+        stdout(&othello(&format!("match {} {} {games}", engine("weights"), engine("discs"))));
+    let result: serde_json::Value = serde_json::from_str(&result).unwrap();
+    assert!(result["mean_margin"].as_f64().unwrap() > 8.0, "{result}");
 }

@@ -16,7 +16,7 @@ pub const LONGEST_SECONDS: f64 = 1e7;
 pub struct TimeControl {
     /// After this many moves `time` is added again.
     moves: Option<u32>,
-    time: Duration,
+    pub time: Duration,
     pub increment: Duration,
 }
 

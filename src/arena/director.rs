@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 
 use crossbeam_channel::{Receiver, Sender, unbounded};
 
+use super::entrant::Protocol;
 use super::folder::Folder;
 use super::openings::{Book, Openings};
 use super::player::{Launcher, Player};
@@ -64,6 +65,14 @@ impl<'a> Match<'a> {
     ) -> Result<Self, Error> {
         process::allow_many();
         let variant = settings.variant(book.as_ref());
+        if book.as_ref().is_some_and(Book::has_set_up_positions)
+            && let Some(entrant) = settings.entrants.iter().find(|it| it.protocol == Protocol::Gtp)
+        {
+            let name = &entrant.name;
+            return Err(Error(format!(
+                "{name} speaks GTP, which cannot set up a position; use openings that are lists of moves"
+            )));
+        }
         let launchers =
             settings.entrants.iter().map(|entrant| Launcher::new(entrant, game, variant));
         let launchers = launchers.collect::<Result<Vec<_>, _>>()?;

@@ -38,13 +38,19 @@ pub enum Protocol {
     #[default]
     Uci,
     Ugi,
+    Gtp,
+    NBoard,
 }
 
 impl Protocol {
+    const ALL: [Self; 4] = [Self::Uci, Self::Ugi, Self::Gtp, Self::NBoard];
+
     pub fn name(self) -> &'static str {
         match self {
             Self::Uci => "uci",
             Self::Ugi => "ugi",
+            Self::Gtp => "gtp",
+            Self::NBoard => "nboard",
         }
     }
 }
@@ -122,10 +128,12 @@ impl Entrant {
             entrant.name = file_name.strip_suffix(".exe").unwrap_or(&file_name).into();
         }
         if entrant.limits.keys().is_empty() {
-            if shared.iter().chain(own).any(|key| key.name == "tc") {
+            if !shared.iter().chain(own).any(|key| key.name == "tc") {
+                entrant.limits.control = TimeControl::parse(USUAL_TIME_CONTROL);
+            } else if entrant.protocol != Protocol::Gtp {
+                // A GTP engine takes its depth from its own arguments.
                 return Err("tc=inf needs nodes=N or depth=N, or no search would end".into());
             }
-            entrant.limits.control = TimeControl::parse(USUAL_TIME_CONTROL);
         }
         Ok(entrant)
     }
@@ -139,8 +147,7 @@ impl Entrant {
             "arg" => self.arguments.push(value),
             "dir" => self.directory = Some(value.into()),
             "proto" => {
-                self.protocol =
-                    key.choice(&[Protocol::Uci, Protocol::Ugi].map(|p| (p.name(), p)))?;
+                self.protocol = key.choice(&Protocol::ALL.map(|p| (p.name(), p)))?;
             }
             "tc" if value == "inf" => (limits.control, limits.move_time) = (None, None),
             "tc" => {

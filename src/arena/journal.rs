@@ -63,6 +63,7 @@ impl Line {
                 "side": SIDES[result.fixture.side.index()],
                 "result": RESULTS[result.half_points],
                 "forfeit": result.is_forfeit,
+                "lead": result.lead,
                 "bytes": bytes,
                 "crc32": checksum,
             }),
@@ -84,8 +85,14 @@ impl Line {
             side: Side::BOTH[SIDES.iter().position(|side| line["side"] == *side)?],
         };
         let half_points = RESULTS.iter().position(|result| line["result"] == *result)?;
+        let lead = line["lead"].as_i64().and_then(|lead| lead.try_into().ok());
         Some(Self::Game {
-            result: GameResult { fixture, half_points, is_forfeit: line["forfeit"].as_bool()? },
+            result: GameResult {
+                fixture,
+                half_points,
+                is_forfeit: line["forfeit"].as_bool()?,
+                lead,
+            },
             bytes: line["bytes"].as_u64()?,
             checksum: line["crc32"].as_u64()?.try_into().ok()?,
         })

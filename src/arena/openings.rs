@@ -42,7 +42,7 @@ impl Book {
         let (mut openings, mut keys, mut variant) = (Vec::new(), HashSet::new(), Variant::Standard);
         let [mut repaired, mut finished, mut repeated] = [(); 3].map(|()| Oddity::default());
         for loaded in entries {
-            let records::Loaded { line, mut board, repairs } =
+            let records::Loaded { line, mut board, repairs, .. } =
                 loaded.map_err(|error| Error(error.to_string()))?;
             let mut transcript = board.transcript(Spelling::Protocol(None));
             if let Some(plies) = plies.filter(|&plies| plies < transcript.moves.len()) {
@@ -74,6 +74,11 @@ impl Book {
         let warnings =
             [repaired, finished, repeated].into_iter().filter_map(Oddity::warning).collect();
         Ok(Self { openings, variant, identity, warnings })
+    }
+
+    /// Whether any opening begins elsewhere than at the game's start.
+    pub fn has_set_up_positions(&self) -> bool {
+        self.openings.iter().any(|opening| opening.starts_with("fen"))
     }
 
     /// The same order for a seed in every release.

@@ -3,15 +3,18 @@
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::atomic::AtomicBool;
-use std::time::{Instant, SystemTime};
+use std::time::{Duration, Instant, SystemTime};
 
 use super::Error;
 use super::clock::Clock;
-use super::entrant::{Entrant, Protocol};
+use super::entrant::{Entrant, OptionSetting, Protocol};
+use super::gtp::GtpPlayer;
+use super::nboard::NBoardPlayer;
 use super::process::{Fault, Process};
 use super::uci::UciPlayer;
 use crate::engine::GameKind;
-use crate::game::{Side, Variant};
+use crate::game::{Game, Side, Variant};
+use crate::games::othello::Othello;
 use crate::records::MoveNote;
 
 pub trait Player: Send {
@@ -73,12 +76,52 @@ impl<'a> Launcher<'a> {
         }
         let process = Process::spawn(command, cancelled)
             .map_err(|error| refusal(format!("{}: {error}", self.program.display())))?;
-        match self.entrant.protocol {
+        let started = match self.entrant.protocol {
             Protocol::Uci | Protocol::Ugi => {
-                UciPlayer::start(process, self.entrant, self.game, self.variant).map_err(refusal)
+                UciPlayer::start(process, self.entrant, self.game, self.variant)
             }
-        }
+            _ if self.game.name != Othello::NAME => {
+                Err(format!("proto={} needs --game othello", self.entrant.protocol.name()))
+            }
+            Protocol::Gtp => GtpPlayer::start(process, self.entrant),
+            Protocol::NBoard => NBoardPlayer::start(process, self.entrant, self.game),
+        };
+        started.map_err(refusal)
     }
+}
+
+/// Why an engine did not give `answer` before the first game.
+pub fn failed_greeting(fault: Fault, answer: &str, timeout: Duration, entrant: &Entrant) -> String {
+    match fault {
+        Fault::Ended(how) => format!("it ended before saying '{answer}' ({how})"),
+        Fault::Late => format!(
+            "it did not say '{answer}' within {timeout:?}; is proto={} right, or does it need a \
+             longer timeout=SECONDS?",
+            entrant.protocol.name()
+        ),
+        Fault::Flooded => format!("it floods its output and does not say '{answer}'"),
+        Fault::Refused(what) => format!("it refused {what}"),
+        Fault::Cancelled => "interrupted".into(),
+    }
+}
+
+/// For a protocol without options: refuses a limit or an option that it cannot send, since the
+/// match would measure something else. An option that was given to all only gets a warning.
+pub fn unsent_settings(
+    entrant: &Entrant,
+    unsendable_limits: impl IntoIterator<Item = Option<&'static str>>,
+) -> Result<Vec<String>, String> {
+    let protocol = entrant.protocol.name();
+    if let Some(limit) = unsendable_limits.into_iter().flatten().next() {
+        return Err(format!(
+            "proto={protocol} cannot send {limit}; give it another limit, or set this one with arg="
+        ));
+    }
+    let leave_out = |option: &OptionSetting| {
+        let cause = format!("proto={protocol} cannot send option.{}", option.name);
+        if option.is_shared { Ok(format!("{}: {cause}", entrant.name)) } else { Err(cause) }
+    };
+    entrant.options.iter().map(leave_out).collect()
 }
 
 fn modified(program: &Path) -> Option<SystemTime> {

@@ -21,6 +21,8 @@ pub enum Fault {
     Ended(String),
     Late,
     Flooded,
+    /// It answered a command with an error; the text gives both.
+    Refused(String),
     /// The match is over, and nobody is to blame.
     Cancelled,
 }
@@ -89,6 +91,13 @@ impl<'a> Process<'a> {
         Ok(line)
     }
 
+    /// Lets the engine end in its own way.
+    pub fn quit(&mut self) {
+        if self.send("quit\n", Instant::now() + Duration::from_secs(1)).is_ok() {
+            self.await_exit();
+        }
+    }
+
     fn fill(&mut self, deadline: Instant) -> Result<(), Fault> {
         if self.answer_bytes >= FLOOD_MIB << 20 {
             return Err(Fault::Flooded);
@@ -129,7 +138,7 @@ impl<'a> Process<'a> {
     }
 
     /// Gives the process a moment to end by itself.
-    pub fn await_exit(&mut self) {
+    fn await_exit(&mut self) {
         wait_briefly(|| self.has_exited());
     }
 

@@ -133,6 +133,7 @@ fn stop(side: Side, fault: Fault, allowance: Allowance) -> Stop {
     match (fault, allowance) {
         (Fault::Cancelled, _) => Stop::Cancelled,
         (Fault::Ended(how), _) => abandoned(format!("crashed ({how})")),
+        (Fault::Refused(what), _) => abandoned(format!("refused {what}")),
         (Fault::Flooded, _) => abandoned(format!("flooded its output (over {FLOOD_MIB} MiB)")),
         (Fault::Late, Allowance::Timeout(time)) => {
             abandoned(format!("hung (no answer in {time:?})"))

@@ -37,6 +37,9 @@ impl Report<'_> {
             pairs.0,
             self.elo(),
         );
+        if let Some(margin) = standing.mean_margin() {
+            text += &format!("  Margin {margin:+.2} discs a game\n");
+        }
         if let Some((sprt, llr)) = standing.sprt().zip(self.llr()) {
             text += &format!("  SPRT   LLR {llr}, {sprt}\n");
         }
@@ -130,6 +133,7 @@ impl Report<'_> {
             "wins": wins,
             "losses": losses,
             "draws": draws,
+            "mean_margin": standing.mean_margin(),
             "pentanomial": pairs.0,
             "elo": pairs.elo(),
             "elo_error": pairs.elo_error(),

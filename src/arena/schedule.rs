@@ -27,6 +27,8 @@ pub struct GameResult {
     /// For the first engine: 0, 1 or 2.
     pub half_points: usize,
     pub is_forfeit: bool,
+    /// The first engine's final lead in score units, if the game was counted out.
+    pub lead: Option<i32>,
 }
 
 struct OpenGame {
@@ -97,12 +99,14 @@ impl Schedule {
 
     /// Returns whether that game was open.
     pub fn add_result(&mut self, result: GameResult) -> bool {
-        let GameResult { fixture, half_points, is_forfeit } = result;
+        let GameResult { fixture, half_points, is_forfeit, lead } = result;
         let Some(index) = self.open.iter().position(|game| game.fixture == fixture) else {
             return false;
         };
         self.open.remove(index);
-        self.standings[fixture.opponent - 1].add(fixture.round, half_points, is_forfeit);
+        let standing = &mut self.standings[fixture.opponent - 1];
+        standing.add(fixture.round, half_points, is_forfeit);
+        lead.into_iter().for_each(|lead| standing.add_lead(lead));
         true
     }
 }

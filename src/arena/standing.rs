@@ -13,6 +13,8 @@ pub struct Standing {
     /// By the first engine, and by the opponent.
     pub forfeits: [u64; 2],
     pub pentanomial: Pentanomial,
+    /// The number of games that ended with a count, and the sum of the first engine's leads.
+    counted: (u64, i64),
     /// By round, the half points of games whose twin is still to come.
     unpaired: HashMap<u64, usize>,
     /// A sample of the counts so far, at evenly spaced pairs. Its length is bounded.
@@ -35,6 +37,16 @@ impl Standing {
         } else {
             self.unpaired.insert(round, half_points);
         }
+    }
+
+    pub fn add_lead(&mut self, lead: i32) {
+        self.counted = (self.counted.0 + 1, self.counted.1 + i64::from(lead));
+    }
+
+    /// In the game's unit, such as discs.
+    pub fn mean_margin(&self) -> Option<f64> {
+        let (games, sum) = self.counted;
+        (games > 0).then(|| sum as f64 / (100 * games) as f64)
     }
 
     fn sample(&mut self) {

@@ -11,7 +11,7 @@ use nom::{IResult, Parser};
 
 use super::entrant::{Entrant, Protocol};
 use super::options::Declared;
-use super::player::{Player, Started, Turn};
+use super::player::{Player, Started, Turn, failed_greeting};
 use super::process::{Fault, Process};
 use crate::engine::GameKind;
 use crate::game::{Score, Side, Variant};
@@ -59,16 +59,7 @@ impl<'a> UciPlayer<'a> {
     ) -> Result<(), String> {
         let deadline = Instant::now() + timeout;
         let result = self.exchange(&format!("{commands}\n"), answer, deadline, &mut on_line);
-        result.map_err(|fault| match fault {
-            Fault::Ended(how) => format!("it ended before saying '{answer}' ({how})"),
-            Fault::Late => format!(
-                "it did not say '{answer}' within {timeout:?}; is proto={} right, or does it need \
-                 a longer timeout=SECONDS?",
-                self.entrant.protocol.name()
-            ),
-            Fault::Flooded => format!("it floods its output and does not say '{answer}'"),
-            Fault::Cancelled => "interrupted".into(),
-        })
+        result.map_err(|fault| failed_greeting(fault, answer, timeout, self.entrant))
     }
 
     fn exchange(
@@ -108,9 +99,7 @@ impl Player for UciPlayer<'_> {
     }
 
     fn quit(&mut self) {
-        if self.process.send("quit\n", Instant::now() + Duration::from_secs(1)).is_ok() {
-            self.process.await_exit();
-        }
+        self.process.quit();
     }
 }
 
@@ -129,8 +118,8 @@ fn request(entrant: &Entrant, white: Side, turn: &Turn) -> String {
     };
     if let Some(own) = turn.clocks[turn.side.index()] {
         let names = match entrant.protocol {
-            Protocol::Uci => [(white, "wtime", "winc"), (!white, "btime", "binc")],
             Protocol::Ugi => [(Side::First, "p1time", "p1inc"), (Side::Second, "p2time", "p2inc")],
+            _ => [(white, "wtime", "winc"), (!white, "btime", "binc")],
         };
         // Some engines need both clocks, and some take a time of 0 for no limit.
         for (side, time, increment) in names {
@@ -198,8 +187,8 @@ fn read_info(mut rest: &str, protocol: Protocol, note: &mut MoveNote) {
 /// UCI counts a mate in moves, and UGI in plies.
 fn mate_score(distance: i32, protocol: Protocol) -> Score {
     let plies = match protocol {
-        Protocol::Uci => 2 * distance.abs() - i32::from(distance > 0),
         Protocol::Ugi => distance.abs(),
+        _ => 2 * distance.abs() - i32::from(distance > 0),
     };
     let plies = plies.min(Score::MAX_MATE_PLIES) as usize;
     if distance > 0 { Score::win_in(plies) } else { Score::loss_in(plies) }

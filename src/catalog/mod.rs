@@ -9,7 +9,7 @@ use crate::engine::GameKind;
 use crate::game::Game;
 use crate::games::checkers::Checkers;
 use crate::games::chess::ChessSearcher;
-use crate::games::othello::Othello;
+use crate::games::othello::OthelloSearcher;
 use crate::games::tictactoe::TicTacToe;
 use crate::games::tree::TreeGame;
 use crate::search::{Negamax, Searcher};
@@ -18,7 +18,7 @@ use crate::search::{Negamax, Searcher};
 fn list(games: &mut impl Visitor) {
     games.visit::<ChessSearcher>();
     games.visit::<Negamax<TicTacToe>>();
-    games.visit::<Negamax<Othello>>();
+    games.visit::<OthelloSearcher>();
     games.visit::<Negamax<Checkers>>();
     games.visit::<Negamax<TreeGame>>();
 }

@@ -1,9 +1,11 @@
 //! The command line: one file for each subcommand.
 
+mod analyse;
 mod bench;
 mod genfens;
 mod input;
 mod matches;
+mod probcut;
 mod progress;
 mod selfplay;
 mod spsa;
@@ -19,7 +21,7 @@ use crate::catalog;
 use crate::engine::GameKind;
 use crate::protocol::{self, Launch, Protocol};
 
-/// A game engine. With no subcommand it speaks UCI or UGI on stdin and stdout; type `help` there.
+/// A game engine. With no subcommand it speaks UCI, UGI, NBoard or GTP on stdin and stdout; type `help` there.
 #[derive(Parser)]
 #[command(name = "plyward", version)]
 struct Arguments {
@@ -40,12 +42,15 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Command {
+    #[command(alias = "analyze")]
+    Analyse(analyse::Arguments),
     Bench(bench::Arguments),
     Selfplay(selfplay::Arguments),
     Match(Box<matches::Arguments>),
     Genfens(genfens::Arguments),
     Spsa(spsa::Arguments),
     Train(train::Arguments),
+    Probcut(probcut::Arguments),
     Tree(tree::Arguments),
 }
 
@@ -98,8 +103,10 @@ fn dispatch(arguments: Arguments) -> anyhow::Result<ExitCode> {
             protocol::serve(Launch { games: catalog::games(), game, protocol, options })?;
             Ok(ExitCode::SUCCESS)
         }
+        Some(Command::Analyse(arguments)) => arguments.run(game),
         Some(Command::Bench(arguments)) => catalog::run_for(game, arguments),
         Some(Command::Train(arguments)) => arguments.run(game),
+        Some(Command::Probcut(arguments)) => arguments.run(),
         Some(Command::Selfplay(arguments)) => catalog::run_for(game, arguments),
         Some(Command::Match(arguments)) => matches::run(game, &arguments),
         Some(Command::Genfens(arguments)) => genfens::run(game, &arguments),

@@ -50,6 +50,11 @@ impl Progress {
         }
     }
 
+    /// Writes a result to stdout, above the bar.
+    pub fn print(&self, line: &str) -> io::Result<()> {
+        self.bar.suspend(|| writeln!(io::stdout(), "{line}"))
+    }
+
     /// Writes a line that stays, above the bar.
     pub fn note(&self, line: &str) {
         self.bar.suspend(|| note(line));

@@ -34,6 +34,11 @@ pub struct Arguments {
     #[arg(long)]
     interior: bool,
 
+    /// Open each game with N/4 to N random half-moves, however uneven they leave it [default: 8 or
+    /// 9 that leave it even]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(..=1000))]
+    random_plies: Option<u16>,
+
     /// Chooses the openings
     #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u64,
@@ -77,6 +82,7 @@ impl GameTask for Arguments {
             weights,
             nodes: self.nodes,
             keeps_interior: self.interior,
+            random_plies: self.random_plies,
             threads: super::thread_count(self.threads),
         };
         run.run(ids, |game| {

@@ -14,9 +14,12 @@ use crate::engine::GameKind;
 use crate::game::{Game, Weights, mix};
 use crate::games::chess::network::{self, BLOCK, MAX_HIDDEN};
 use crate::games::chess::{ChessWeights, Position};
+use crate::games::othello::Othello;
+use crate::games::othello::weights::StoredWeights;
 use crate::learn::Model;
 use crate::learn::chess_model::ChessModel;
 use crate::learn::dataset::{Dataset, Targets};
+use crate::learn::othello_model::OthelloModel;
 use crate::learn::trainer::{Losses, Schedule, Trainer};
 use crate::plot::{self, Panel, Series};
 use crate::stored::{self, with_suffix};
@@ -39,9 +42,9 @@ pub struct Arguments {
     #[arg(long, value_name = "N", default_value_t = 10, value_parser = value_parser!(u32).range(1..=100_000))]
     epochs: u32,
 
-    /// Hidden units for each side: a multiple of 32, up to 1024
-    #[arg(long, value_name = "N", default_value_t = 128, value_parser = parse_width)]
-    hidden: usize,
+    /// In chess, the hidden units for each side: a multiple of 32, up to 1024 [default: 128]
+    #[arg(long, value_name = "N", value_parser = parse_width)]
+    hidden: Option<usize>,
 
     /// Start from these weights, at their width, instead of random ones
     #[arg(long, value_name = "WEIGHTS", conflicts_with = "hidden")]
@@ -86,16 +89,34 @@ fn parse_share(text: &str) -> Result<f32, &'static str> {
 
 impl Arguments {
     pub fn run(self, game: GameKind) -> anyhow::Result<ExitCode> {
-        ensure!(game.name == Position::NAME, "{} has no evaluation to train; chess has", game.name);
+        match game.name {
+            Position::NAME => self.train_chess(),
+            Othello::NAME => self.train_othello(),
+            other => bail!("{other} has no evaluation to train; chess and othello have"),
+        }
+    }
+
+    fn train_othello(&self) -> anyhow::Result<ExitCode> {
+        ensure!(
+            self.hidden.is_none(),
+            "--hidden is for chess: Othello's patterns have no hidden units"
+        );
+        let Some(path) = &self.from else { return self.train(OthelloModel::new(), None, 0) };
+        let stored =
+            StoredWeights::named(path).map_err(|why| anyhow!("cannot start from {path}: {why}"))?;
+        let (model, parameters) = OthelloModel::starting_from(&stored);
+        self.train(model, Some(parameters), checksum(stored.values.into_iter().flatten()))
+    }
+
+    fn train_chess(&self) -> anyhow::Result<ExitCode> {
         let Some(path) = &self.from else {
-            return self.train(ChessModel::new(self.hidden), None, 0);
+            return self.train(ChessModel::new(self.hidden.unwrap_or(128)), None, 0);
         };
         match ChessWeights::load(path).map_err(|why| anyhow!("cannot start from {path}: {why}"))? {
             ChessWeights::Handwritten => bail!("cannot start from {path}: it is not a network"),
             ChessWeights::Network(network) => {
                 let (model, parameters) = ChessModel::starting_from(&network);
-                let origin = network.values().fold(0, |sum, value| mix(sum ^ value as u64));
-                self.train(model, Some(parameters), origin)
+                self.train(model, Some(parameters), checksum(network.values()))
             }
         }
     }
@@ -188,6 +209,10 @@ impl Arguments {
         note(format_args!("{training} calm positions to train on, and {validation} held out"));
         Ok(data)
     }
+}
+
+fn checksum(weights: impl Iterator<Item = i16>) -> u64 {
+    weights.fold(0, |sum, value| mix(sum ^ value as u64))
 }
 
 fn write(path: &Path, bytes: &[u8]) -> anyhow::Result<()> {

@@ -21,6 +21,12 @@ pub struct Transcript {
 }
 
 impl Transcript {
+    /// Makes `board` this game.
+    pub fn replay(&self, board: &mut dyn Board) -> Result<(), NotationError> {
+        board.set_up(self.start.as_deref())?;
+        self.moves.iter().try_for_each(|mv| board.play_word(mv))
+    }
+
     /// The number of the move at `ply`, counted from 0, and who makes it.
     pub fn turn(&self, ply: usize) -> (usize, Side) {
         let half_moves = ply + self.first_to_move.index();

@@ -14,6 +14,7 @@ pub struct GameKind {
     pub aliases: &'static [&'static str],
     pub side_names: [&'static str; 2],
     pub record_format: RecordFormat,
+    pub can_be_solved: bool,
     pub numbers_moves: bool,
     pub scores_in_hundredths: bool,
     /// The rules alone, at the start position.
@@ -31,6 +32,7 @@ impl GameKind {
             aliases: S::Game::ALIASES,
             side_names: S::Game::SIDE_NAMES,
             record_format: S::Game::RECORD_FORMAT,
+            can_be_solved: S::Game::CAN_BE_SOLVED,
             numbers_moves: S::Game::NUMBERS_MOVES,
             scores_in_hundredths: S::Game::SCORES_IN_HUNDREDTHS,
             new_board: || Box::new(Record::new(S::Game::start())),

@@ -60,6 +60,8 @@ pub trait Game: Clone + Debug + Send + Sync + 'static {
     /// Whether perft counts a game that ends before the last ply as a leaf, as Othello's
     /// published tables do.
     const PERFT_COUNTS_ENDED_GAMES: bool = false;
+    /// Whether every move brings the end nearer, so that a search can read to it.
+    const CAN_BE_SOLVED: bool = false;
 
     type Move: Copy + Eq + Hash + Debug + Send + Sync + 'static;
     type Moves: DerefMut<Target = [Self::Move]>;

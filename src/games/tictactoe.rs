@@ -32,6 +32,7 @@ impl TicTacToe {
 
 impl Game for TicTacToe {
     const NAME: &'static str = "tictactoe";
+    const CAN_BE_SOLVED: bool = true;
 
     type Move = Cell;
     type Moves = ArrayVec<Cell, 9>;

@@ -70,6 +70,7 @@ impl TreeGame {
 
 impl Game for TreeGame {
     const NAME: &'static str = "tree";
+    const CAN_BE_SOLVED: bool = true;
 
     type Move = Branch;
     type Moves = Vec<Branch>;

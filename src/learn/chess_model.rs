@@ -1,5 +1,7 @@
 //! The chess network in floating point, for training.
 
+use std::borrow::Cow;
+
 use arrayvec::ArrayVec;
 use fastrand::Rng;
 
@@ -172,13 +174,13 @@ impl Model for ChessModel {
         parameters
     }
 
-    fn weights(&self, parameters: &[f32]) -> Vec<f32> {
+    fn weights<'a>(&self, parameters: &'a [f32]) -> Cow<'a, [f32]> {
         let (own, shared) = parameters.split_at(self.output_bias_index() + 1);
         let mut weights = own.to_vec();
         for (row, shared_row) in self.sharing() {
             add(&mut weights[row..][..self.hidden], &shared[shared_row..]);
         }
-        weights
+        weights.into()
     }
 
     fn parameter_gradient(&self, mut gradient: Vec<f32>) -> Vec<f32> {

@@ -29,14 +29,14 @@ pub struct Sample<I> {
     target: u16,
     /// What the target says about the true value.
     pub bound: Bound,
-    /// The real result for the side to move, in halves.
+    /// The real result for the side to move, in 254ths.
     result: u8,
 }
 
 impl<I> Sample<I> {
     fn new(input: I, target: f32, bound: Bound, result: f32) -> Self {
         let target = (target * f32::from(u16::MAX)).round() as u16;
-        Self { input, target, bound, result: (2.0 * result) as u8 }
+        Self { input, target, bound, result: (254.0 * result).round() as u8 }
     }
 
     pub fn target(&self) -> f32 {
@@ -44,7 +44,7 @@ impl<I> Sample<I> {
     }
 
     pub fn result(&self) -> f32 {
-        f32::from(self.result) / 2.0
+        f32::from(self.result) / 254.0
     }
 }
 
@@ -104,8 +104,8 @@ impl<M: Model> Dataset<M> {
         }
         let games =
             std::iter::from_fn(|| if is_at_end { None } else { reader.next_game().transpose() });
-        let mut summary =
-            FileSummary { score_scale: fit_score_scale::<M::Game>(&first), ..Default::default() };
+        let score_scale = M::MARGIN_SCALE.unwrap_or_else(|| fit_score_scale::<M>(&first));
+        let mut summary = FileSummary { score_scale, ..Default::default() };
         for game in first.into_iter().map(Ok).chain(games) {
             let game = game?;
             summary.games += 1;
@@ -137,11 +137,11 @@ impl<M: Model> Dataset<M> {
         for (ply, &code) in game.opening.iter().enumerate() {
             position = position.play(position.move_from_code(code).ok_or(illegal(ply))?);
         }
-        let turns = game.turns.iter().zip(targets::<M::Game>(game, file.score_scale, self.targets));
+        let turns = game.turns.iter().zip(targets::<M>(game, file.score_scale, self.targets));
         for (ply, (turn, target)) in (game.opening.len()..).zip(turns) {
             let mv = position.move_from_code(turn.move_code).ok_or(illegal(ply))?;
             let mut add = |position: &M::Game, target, bound| {
-                let result = result_for(game, position.side_to_move());
+                let result = result_for::<M>(game, position.side_to_move());
                 samples.push(Sample::new(M::encode(position), target, bound, result));
             };
             if position.is_calm(Some(mv)) {
@@ -162,23 +162,24 @@ impl<M: Model> Dataset<M> {
     }
 }
 
-fn result_for(game: &StoredGame, side: Side) -> f32 {
-    game.winner.map_or(0.5, |winner| f32::from(winner == side))
+fn result_for<M: Model>(game: &StoredGame, side: Side) -> f32 {
+    let win = M::MARGIN_SCALE.map_or(1.0, |scale| sigmoid(f32::from(game.margin) / scale));
+    game.winner.map_or(0.5, |winner| if winner == side { win } else { 1.0 - win })
 }
 
 /// Each turn's score and the game's result, both for the side that moves.
-fn scores_and_results<G: Game>(game: &StoredGame) -> Vec<(f32, f32)> {
-    let first = G::start().side_to_move();
+fn scores_and_results<M: Model>(game: &StoredGame) -> Vec<(f32, f32)> {
+    let first = M::Game::start().side_to_move();
     let sides = [first, !first].into_iter().cycle().skip(game.opening.len());
     game.turns
         .iter()
         .zip(sides)
-        .map(|(turn, side)| (turn.score.into(), result_for(game, side)))
+        .map(|(turn, side)| (turn.score.into(), result_for::<M>(game, side)))
         .collect()
 }
 
 /// Later scores know more than the search did at the time, and are less noisy than the result.
-fn targets<G: Game>(game: &StoredGame, score_scale: f32, blend: Targets) -> Vec<f32> {
+fn targets<M: Model>(game: &StoredGame, score_scale: f32, blend: Targets) -> Vec<f32> {
     let mut later: Option<f32> = None;
     let target_of = |&(score, result): &(f32, f32)| {
         let future = later.map_or(result, |opponents| 1.0 - opponents);
@@ -186,7 +187,7 @@ fn targets<G: Game>(game: &StoredGame, score_scale: f32, blend: Targets) -> Vec<
         later = Some(expected);
         between(expected, result, blend.result_weight)
     };
-    let mut targets: Vec<_> = scores_and_results::<G>(game).iter().rev().map(target_of).collect();
+    let mut targets: Vec<_> = scores_and_results::<M>(game).iter().rev().map(target_of).collect();
     targets.reverse();
     targets
 }
@@ -197,8 +198,8 @@ fn between(a: f32, b: f32, share_of_b: f32) -> f32 {
 
 /// The scale at which these games' scores best predict their results. Fitting it for each file
 /// lets games from different evaluations train together.
-fn fit_score_scale<G: Game>(games: &[StoredGame]) -> f32 {
-    let pairs: Vec<_> = games.iter().flat_map(scores_and_results::<G>).step_by(5).collect();
+fn fit_score_scale<M: Model>(games: &[StoredGame]) -> f32 {
+    let pairs: Vec<_> = games.iter().flat_map(scores_and_results::<M>).step_by(5).collect();
     let error = |scale: f32| -> f64 {
         pairs.iter().map(|(score, result)| f64::from(sigmoid(score / scale) - result).powi(2)).sum()
     };
@@ -214,7 +215,8 @@ fn fit_score_scale<G: Game>(games: &[StoredGame]) -> f32 {
 mod tests {
     use super::super::games_file::Turn;
     use super::*;
-    use crate::games::tictactoe::TicTacToe;
+    use crate::learn::chess_model::ChessModel;
+    use crate::learn::othello_model::OthelloModel;
 
     fn game(winner: Option<Side>, scores: &[i16]) -> StoredGame {
         let turns =
@@ -227,11 +229,21 @@ mod tests {
         // After one opening move, the second player moves first, and wins.
         let game = game(Some(Side::Second), &[0, 0]);
         let blend = |result_weight, lookahead| {
-            targets::<TicTacToe>(&game, 100.0, Targets { result_weight, lookahead })
+            targets::<ChessModel>(&game, 100.0, Targets { result_weight, lookahead })
         };
         assert_eq!(blend(0.0, 0.0), [0.5, 0.5]);
         assert_eq!(blend(0.5, 0.0), [0.75, 0.25]);
         assert_eq!(blend(0.0, 0.5), [0.625, 0.25]);
+    }
+
+    #[test]
+    fn a_margin_stands_for_the_result_as_a_score_of_its_size_would() {
+        let game = StoredGame { margin: 1200, ..game(Some(Side::First), &[-1200, 1200]) };
+        let scale = OthelloModel::MARGIN_SCALE.unwrap();
+        let [by_score, by_result] = [0.0, 1.0].map(|result_weight| {
+            targets::<OthelloModel>(&game, scale, Targets { result_weight, lookahead: 0.0 })
+        });
+        assert!(by_score.iter().zip(by_result).all(|(a, b)| (a - b).abs() < 1e-6 && b != 0.5));
     }
 
     #[test]
@@ -242,7 +254,7 @@ mod tests {
             let wins = random.f32() < sigmoid(f32::from(score) / 300.0);
             game(Some(if wins { Side::Second } else { Side::First }), &[score])
         };
-        let scale = fit_score_scale::<TicTacToe>(&(0..100_000).map(play).collect::<Vec<_>>());
+        let scale = fit_score_scale::<ChessModel>(&(0..100_000).map(play).collect::<Vec<_>>());
         assert!((285.0..315.0).contains(&scale), "{scale}");
     }
 }

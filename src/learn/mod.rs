@@ -7,6 +7,8 @@ pub mod games_file;
 mod interior;
 mod model;
 mod optimiser;
+pub mod othello_model;
+pub mod probcut;
 pub mod selfplay;
 pub mod trainer;
 

@@ -1,5 +1,7 @@
 //! What the trainer needs from a game's evaluation.
 
+use std::borrow::Cow;
+
 use fastrand::Rng;
 
 use crate::game::{Evaluate, Notation};
@@ -13,14 +15,26 @@ pub trait Model: Sync {
     /// A position in as few bytes as will do, since all of them are in memory at once.
     type Input: Copy + Send + Sync;
 
+    /// In a game that is won by a margin, the score that stands for log-odds of 1. The margin then
+    /// takes the place of the result.
+    const MARGIN_SCALE: Option<f32> = None;
+    /// The positions behind one step, which visits every parameter.
+    const BATCH: usize = 1 << 12;
+    /// A parameter whose gradients are smaller than this moves more slowly than the rate.
+    const DAMPING: f32 = 1e-8;
+
     fn encode(position: &Self::Game) -> Self::Input;
 
     fn random_parameters(&self, random: &mut Rng) -> Vec<f32>;
 
-    fn weights(&self, parameters: &[f32]) -> Vec<f32>;
+    fn weights<'a>(&self, parameters: &'a [f32]) -> Cow<'a, [f32]> {
+        parameters.into()
+    }
 
     /// Turns a gradient by the weights into the gradient by the parameters.
-    fn parameter_gradient(&self, weight_gradient: Vec<f32>) -> Vec<f32>;
+    fn parameter_gradient(&self, weight_gradient: Vec<f32>) -> Vec<f32> {
+        weight_gradient
+    }
 
     fn predict(&self, weights: &[f32], input: &Self::Input) -> f32;
 

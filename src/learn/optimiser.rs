@@ -20,7 +20,14 @@ impl Adam {
     }
 
     /// `number` counts the steps from 1.
-    pub fn step(&mut self, gradient: &[f32], number: usize, rate: f32, weight_decay: f32) {
+    pub fn step(
+        &mut self,
+        gradient: &[f32],
+        number: usize,
+        rate: f32,
+        weight_decay: f32,
+        damping: f32,
+    ) {
         let warmth = |decay: f32| 1.0 - decay.powf(number as f32);
         let step = rate * warmth(SQUARE_DECAY).sqrt() / warmth(MEAN_DECAY);
         let moments = self.means.iter_mut().zip(&mut self.squares);
@@ -34,7 +41,7 @@ impl Adam {
                     *mean = MEAN_DECAY * *mean + (1.0 - MEAN_DECAY) * slope;
                     *square = SQUARE_DECAY * *square + (1.0 - SQUARE_DECAY) * slope * slope;
                     *parameter -=
-                        step * *mean / (square.sqrt() + 1e-8) + rate * weight_decay * *parameter;
+                        step * *mean / (square.sqrt() + damping) + rate * weight_decay * *parameter;
                 }
             },
         );

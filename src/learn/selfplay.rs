@@ -25,6 +25,8 @@ pub struct SelfPlay<S: Searcher> {
     pub nodes: u64,
     pub threads: usize,
     pub keeps_interior: bool,
+    /// With it, a game starts after up to this many random moves, however uneven they leave it.
+    pub random_plies: Option<u16>,
 }
 
 impl<S: Searcher> SelfPlay<S> {
@@ -56,7 +58,11 @@ impl<S: Searcher> SelfPlay<S> {
     fn play(&self, id: u64, table: &mut Table) -> StoredGame {
         table.clear();
         let mut team = Team::<S>::new(self.weights.clone());
-        let mut record = random_opening(&Game::start(), &mut team, table, &mut Rng::with_seed(id));
+        let random = &mut Rng::with_seed(id);
+        let mut record = match self.random_plies {
+            Some(most) => random_moves(random.u16(most / 4..=most), random),
+            None => random_opening(&Game::start(), &mut team, table, random),
+        };
         let opening = move_codes(&record);
         let hard_limit = self.nodes.saturating_mul(8);
         let limits =
@@ -83,6 +89,15 @@ impl<S: Searcher> SelfPlay<S> {
         let margin = stored_score(Score(outcome.margin.unwrap_or(0)));
         StoredGame { id, winner: outcome.winner, margin, opening, turns }
     }
+}
+
+fn random_moves<G: Game>(plies: u16, random: &mut Rng) -> Record<G> {
+    let mut record = Record::new(G::start());
+    while record.moves().len() < plies.into() && record.outcome().is_none() {
+        let moves = record.position().legal_moves();
+        record.play(moves[random.u32(..moves.len() as u32) as usize]);
+    }
+    record
 }
 
 fn move_codes<G: Notation>(record: &Record<G>) -> Vec<u16> {

@@ -16,7 +16,6 @@ use crate::search::Bound;
 /// The positions are shuffled once. Each epoch then takes runs of this many in a new order, which
 /// reads memory in sequence and depends on no earlier epoch.
 const RUN: usize = 64;
-const RUNS_IN_BATCH: usize = 64;
 /// The rate falls along a cosine to this share of its first value.
 const FINAL_RATE_SHARE: f32 = 0.02;
 
@@ -98,15 +97,15 @@ impl<M: Model> Trainer<M> {
             (self.losses().len(), self.schedule);
         let mut runs: Vec<_> = self.data.training.chunks(RUN).collect();
         Rng::with_seed(mix(seed).wrapping_add(epoch as u64)).shuffle(&mut runs);
-        let (batches, mut error) = (runs.len().div_ceil(RUNS_IN_BATCH), 0.0);
-        for (step, batch) in (epoch * batches..).zip(runs.chunks(RUNS_IN_BATCH)) {
+        let (batches, mut error) = (runs.len().div_ceil(M::BATCH / RUN), 0.0);
+        for (step, batch) in (epoch * batches..).zip(runs.chunks(M::BATCH / RUN)) {
             let weights = self.model.weights(&self.state.optimiser.parameters);
             let (batch_error, gradient) = self.batch_gradient(&weights, batch);
             let done = step as f32 / (epochs as f32 * batches as f32);
             let cosine = (1.0 + (done * std::f32::consts::PI).cos()) / 2.0;
             let rate = rate * (FINAL_RATE_SHARE + (1.0 - FINAL_RATE_SHARE) * cosine);
             let gradient = self.model.parameter_gradient(gradient);
-            self.state.optimiser.step(&gradient, step + 1, rate, weight_decay);
+            self.state.optimiser.step(&gradient, step + 1, rate, weight_decay, M::DAMPING);
             error += f64::from(batch_error);
             on_batch(batch.iter().map(|run| run.len()).sum());
         }

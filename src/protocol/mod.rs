@@ -30,7 +30,6 @@ pub struct Launch {
 }
 
 /// What a protocol that takes over from UCI starts with.
-#[allow(dead_code)]
 struct Client {
     engine: Engine,
     output: Output,

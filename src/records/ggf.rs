@@ -1,5 +1,7 @@
 //! GGF, in which Othello games are kept: `(;GM[Othello]BO[8 ... *]B[f5/0.50/1.2]W[d6];)`.
 
+use std::time::Duration;
+
 use nom::bytes::complete::{tag, take_till};
 use nom::character::complete::{alphanumeric1, char, multispace0};
 use nom::multi::many0;
@@ -21,14 +23,19 @@ pub(super) fn entries(text: &str) -> impl Iterator<Item = Result<Entry<'_>, Prob
     let mut rest = text;
     std::iter::from_fn(move || {
         let place = &rest[rest.find(OPEN)?..];
-        let Ok((after, properties)) = record(place) else {
-            rest = "";
+        // A bracket that is never closed must not swallow the next record.
+        let length = place[1..].find(OPEN).map_or(place.len(), |index| index + 1);
+        let is_cut =
+            place.get(length..length + 5).is_some_and(|next| next.eq_ignore_ascii_case("(;GM["));
+        let length = if is_cut { length } else { place.len() };
+        let Ok((after, properties)) = record(&place[..length]) else {
+            rest = &place[OPEN.len()..];
             return Some(Err(Problem::at(
                 place,
                 "this record is not NAME[value] pairs up to ';)'",
             )));
         };
-        rest = after;
+        rest = &place[length - after.len()..];
         Some(entry(place, &properties))
     })
 }
@@ -61,6 +68,48 @@ fn entry<'a>(place: &'a str, properties: &[(&str, &'a str)]) -> Result<Entry<'a>
     Ok(entry)
 }
 
+/// `[[HOURS:]MINUTES:]SECONDS`. What GGS adds after a comma or a slash is left out.
+pub fn time(text: &str) -> Option<Duration> {
+    let mut parts =
+        text.split([',', '/']).next()?.split(':').map(|part| part.trim().parse::<f64>());
+    let seconds = parts.try_fold(0.0, |sum, part| Some(60.0 * sum + part.ok()?))?;
+    Duration::try_from_secs_f64(seconds).ok().filter(|time| time.as_secs() <= u32::MAX.into())
+}
+
+/// What is left on Black's and White's clocks at the end of a record, if it has any.
+pub fn time_left(text: &str) -> [Option<Duration>; 2] {
+    let properties = text.find(OPEN).and_then(|start| record(&text[start..]).ok());
+    let properties = properties.map_or(Vec::new(), |(_, properties)| properties);
+    let contents = |wanted: &'static str| {
+        let named = properties.iter().filter(move |(name, _)| name.eq_ignore_ascii_case(wanted));
+        named.map(|&(_, content)| content)
+    };
+    [("TB", "B"), ("TW", "W")].map(|(clock, mv)| {
+        let given = contents(clock).chain(contents("TI")).find_map(time);
+        let spent = contents(mv).filter_map(|content| time(content.split('/').nth(2)?));
+        Some(spent.fold(given.filter(|time| !time.is_zero())?, Duration::saturating_sub))
+    })
+}
+
+/// A game in progress, as an engine is told it.
+pub fn game(start: &str, moves: &[&str], time_left: Option<Duration>) -> String {
+    let seconds = time_left.map(|time| time.as_secs().max(1));
+    let clock = seconds.map(|seconds| format!("TI[{}:{:02}]", seconds / 60, seconds % 60));
+    let mut text =
+        format!("{OPEN}GM[Othello]{}TY[8]BO[{}]", clock.unwrap_or_default(), board(start));
+    let sides = ["B", "W"].into_iter().cycle().skip(start.ends_with('O').into());
+    text.extend(sides.zip(moves).map(|(side, mv)| format!("{side}[{}]", square(mv))));
+    text + ";)"
+}
+
+fn board(position: &str) -> String {
+    format!("8 {}", position.replace('X', "*"))
+}
+
+pub fn square(mv: &str) -> String {
+    if mv == "pass" { "PA".into() } else { mv.to_uppercase() }
+}
+
 pub(super) fn write(sheet: &Scoresheet) -> String {
     let start = sheet.transcript.start.clone();
     let start = start.unwrap_or_else(|| (sheet.game.new_board)().position_text());
@@ -76,11 +125,10 @@ pub(super) fn write(sheet: &Scoresheet) -> String {
     add("TY", "8");
     add("RO", &sheet.round);
     add("TE", &sheet.ending.description);
-    add("BO", &format!("8 {}", start.replace('X', "*")));
+    add("BO", &board(&start));
     for (ply, (mv, note)) in sheet.moves().enumerate() {
-        let mv = if mv == "pass" { "PA".into() } else { mv.to_uppercase() };
         let side = ["B", "W"][sheet.transcript.turn(ply).1.index()];
-        add(side, &(mv + &note.map(evaluation_and_time).unwrap_or_default()));
+        add(side, &(square(mv) + &note.map(evaluation_and_time).unwrap_or_default()));
     }
     text + ";)\n"
 }
@@ -96,6 +144,7 @@ fn result(sheet: &Scoresheet) -> String {
     match sheet.ending.winner {
         Some(Side::First) => format!("+{lead:.2}{suffix}"),
         Some(Side::Second) => format!("-{lead:.2}{suffix}"),
+        None if sheet.ending.description.is_empty() => "?".into(),
         None => "+0.00".into(),
     }
 }

@@ -2,7 +2,7 @@
 
 use nom::bytes::complete::{tag_no_case, take_till1};
 use nom::character::complete::{char, digit1, satisfy, space1};
-use nom::combinator::{eof, peek, recognize};
+use nom::combinator::{eof, opt, peek, recognize};
 use nom::multi::count;
 use nom::sequence::{preceded, terminated};
 use nom::{IResult, Offset, Parser};
@@ -21,13 +21,14 @@ pub(super) fn entries(
 }
 
 fn entry(line: &str, game: GameKind) -> Result<Entry<'_>, Problem<'_>> {
-    let content = line.split(';').next().unwrap_or(line);
+    let (content, operations) = line.split_once(';').unwrap_or((line, ""));
     let content = after_keyword("position", content).unwrap_or(content);
     let (head, moves) = match content.split_whitespace().find(|word| *word == "moves") {
         Some(word) => content.split_at(content.offset(word)),
         None => (content, ""),
     };
-    let entry = Entry { place: line, position: None, moves: words(moves).skip(1).collect() };
+    let entry =
+        Entry { place: line, position: None, moves: words(moves).skip(1).collect(), operations };
     if head.trim().is_empty() || after_keyword("startpos", head) == Some("") {
         return Ok(entry);
     }
@@ -44,7 +45,11 @@ fn entry(line: &str, game: GameKind) -> Result<Entry<'_>, Problem<'_>> {
             return Err(Problem::at(line, message));
         }
     }
-    Ok(Entry { position: Some(epd_position(head, line).map_or(head.into(), Into::into)), ..entry })
+    let Ok((_, fields)) = epd_fields(head) else {
+        return Ok(Entry { position: Some(head.into()), ..entry });
+    };
+    let operations = &line[line.offset(fields) + fields.len()..];
+    Ok(Entry { position: Some(with_counters(fields, operations).into()), operations, ..entry })
 }
 
 fn words(text: &str) -> impl Iterator<Item = &str> {
@@ -56,22 +61,26 @@ fn after_keyword<'a>(keyword: &str, text: &'a str) -> Option<&'a str> {
     parsed.ok().map(|(rest, _)| rest)
 }
 
-/// The FEN of an EPD line, which has four fields and then operations, the counters among them.
-fn epd_position(head: &str, line: &str) -> Option<String> {
-    let (_, fields) = epd_fields(head).ok()?;
+/// The FEN of an EPD line, which gives its counters among its operations, if at all.
+fn with_counters(fields: &str, operations: &str) -> String {
+    if fields.split_whitespace().count() > 4 {
+        return fields.trim().into();
+    }
     let counter = |opcode, default| {
         let value_of = |operation| -> IResult<_, _> {
             preceded((tag_no_case(opcode), space1), digit1).parse(operation)
         };
-        let operations = line[line.offset(fields) + fields.len()..].split(';').map(str::trim);
-        operations.filter_map(|operation| value_of(operation).ok()).next().map_or(default, |v| v.1)
+        let values = operations.split(';').filter_map(|operation| value_of(operation.trim()).ok());
+        values.map(|(_, value)| value).next().unwrap_or(default)
     };
-    Some(format!("{} {} {}", fields.trim(), counter("hmvc", "0"), counter("fmvn", "1")))
+    format!("{} {} {}", fields.trim(), counter("hmvc", "0"), counter("fmvn", "1"))
 }
 
+/// The four fields before the first operation, and the counters where a file has them there.
 fn epd_fields(text: &str) -> IResult<&str, &str> {
     let field = || terminated(take_till1(char::is_whitespace), space1);
     let board = (take_till1(|c: char| c == '/' || c.is_whitespace()), char('/'), field());
-    terminated(recognize((board, count(field(), 3))), peek(satisfy(char::is_alphabetic)))
+    let counters = opt(count(terminated(digit1, space1), 2));
+    terminated(recognize((board, count(field(), 3), counters)), peek(satisfy(char::is_alphabetic)))
         .parse(text)
 }

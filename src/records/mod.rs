@@ -1,6 +1,7 @@
 //! Files of games and positions: PGN, PDN, GGF, EPD and move lists.
 
-mod ggf;
+mod answers;
+pub mod ggf;
 mod lines;
 mod pgn;
 #[cfg(test)]
@@ -9,6 +10,7 @@ mod tests;
 use std::borrow::Cow;
 use std::time::Duration;
 
+pub use answers::Answers;
 use nom::Offset;
 
 use crate::engine::{Board, GameKind, Transcript};
@@ -21,6 +23,8 @@ pub struct Loaded {
     pub board: Box<dyn Board>,
     /// What had to be changed in its position.
     pub repairs: Vec<String>,
+    /// What follows the position on a line of EPD or OBF.
+    pub operations: String,
 }
 
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
@@ -37,6 +41,7 @@ struct Entry<'a> {
     place: &'a str,
     position: Option<Cow<'a, str>>,
     moves: Vec<&'a str>,
+    operations: &'a str,
 }
 
 struct Problem<'a> {
@@ -71,6 +76,11 @@ pub fn sample(
     load(text, Box::new(chosen.into_iter().map(|(_, entry)| entry)), game)
 }
 
+/// How many items [`read`] gives, without playing through them.
+pub fn count(text: &str, game: GameKind) -> usize {
+    entries(text, game).count()
+}
+
 fn entries(text: &str, game: GameKind) -> Entries<'_> {
     if ggf::is_format_of(text) {
         Box::new(ggf::entries(text))
@@ -87,25 +97,32 @@ fn load<'a>(
     game: GameKind,
 ) -> impl Iterator<Item = Result<Loaded, ReadError>> {
     let mut counter = LineCounter { text, offset: 0, line: 1 };
-    entries.map(move |entry| match entry.and_then(|entry| replay(entry, game)) {
-        Ok((place, board, repairs)) => Ok(Loaded { line: counter.line_of(place), board, repairs }),
+    entries.map(move |entry| match entry.and_then(|entry| Ok((replay(&entry, game)?, entry))) {
+        Ok(((board, repairs), Entry { place, operations, .. })) => Ok(Loaded {
+            line: counter.line_of(place),
+            board,
+            repairs,
+            operations: operations.into(),
+        }),
         Err(Problem { place, message }) => {
             Err(ReadError { line: counter.line_of(place), problem: message })
         }
     })
 }
 
-type Replayed<'a> = (&'a str, Box<dyn Board>, Vec<String>);
-
-fn replay(entry: Entry<'_>, game: GameKind) -> Result<Replayed<'_>, Problem<'_>> {
+/// The board at the end of an entry, and the repairs made to its first position.
+fn replay<'a>(
+    entry: &Entry<'a>,
+    game: GameKind,
+) -> Result<(Box<dyn Board>, Vec<String>), Problem<'a>> {
     let mut board = (game.new_board)();
     let repairs = board.set_up(entry.position.as_deref());
     let repairs = repairs.map_err(|error| Problem::at(entry.place, error))?;
-    for word in entry.moves {
+    for &word in &entry.moves {
         let spelled = if matches!(word, "--" | "Z0") { "0000" } else { word };
         board.play_word(spelled).map_err(|error| Problem::at(word, error))?;
     }
-    Ok((entry.place, board, repairs))
+    Ok((board, repairs))
 }
 
 /// Numbers the lines of places that come in order, in one pass over the text.
@@ -154,7 +171,7 @@ pub struct Ending {
     /// The winner's lead in score units, in games that count one.
     pub margin: Option<i32>,
     pub termination: Termination,
-    /// In plain words: `White wins by checkmate`.
+    /// In plain words: `White wins by checkmate`. Empty for a game that goes on.
     pub description: String,
 }
 

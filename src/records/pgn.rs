@@ -6,7 +6,7 @@ use nom::character::complete::{anychar, char, digit1, space0};
 use nom::combinator::{not, recognize, value};
 use nom::multi::many0_count;
 use nom::sequence::{delimited, preceded, terminated};
-use nom::{IResult, Parser};
+use nom::{IResult, Offset, Parser};
 
 use super::{Entry, MoveNote, Problem, Scoresheet, Termination, defused};
 use crate::game::{RecordFormat, Side, Variant};
@@ -35,7 +35,20 @@ pub(super) fn is_format_of(text: &str) -> bool {
 /// The main line of each game.
 pub(super) fn entries(text: &str) -> impl Iterator<Item = Result<Entry<'_>, Problem<'_>>> {
     let mut rest = text;
-    std::iter::from_fn(move || next_game(&mut rest).inspect_err(|_| rest = "").transpose())
+    std::iter::from_fn(move || {
+        let game = next_game(&mut rest);
+        game.inspect_err(|problem| rest = next_tags(&text[text.offset(problem.place)..]))
+            .transpose()
+    })
+}
+
+/// Where reading can go on after a fault: at the first tag that follows a line without one.
+fn next_tags(from_fault: &str) -> &str {
+    let mut lines =
+        from_fault.split_inclusive(['\n', '\r']).map(str::trim).filter(|it| !it.is_empty());
+    let has_tag = |line: &&str| line.starts_with('[');
+    let tag = lines.find(|line| !has_tag(line)).and_then(|_| lines.find(has_tag));
+    tag.map_or("", |tag| &from_fault[from_fault.offset(tag)..])
 }
 
 fn next_game<'a>(rest: &mut &'a str) -> Result<Option<Entry<'a>>, Problem<'a>> {

@@ -94,7 +94,6 @@ impl<'a> Watch<'a> {
 
     /// Counts nodes that were searched in one short stretch without it.
     #[inline(always)]
-    #[allow(dead_code)]
     pub fn add(&mut self, nodes: u64) {
         self.nodes += nodes;
     }

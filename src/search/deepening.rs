@@ -98,7 +98,8 @@ impl<'a, S: Searcher> Deepening<'a, S> {
             let report = match last.take() {
                 Some(previous) if interrupted => self.closing_report(previous),
                 previous => {
-                    let report = self.report(self.best_lines(), level);
+                    let confidence = level.confidence.filter(|_| !interrupted);
+                    let report = self.report(self.best_lines(), Level { confidence, ..level });
                     last = previous;
                     report
                 }
@@ -227,7 +228,9 @@ impl<'a, S: Searcher> Deepening<'a, S> {
         let best = &self.moves[0];
         // A loss is proven only when every move has been searched.
         if self.line_count() == 1 && best.level > previous.level && !best.line.score.is_loss() {
-            self.report(self.best_lines(), best.level)
+            // A confidence vouches for the choice of move too, which only a whole iteration can.
+            let level = if best.level.confidence.is_some() { previous.level } else { best.level };
+            self.report(self.best_lines(), level)
         } else {
             self.report(previous.lines, previous.level)
         }

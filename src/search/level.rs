@@ -14,7 +14,6 @@ pub struct Level {
 
 impl Level {
     /// The confidence of a search that skips nothing, so that its score is the game's value.
-    #[allow(dead_code)]
     pub const CERTAIN: u8 = 100;
 
     /// One ply deeper, if the limits allow it.

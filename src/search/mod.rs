@@ -120,7 +120,6 @@ pub struct RootTask<M> {
     pub level: Level,
     pub window: Window,
     /// Whether other threads search the same root.
-    #[allow(dead_code)]
     pub is_shared: bool,
 }
 

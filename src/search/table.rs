@@ -5,9 +5,10 @@
 use std::io;
 use std::sync::atomic::AtomicU64;
 
-use memmap2::{MmapMut, MmapRaw};
+use memmap2::MmapRaw;
 
 use super::memory;
+use crate::cpu::scattered_memory;
 
 /// Half a cache line. An unused bucket is all zeros.
 pub type Bucket = [AtomicU64; 4];
@@ -26,10 +27,7 @@ impl Table {
         if let Some(free) = memory::available().filter(|&free| free < bytes as u64) {
             return Err(io::Error::other(format!("only {} MiB of memory are free", free >> 20)));
         }
-        let memory = MmapMut::map_anon(bytes)?;
-        // Random access is faster in huge pages; without them it still works.
-        #[cfg(target_os = "linux")]
-        let _ = memory.advise(memmap2::Advice::HugePage);
+        let memory = scattered_memory(bytes)?;
         Ok(Self { memory: memory.into(), generation: 0, needs_clearing: true })
     }
 
@@ -65,6 +63,13 @@ impl Table {
     pub fn bucket(&self, key: u64) -> &Bucket {
         let buckets = self.buckets();
         &buckets[((u128::from(key) * buckets.len() as u128) >> 64) as usize]
+    }
+
+    /// The two buckets of the cache line that the high bits of `key` select.
+    #[inline(always)]
+    pub fn cache_line(&self, key: u64) -> &[Bucket; 2] {
+        let lines = self.buckets().as_chunks().0;
+        &lines[((u128::from(key) * lines.len() as u128) >> 64) as usize]
     }
 
     #[inline(always)]

@@ -7,4 +7,5 @@ mod lines;
 mod manual;
 mod options;
 mod ordering;
+mod othello;
 mod tablebases;

@@ -23,10 +23,10 @@ fn replay(exchange: &str) {
         } else if line == "< ..." {
             may_skip = true;
         } else {
-            let pattern = line.strip_prefix("< ").unwrap();
+            let pattern = line.strip_prefix("< ").or(line.strip_prefix("<")).unwrap();
             loop {
                 let reply = client.next_line().unwrap();
-                if matches(pattern, &reply) {
+                if matches(pattern, reply.trim_end()) {
                     break;
                 }
                 assert!(

@@ -12,7 +12,8 @@ const USUAL_GAMES: u64 = 100;
 
 const KEYS_HELP: &str = "\
 Keys of --engine and --each:
-  cmd=PATH  name=NAME  arg=WORD (once for each)  dir=FOLDER  proto=uci|ugi  option.NAME=VALUE
+  cmd=PATH  name=NAME  arg=WORD (once for each)  dir=FOLDER  proto=uci|ugi|gtp|nboard
+  option.NAME=VALUE
   tc=[MOVES/]SECONDS[+INCREMENT]  a clock; 8+0.08 if no limit is given
   st=SECONDS  nodes=N  depth=N    limits for each move
   timemargin=MS                   how far a move may overrun (0, or 100 with st)

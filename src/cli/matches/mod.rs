@@ -83,7 +83,10 @@ fn announce(settings: &Settings, game: GameKind, games_played: u64) {
     let Settings { entrants, concurrency, .. } = settings;
     let engines: Vec<_> = entrants
         .iter()
-        .map(|entrant| format!("{} ({})", entrant.name, entrant.limits.keys()))
+        .map(|entrant| match entrant.limits.keys().as_str() {
+            "" => entrant.name.clone(),
+            limits => format!("{} ({limits})", entrant.name),
+        })
         .collect();
     let length = match (settings.games, settings.sprt) {
         (Some(games), None) => format!("{games} games"),

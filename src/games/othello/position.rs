@@ -2,7 +2,7 @@
 
 use arrayvec::ArrayVec;
 
-use super::discs::Discs;
+use super::discs::{Discs, squares};
 use crate::cpu::Cpu;
 use crate::game::{Game, Outcome, Side, mix};
 
@@ -11,7 +11,7 @@ pub const DISC: i32 = 100;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Othello {
-    pub(super) discs: Discs,
+    pub discs: Discs,
     to_move: Side,
     /// Picks the kernels. It travels in what would be padding, where it costs least to ask.
     pub(super) cpu: Cpu,
@@ -45,19 +45,19 @@ impl Othello {
 
     #[inline(always)]
     fn for_each_move(&self, mut visit: impl FnMut(Move)) {
-        let mut squares = self.discs.moves(self.cpu);
-        if squares == 0 && self.opponent_can_move() {
+        let moves = self.discs.moves(self.cpu);
+        if moves == 0 && self.opponent_can_move() {
             visit(Move::PASS);
         }
-        while squares != 0 {
-            visit(Move(squares.trailing_zeros() as u8));
-            squares &= squares - 1;
+        for square in squares(moves) {
+            visit(Move(square));
         }
     }
 }
 
 impl Game for Othello {
     const NAME: &'static str = "othello";
+    const CAN_BE_SOLVED: bool = true;
     const ALIASES: &'static [&'static str] = &["reversi"];
     const PERFT_COUNTS_ENDED_GAMES: bool = true;
 

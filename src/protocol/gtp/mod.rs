@@ -1,13 +1,176 @@
-//! The Go Text Protocol, version 2, as Othello programs speak it.
+//! The Go Text Protocol, version 2, as Othello programs speak it. It has no way to stop a search,
+//! so each command is answered before the next is read.
+
+mod clock;
+mod command;
 
 use std::io;
+use std::sync::Arc;
+use std::time::Instant;
 
+use self::clock::Clock;
+use self::command::{Command, Request, parse};
 use super::Client;
+use super::input::LONGEST_LINE_MEBIBYTES;
+use crate::engine::{Board, Conclusion, Engine, Event, Order, Spelling};
+use crate::game::{Side, Variant};
+use crate::games::othello::DISC;
+use crate::search::Control;
 
-pub fn is_distinctive(_line: &str) -> bool {
-    false
+const PASS: &str = "pass";
+
+pub fn is_distinctive(line: &str) -> bool {
+    parse(line).is_some_and(|request| request.is_distinctive)
 }
 
-pub fn serve(_client: Client) -> io::Result<()> {
-    Err(io::Error::other("GTP is not available"))
+pub fn serve(Client { engine, mut output, opening, lines }: Client) -> io::Result<()> {
+    let mut session = Session { engine, clocks: Default::default(), plies_before: Vec::new() };
+    for line in opening.into_iter().chain(lines) {
+        let Some(Request { id, mut command, .. }) = parse(&line.text) else { continue };
+        if line.is_too_long {
+            command =
+                Err(format!("syntax error: the line is longer than {LONGEST_LINE_MEBIBYTES} MiB"));
+        }
+        let is_last = command == Ok(Command::Quit);
+        match command.and_then(|command| session.execute(command)) {
+            Ok(answer) => output.line(format_args!("={id} {answer}\n")),
+            Err(refusal) => output.line(format_args!("?{id} {refusal}\n")),
+        }
+        output.flush()?;
+        if is_last {
+            break;
+        }
+    }
+    Ok(())
+}
+
+struct Session {
+    engine: Engine,
+    clocks: [Clock; 2],
+    /// For `undo`: the length of the game before each move, and before the pass that it implied.
+    plies_before: Vec<usize>,
+}
+
+impl Session {
+    fn board(&self) -> &dyn Board {
+        self.engine.player().board()
+    }
+
+    fn execute(&mut self, command: Command) -> Result<String, String> {
+        match command {
+            Command::Answer(answer) => return Ok(answer),
+            Command::GenerateMove { side, is_played } => {
+                return self.generate_move(side, is_played);
+            }
+            Command::ShowBoard => return Ok(format!("\n{}", self.board().diagram().trim_end())),
+            Command::FinalScore => {
+                return self.score().ok_or("cannot score: the game is not over".into());
+            }
+            Command::FinalResult => {
+                return Ok(self.score().unwrap_or("The game is not over".into()));
+            }
+            Command::Rows => return Ok(self.rows()),
+            Command::LegalMoves => {
+                return Ok(self.board().legal_moves(Variant::Standard).join(" "));
+            }
+            Command::SideToMove => return Ok(self.name_of_mover().to_lowercase()),
+            Command::Quit => {}
+            Command::ClearBoard => {
+                (self.clocks, self.plies_before) = (self.clocks.map(Clock::restarted), Vec::new());
+                self.engine.board_mut().set_up(None).map_err(|error| error.0)?;
+                self.engine.forget();
+            }
+            Command::Play(side, square) => {
+                let played = self.take_turn(side, |_| Ok(square));
+                played.map_err(|why| format!("illegal move: {why}"))?;
+            }
+            Command::Undo => self.undo()?,
+            Command::TimeSettings(settings) => self.clocks = [Clock::new(settings); 2],
+            Command::TimeLeft { side, time, moves } => self.clocks[side.index()].set(time, moves),
+        }
+        Ok(String::new())
+    }
+
+    fn name_of_mover(&self) -> &'static str {
+        self.engine.game().side_names[self.board().side_to_move().index()]
+    }
+
+    /// Plays the move that `choose` gives for `side`, after the pass that the controller may have
+    /// left out. A refusal changes nothing.
+    fn take_turn(
+        &mut self,
+        side: Side,
+        choose: impl FnOnce(&Self) -> Result<String, String>,
+    ) -> Result<String, String> {
+        let (plies, mover) =
+            (self.board().transcript(Spelling::Record).moves.len(), self.name_of_mover());
+        let is_over = self.board().outcome().is_some();
+        if side != self.board().side_to_move() && !is_over {
+            let passed = self.engine.board_mut().play_move(PASS, Variant::Standard);
+            passed.map_err(|_| format!("it is {mover}'s turn"))?;
+        }
+        self.plies_before.push(plies);
+        let played = choose(self).and_then(|mv| {
+            // Controllers that come from Go end a game with two passes.
+            if is_over && mv.eq_ignore_ascii_case(PASS) {
+                return Ok(PASS.into());
+            }
+            self.engine.board_mut().play_move(&mv, Variant::Standard).map_err(|error| error.0)
+        });
+        if played.is_err() {
+            self.undo()?;
+        }
+        played
+    }
+
+    fn undo(&mut self) -> Result<(), String> {
+        let plies = self.plies_before.pop().ok_or("cannot undo: no move has been played")?;
+        let mut transcript = self.board().transcript(Spelling::Record);
+        transcript.moves.truncate(plies);
+        transcript.replay(self.engine.board_mut()).map_err(|error| error.0)
+    }
+
+    fn generate_move(&mut self, side: Side, is_played: bool) -> Result<String, String> {
+        let started = Instant::now();
+        let mv = self.take_turn(side, |session| session.search(side, started))?;
+        if is_played {
+            self.clocks[side.index()].press(started.elapsed());
+        } else {
+            self.undo()?;
+        }
+        Ok(if mv == PASS { mv } else { mv.to_uppercase() })
+    }
+
+    fn search(&self, side: Side, started: Instant) -> Result<String, String> {
+        let control = Arc::new(Control::default());
+        control.start_clock(started);
+        let order = Order { limits: self.clocks[side.index()].limits(), ..Order::default() };
+        self.engine.start_search(order, control);
+        loop {
+            match self.engine.events().recv().map_err(|error| error.to_string())? {
+                Event::Finished(Conclusion::Move { best, .. }) => return Ok(best),
+                Event::Finished(_) => return Ok(PASS.into()),
+                Event::Failed(why) => log::error!("the search failed, which is a bug: {why}"),
+                _ => {}
+            }
+        }
+    }
+
+    fn score(&self) -> Option<String> {
+        let outcome = self.board().outcome()?;
+        let lead = outcome.margin.unwrap_or(0) / DISC;
+        Some(
+            outcome
+                .winner
+                .map_or("0".into(), |side| format!("{}+{lead}", ["B", "W"][side.index()])),
+        )
+    }
+
+    /// The board as GoGui wants it, from row 8.
+    fn rows(&self) -> String {
+        let cells: Vec<_> =
+            self.board().position_text().replace('-', ".").chars().take(64).collect();
+        let row = |cells: &[char]| cells.iter().map(char::to_string).collect::<Vec<_>>().join(" ");
+        cells.chunks(8).rev().map(row).collect::<Vec<_>>().join("\n")
+    }
 }

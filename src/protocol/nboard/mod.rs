@@ -1,13 +1,228 @@
-//! The protocol of the NBoard GUI, version 2.
+//! The protocol of the NBoard GUI, version 2. Commands take effect in order, and only `ping` and
+//! `quit` interrupt a search.
 
+mod command;
+mod reply;
+
+use std::collections::VecDeque;
 use std::io;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
 
+use crossbeam_channel::{Receiver, never, select_biased};
+
+use self::command::{Command, parse};
 use super::Client;
+use super::input::InputLine;
+use super::output::Output;
+use crate::engine::{Conclusion, Engine, Event, Order, Spelling};
+use crate::game::Score;
+use crate::records::{self, ggf};
+use crate::search::{Clock, Control, Limits};
 
-pub fn is_handshake(_line: &str) -> bool {
-    false
+const USUAL_DEPTH: u32 = 12;
+
+pub fn is_handshake(line: &str) -> bool {
+    parse(line) == Some(Ok(Command::Greet))
 }
 
-pub fn serve(_client: Client) -> io::Result<()> {
-    Err(io::Error::other("NBoard is not available"))
+pub fn serve(Client { engine, output, opening, lines }: Client) -> io::Result<()> {
+    let mut session = Session {
+        engine,
+        output,
+        lines: Some(lines),
+        waiting: VecDeque::new(),
+        interrupts: 0,
+        depth: USUAL_DEPTH,
+        time_left: [None; 2],
+        has_position: true,
+    };
+    if let Some(line) = opening {
+        session.receive(Some(line));
+    }
+    while let Some(command) = session.next_command()? {
+        match command {
+            Ok(Command::Quit) => break,
+            Ok(command) => session.execute(command)?,
+            Err(refusal) => session.refuse(&refusal),
+        }
+    }
+    session.output.flush()
+}
+
+struct Session {
+    engine: Engine,
+    output: Output,
+    /// `None` once the input has ended.
+    lines: Option<Receiver<InputLine>>,
+    waiting: VecDeque<Result<Command, String>>,
+    /// How many of the waiting commands stop a search.
+    interrupts: usize,
+    depth: u32,
+    time_left: [Option<Duration>; 2],
+    /// False from a refused game or move to the next good game, so that no other is searched.
+    has_position: bool,
+}
+
+/// What a search ends with.
+#[derive(Default)]
+struct Finding {
+    best: Option<String>,
+    score: Score,
+    nodes: u64,
+}
+
+fn is_interrupt(command: &Result<Command, String>) -> bool {
+    matches!(command, Ok(Command::Ping(_) | Command::Quit))
+}
+
+impl Session {
+    fn receive(&mut self, line: Option<InputLine>) {
+        let Some(line) = line else { return self.lines = None };
+        match parse(&line.text) {
+            Some(command) => {
+                self.interrupts += usize::from(is_interrupt(&command));
+                self.waiting.push_back(command);
+            }
+            None => log::info!("ignored, as NBoard asks: {}", line.text),
+        }
+    }
+
+    fn next_command(&mut self) -> io::Result<Option<Result<Command, String>>> {
+        self.output.flush()?;
+        while self.waiting.is_empty()
+            && let Some(lines) = &self.lines
+        {
+            self.receive(lines.recv().ok());
+        }
+        let command = self.waiting.pop_front();
+        self.interrupts -= usize::from(command.as_ref().is_some_and(is_interrupt));
+        Ok(command)
+    }
+
+    /// The protocol has no errors, but the GUI shows a status.
+    fn refuse(&mut self, why: &str) {
+        self.output.line(format_args!("status error: {}", why.replace(char::is_control, " ")));
+    }
+
+    fn execute(&mut self, command: Command) -> io::Result<()> {
+        match command {
+            Command::Greet => self.output.line("set myname Plyward"),
+            Command::SetDepth(depth) => self.depth = depth,
+            Command::SetGame(record) => {
+                let result = self.set_game(&record);
+                self.has_position = result.is_ok();
+                result.unwrap_or_else(|why| self.refuse(&format!("game refused: {why}")));
+            }
+            Command::Move { .. } | Command::Go | Command::Hint(_) | Command::Analyze
+                if !self.has_position =>
+            {
+                self.refuse("there is no position, since a game or a move was refused");
+                if command == Command::Go {
+                    self.output.line("=== PA");
+                }
+            }
+            Command::Move { square, time } => self.play(&square, time),
+            Command::Go => self.go()?,
+            Command::Hint(lines) => drop(self.search(self.depth_limit(), lines, true)?),
+            Command::Analyze => self.analyze()?,
+            Command::Ping(number) => self.output.line(format_args!("pong {number}")),
+            Command::Learn => self.output.line("learned"),
+            Command::Quit => {}
+        }
+        Ok(())
+    }
+
+    fn set_game(&mut self, record: &str) -> Result<(), String> {
+        let loaded = records::read(record, self.engine.game()).next().ok_or("it is empty")?;
+        let transcript = loaded.map_err(|error| error.problem)?.board.transcript(Spelling::Record);
+        self.time_left = ggf::time_left(record);
+        transcript.replay(self.engine.board_mut()).map_err(|error| error.0)
+    }
+
+    fn play(&mut self, square: &str, time: Duration) {
+        if let Err(why) = self.engine.board_mut().play_word(square) {
+            self.has_position = false;
+            return self.refuse(&format!("move refused: {why}"));
+        }
+        let mover = !self.engine.player().board().side_to_move();
+        if let Some(left) = &mut self.time_left[mover.index()] {
+            *left = left.saturating_sub(time);
+        }
+    }
+
+    /// The depth is for the midgame. An ending is solved once that takes about as long.
+    fn depth_limit(&self) -> Limits {
+        let empties = self.engine.player().board().position_text().matches('-').count() as u32;
+        let is_solved = empties <= self.depth.saturating_add(self.depth.min(8));
+        if is_solved { Limits::default() } else { Limits::depth(self.depth) }
+    }
+
+    fn go(&mut self) -> io::Result<()> {
+        let time_left = self.time_left[self.engine.player().board().side_to_move().index()];
+        let clock = time_left.map(|remaining| Clock { remaining, ..Clock::default() });
+        let started = Instant::now();
+        let Finding { best, score, nodes } =
+            self.search(Limits { clock, ..self.depth_limit() }, 1, true)?;
+        let (mv, seconds) =
+            (ggf::square(best.as_deref().unwrap_or("pass")), started.elapsed().as_secs_f64());
+        self.output.line(format_args!("nodestats {nodes} {seconds:.3}"));
+        self.output.line(format_args!("=== {mv}/{}/{seconds:.3}", reply::discs(score)));
+        Ok(())
+    }
+
+    /// Goes backwards, so that each search finds the later ones in the table.
+    fn analyze(&mut self) -> io::Result<()> {
+        let game = self.engine.player().board().transcript(Spelling::Record);
+        let mut part = game.clone();
+        for plies in (0..=game.moves.len()).rev() {
+            part.moves.truncate(plies);
+            part.replay(self.engine.board_mut()).map_err(io::Error::other)?;
+            let score = self.search(self.depth_limit(), 1, false)?.score;
+            if self.interrupts > 0 {
+                break;
+            }
+            self.output.line(format_args!("analysis {plies} {}", reply::discs(score)));
+        }
+        game.replay(self.engine.board_mut()).map_err(io::Error::other)
+    }
+
+    /// Searches while it takes in the lines that arrive.
+    fn search(&mut self, limits: Limits, lines: usize, is_shown: bool) -> io::Result<Finding> {
+        let (control, events) = (Arc::new(Control::default()), self.engine.events().clone());
+        control.start_clock(Instant::now());
+        self.engine.settings.lines = lines;
+        self.engine.start_search(Order { limits, ..Order::default() }, Arc::clone(&control));
+        let (mut finding, no_lines) = (Finding::default(), never());
+        loop {
+            if self.interrupts > 0 {
+                control.stop();
+            }
+            self.output.flush()?;
+            let event = select_biased! {
+                recv(events) -> event => event.map_err(io::Error::other)?,
+                recv(self.lines.as_ref().unwrap_or(&no_lines)) -> line => {
+                    self.receive(line.ok());
+                    continue;
+                }
+            };
+            match event {
+                Event::Progress(progress) => {
+                    (finding.score, finding.nodes) = (progress.lines[0].score, progress.nodes);
+                    for line in progress.lines.iter().filter(|_| is_shown) {
+                        self.output.line(reply::search(&progress, line));
+                    }
+                }
+                Event::NothingToSearch(score) => finding.score = score,
+                Event::Failed(why) => {
+                    self.refuse(&format!("the search failed, which is a bug: {why}"))
+                }
+                Event::Finished(Conclusion::Move { best, .. }) => {
+                    return Ok(Finding { best: Some(best), ..finding });
+                }
+                Event::Finished(_) => return Ok(finding),
+                Event::Counted { .. } => {}
+            }
+        }
+    }
 }

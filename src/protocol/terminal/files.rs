@@ -63,8 +63,7 @@ impl Session<'_> {
             notes: &[],
             ending: &ending,
         };
-        // A game that goes on is no draw.
-        if outcome.is_some() { sheet.text() } else { sheet.text().replace("RE[+0.00]", "RE[?]") }
+        sheet.text()
     }
 
     /// `load FILE [NUMBER]`

@@ -23,9 +23,7 @@ impl Game {
     }
 
     pub fn put_on(&self, board: &mut dyn Board) {
-        const REREADS: &str = "a game reads its own notation";
-        board.set_up(self.transcript.start.as_deref()).expect(REREADS);
-        self.transcript.moves.iter().for_each(|mv| board.play_word(mv).expect(REREADS));
+        self.transcript.replay(board).expect("a game reads its own notation");
     }
 
     pub fn board(&self) -> Box<dyn Board> {

@@ -4,9 +4,19 @@
 
 #[cfg(target_arch = "x86_64")]
 mod avx2;
+mod last_move;
 mod portable;
+mod stability;
+
+use std::num::NonZero;
+
+use bytemuck::Zeroable;
 
 use crate::cpu::Cpu;
+
+pub const CORNERS: u64 = 0x8100_0000_0000_0081;
+/// The diagonal neighbours of the corners, which tend to give them away.
+pub const X_SQUARES: u64 = 0x0042_0000_0000_4200;
 
 /// The distance in bits between neighbours along a row, a column and the two diagonals.
 const STEPS: [u64; 4] = [1, 8, 9, 7];
@@ -46,8 +56,21 @@ const fn ray(square: i32, right: i32, down: i32) -> u64 {
     1 << next | ray(next, right, down)
 }
 
+/// The squares of a set, from a1 on.
+#[inline(always)]
+pub fn squares(mut set: u64) -> impl Iterator<Item = u8> {
+    std::iter::from_fn(
+        #[inline(always)]
+        move || {
+            let square = NonZero::new(set)?.trailing_zeros();
+            set &= set - 1;
+            Some(square as u8)
+        },
+    )
+}
+
 /// A board as the player to move sees it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Zeroable)]
 pub struct Discs {
     pub player: u64,
     pub opponent: u64,
@@ -57,6 +80,14 @@ impl Discs {
     #[inline(always)]
     pub fn empties(self) -> u64 {
         !(self.player | self.opponent)
+    }
+
+    /// A quick hash, whose high bits are well mixed.
+    #[inline(always)]
+    pub fn hash(self) -> u64 {
+        let player = self.player.wrapping_mul(0x9e37_79b9_7f4a_7c15);
+        let both = player.swap_bytes().wrapping_add(self.opponent);
+        (both ^ both >> 29).wrapping_mul(0xbf58_476d_1ce4_e5b9)
     }
 
     /// The squares on which the player may put a disc.

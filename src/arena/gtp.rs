@@ -1,0 +1,101 @@
+//! The controller's side of GTP.
+
+use std::time::Instant;
+
+use super::entrant::Entrant;
+use super::player::{Player, Started, Turn, failed_greeting, unsent_settings};
+use super::process::{Fault, Process};
+use crate::game::Side;
+use crate::records::MoveNote;
+use crate::text::quoted;
+
+pub struct GtpPlayer<'a> {
+    process: Process<'a>,
+    entrant: &'a Entrant,
+    /// How many moves of the game the engine knows.
+    plies: usize,
+}
+
+impl<'a> GtpPlayer<'a> {
+    pub fn start(process: Process<'a>, entrant: &'a Entrant) -> Result<Started<'a>, String> {
+        let (mut player, limits) = (Self { process, entrant, plies: 0 }, entrant.limits);
+        let unsendable = [
+            limits.nodes.map(|_| "nodes"),
+            limits.depth.map(|_| "depth"),
+            limits
+                .move_time
+                .filter(|time| time.subsec_nanos() > 0)
+                .map(|_| "st in part of a second"),
+        ];
+        let warnings = unsent_settings(entrant, unsendable)?;
+        let timeout = limits.greeting_timeout();
+        let deadline = Instant::now() + timeout;
+        let greeted = player
+            .ask("set_game Othello", deadline)
+            .and_then(|_| player.order("boardsize 8", deadline));
+        greeted.map_err(|fault| failed_greeting(fault, "=", timeout, entrant))?;
+        Ok((Box::new(player), warnings))
+    }
+
+    /// The first line of the answer, or of the refusal. Not every engine knows every command.
+    fn ask(&mut self, command: &str, deadline: Instant) -> Result<Result<String, String>, Fault> {
+        self.process.send(&format!("{command}\n"), deadline)?;
+        let response = loop {
+            let line = self.process.receive(deadline)?;
+            match line.split_at_checked(1) {
+                Some(("=", answer)) => break Ok(answer.trim().into()),
+                Some(("?", refusal)) => break Err(refusal.trim().into()),
+                _ => {}
+            }
+        };
+        while !self.process.receive(deadline)?.is_empty() {}
+        Ok(response)
+    }
+
+    /// A command without which the game cannot go on.
+    fn order(&mut self, command: &str, deadline: Instant) -> Result<String, Fault> {
+        let refused = |why: String| Fault::Refused(format!("'{command}' with {}", quoted(&why)));
+        self.ask(command, deadline)?.map_err(refused)
+    }
+}
+
+fn colour(side: Side) -> &'static str {
+    ["black", "white"][side.index()]
+}
+
+impl Player for GtpPlayer<'_> {
+    fn new_game(&mut self, deadline: Instant) -> Result<(), Fault> {
+        self.plies = 0;
+        self.order("clear_board", deadline)?;
+        let limits = self.entrant.limits;
+        let settings = match (limits.control, limits.move_time) {
+            (Some(control), _) => format!("{} 0 0", control.time.as_secs().max(1)),
+            (None, Some(time)) => format!("0 {} 1", time.as_secs().max(1)),
+            (None, None) => return Ok(()),
+        };
+        self.ask(&format!("time_settings {settings}"), deadline).map(drop)
+    }
+
+    fn choose_move(&mut self, turn: &Turn, deadline: Instant) -> Result<(String, MoveNote), Fault> {
+        let moves: Vec<_> = turn.moves.split_whitespace().collect();
+        for (ply, &mv) in moves.iter().enumerate().skip(self.plies) {
+            let command = format!("play {} {mv}", colour(Side::BOTH[ply % 2]));
+            // Some engines need to hear of a pass, and others refuse it and infer it.
+            match mv {
+                "pass" => drop(self.ask(&command, deadline)?),
+                _ => drop(self.order(&command, deadline)?),
+            }
+        }
+        self.plies = moves.len() + 1;
+        let colour = colour(turn.side);
+        if let Some(clock) = turn.clocks[turn.side.index()] {
+            let (seconds, moves) = (clock.remaining.as_secs(), clock.moves_to_go.unwrap_or(0));
+            drop(self.ask(&format!("time_left {colour} {seconds} {moves}"), deadline)?);
+        }
+        Ok((self.order(&format!("genmove {colour}"), deadline)?, MoveNote::default()))
+    }
+
+    fn quit(&mut self) {
+        self.process.quit();
+    }
+}

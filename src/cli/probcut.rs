@@ -1,0 +1,66 @@
+//! `plyward probcut`
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::{Context, anyhow};
+use clap::value_parser;
+
+use super::progress::Progress;
+use crate::game::Game;
+use crate::games::othello::weights::StoredWeights;
+use crate::games::othello::{DISC, Othello, OthelloWeights};
+use crate::learn::games_file::GamesReader;
+use crate::learn::probcut::{SpreadFit, sample};
+use crate::stored;
+
+/// Fit Othello's ProbCut to trained weights, which makes their search many times deeper
+///
+/// It measures how far shallow searches lie from deep ones, and writes that into the weights.
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// A file made by `plyward selfplay --game othello`, to take positions from
+    data: PathBuf,
+
+    /// The file of weights to complete
+    #[arg(long, value_name = "WEIGHTS")]
+    weights: PathBuf,
+
+    /// How many games give a position
+    #[arg(long, value_name = "N", default_value_t = 600, value_parser = value_parser!(u32).range(1..))]
+    positions: u32,
+}
+
+impl Arguments {
+    pub fn run(self) -> anyhow::Result<ExitCode> {
+        let name = self.weights.display();
+        let mut weights = StoredWeights::read(&self.weights)
+            .map_err(|why| anyhow!("cannot load {name}: {why}"))?;
+        let failure = || format!("cannot read {}", self.data.display());
+        let mut games = GamesReader::new(super::input::open(&self.data)?, Othello::NAME)
+            .with_context(failure)?;
+        let mut fit = SpreadFit::new(OthelloWeights::new(&weights))?;
+        let mut progress = Progress::new(self.positions.into(), "positions");
+        for index in 0..self.positions as usize {
+            let Some(game) = games.next_game().with_context(failure)? else { break };
+            sample(&game, index).into_iter().for_each(|position| fit.measure(position));
+            progress.advance(1, || "measuring".into());
+        }
+        drop(progress);
+        let spread = fit.solve().context("too few positions to fit: it takes 40 games or more")?;
+        weights.spread = Some(spread);
+        stored::replace(&self.weights, &weights.to_bytes())
+            .with_context(|| format!("cannot write {name}"))?;
+        let discs = |empties, shallow, deep| spread.between(empties, shallow, deep) / DISC as f32;
+        writeln!(
+            io::stdout(),
+            "wrote {name}: with 36 empty squares, depth 4 lies {:.1} discs from depth 10; \
+             with 20, depth 0 lies {:.1} from the result, and depth 6 {:.1}",
+            discs(36, 4, 10),
+            discs(20, 0, 20),
+            discs(20, 6, 20),
+        )?;
+        Ok(ExitCode::SUCCESS)
+    }
+}

@@ -1,0 +1,93 @@
+//! Judging Othello positions: the final lead to expect, from patterns of discs.
+
+mod lanes;
+pub mod patterns;
+pub mod spread;
+pub mod weights;
+
+use std::sync::{Arc, LazyLock};
+
+use bytemuck::{cast_slice, cast_slice_mut};
+use memmap2::MmapMut;
+
+use self::patterns::{Patterns, TABLE_LENGTH, weight_numbers};
+use self::spread::Spread;
+use self::weights::{PHASES, StoredWeights, anchors, phase};
+use super::discs::Discs;
+use super::position::{DISC, Othello};
+use crate::cpu::{Cpu, scattered_memory};
+use crate::game::{Evaluate, Score, Weights};
+
+/// Keeps a real wipe-out ahead of any guess.
+const LIMIT: i32 = 63 * DISC;
+
+/// What each entry is worth in one phase.
+type Table = [i16; TABLE_LENGTH];
+
+#[derive(Clone)]
+pub struct OthelloWeights {
+    /// A table for each phase.
+    tables: Arc<MmapMut>,
+    pub spread: Option<Spread>,
+}
+
+impl OthelloWeights {
+    pub fn new(stored: &StoredWeights) -> Self {
+        // A power of two fills whole huge pages.
+        let bytes = size_of::<[Table; PHASES]>().next_power_of_two();
+        let mut memory = scattered_memory(bytes).expect("there is memory for the weights");
+        let numbers = weight_numbers();
+        for (phase, table) in (0..PHASES).zip(cast_slice_mut::<_, Table>(&mut memory)) {
+            let [earlier, later] = anchors(phase);
+            for (entry, &number) in table.iter_mut().zip(&numbers) {
+                let row = &stored.values[number as usize];
+                *entry = row[earlier].midpoint(row[later]);
+            }
+        }
+        Self { tables: Arc::new(memory), spread: stored.spread }
+    }
+
+    #[inline(always)]
+    pub(super) fn evaluate(&self, discs: Discs, patterns: &Patterns, cpu: Cpu) -> Score {
+        let moves = [discs.moves(cpu), discs.passed().moves(cpu)];
+        if moves[0] | moves[1] == 0 {
+            return Score(DISC * discs.final_lead());
+        }
+        let table = &cast_slice::<_, Table>(&self.tables)[phase(discs.empties().count_ones())];
+        let mut sum = 0;
+        for &entry in &patterns.entries(discs, moves) {
+            sum += i32::from(table[entry as usize % TABLE_LENGTH]);
+        }
+        Score(sum.clamp(-LIMIT, LIMIT))
+    }
+}
+
+impl Default for OthelloWeights {
+    fn default() -> Self {
+        static EMBEDDED: LazyLock<OthelloWeights> = LazyLock::new(|| {
+            let stored =
+                StoredWeights::from_bytes(include_bytes!("../../../../weights/othello.weights"));
+            OthelloWeights::new(&stored.expect("the embedded weights are whole"))
+        });
+        EMBEDDED.clone()
+    }
+}
+
+impl Weights for OthelloWeights {
+    fn load(path: &str) -> Result<Self, String> {
+        StoredWeights::named(path).map(|stored| Self::new(&stored))
+    }
+}
+
+impl Evaluate for Othello {
+    type Weights = OthelloWeights;
+
+    #[inline(always)]
+    fn evaluate(&self, weights: &OthelloWeights) -> Score {
+        weights.evaluate(self.discs, &Patterns::of(self.discs, self.cpu), self.cpu)
+    }
+
+    fn material_lead(&self) -> i32 {
+        self.discs.lead()
+    }
+}

@@ -1,0 +1,156 @@
+//! Othello's pattern weights in floating point, for training.
+
+use fastrand::Rng;
+
+use super::Model;
+use crate::cpu::Cpu;
+use crate::games::othello::patterns::{FEATURES, entries, weight_numbers};
+use crate::games::othello::spread::Spread;
+use crate::games::othello::weights::{ANCHORS, StoredWeights, WEIGHTS, anchors, phase};
+use crate::games::othello::{DISC, Discs, Othello};
+
+/// So wide that the loss is nearly the squared error in discs, and only a rout counts for less.
+const SCORE_PER_LOG_ODDS: f32 = 40.0 * DISC as f32;
+/// Makes the learning rates that suit chess suit these parameters.
+const SCORE_PER_PARAMETER: f32 = 10.0 * DISC as f32;
+const LOG_ODDS_PER_PARAMETER: f32 = SCORE_PER_PARAMETER / SCORE_PER_LOG_ODDS;
+
+/// The parameters are the rows of [`StoredWeights`].
+pub struct OthelloModel {
+    weight_numbers: Vec<u32>,
+    /// Passed on from the weights that a run starts from.
+    spread: Option<Spread>,
+    cpu: Cpu,
+}
+
+#[derive(Clone, Copy)]
+#[repr(C, packed(4))]
+pub struct PackedDiscs(Discs);
+
+impl OthelloModel {
+    pub fn new() -> Self {
+        Self { weight_numbers: weight_numbers(), spread: None, cpu: Cpu::detect() }
+    }
+
+    /// The model of these weights, and the parameters that make it them.
+    pub fn starting_from(stored: &StoredWeights) -> (Self, Vec<f32>) {
+        let values = stored.values.as_flattened().iter();
+        let parameters = values.map(|&value| f32::from(value) / SCORE_PER_PARAMETER).collect();
+        (Self { spread: stored.spread, ..Self::new() }, parameters)
+    }
+
+    /// The prediction, and the rows and the two columns whose sum it is.
+    #[inline(always)]
+    fn forward(
+        &self,
+        weights: &[f32],
+        discs: Discs,
+        cpu: Cpu,
+    ) -> (f32, [u32; FEATURES], [usize; 2]) {
+        let [earlier, later] = anchors(phase(discs.empties().count_ones()));
+        let (mut rows, mut sum) = (entries(discs, cpu), 0.0);
+        for row in &mut rows {
+            *row = self.weight_numbers[*row as usize];
+        }
+        for row in rows {
+            let row = &weights.as_chunks::<ANCHORS>().0[row as usize];
+            sum += row[earlier] + row[later];
+        }
+        (sum * LOG_ODDS_PER_PARAMETER / 2.0, rows, [earlier, later])
+    }
+}
+
+impl Model for OthelloModel {
+    type Game = Othello;
+    type Input = PackedDiscs;
+
+    const MARGIN_SCALE: Option<f32> = Some(SCORE_PER_LOG_ODDS);
+    const BATCH: usize = 1 << 15;
+    const DAMPING: f32 = 1e-3;
+
+    fn encode(position: &Othello) -> PackedDiscs {
+        PackedDiscs(position.discs)
+    }
+
+    /// A linear model has no symmetry to break.
+    fn random_parameters(&self, _: &mut Rng) -> Vec<f32> {
+        vec![0.0; WEIGHTS * ANCHORS]
+    }
+
+    fn predict(&self, weights: &[f32], input: &PackedDiscs) -> f32 {
+        self.cpu.specialise(
+            #[inline(always)]
+            |cpu| self.forward(weights, input.0, cpu).0,
+        )
+    }
+
+    fn backpropagate(
+        &self,
+        weights: &[f32],
+        input: &PackedDiscs,
+        gradient: &mut [f32],
+        slope: impl FnOnce(f32) -> f32,
+    ) {
+        let (prediction, rows, columns) = self.cpu.specialise(
+            #[inline(always)]
+            |cpu| self.forward(weights, input.0, cpu),
+        );
+        let step = slope(prediction) * LOG_ODDS_PER_PARAMETER / 2.0;
+        // Most bounds are kept, and teach nothing.
+        for row in rows.into_iter().take_while(|_| step != 0.0) {
+            let row = &mut gradient.as_chunks_mut::<ANCHORS>().0[row as usize];
+            columns.into_iter().for_each(|column| row[column] += step);
+        }
+    }
+
+    fn export(&self, weights: &[f32]) -> Vec<u8> {
+        let rows = weights.as_chunks::<ANCHORS>().0.iter();
+        let values =
+            rows.map(|row| row.map(|weight| (weight * SCORE_PER_PARAMETER).round() as i16));
+        StoredWeights { spread: self.spread, values: values.collect() }.to_bytes()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::game::{Evaluate, Game};
+    use crate::games::othello::OthelloWeights;
+
+    fn parameters_and_positions() -> (Vec<f32>, Vec<Othello>) {
+        let mut random = Rng::with_seed(5);
+        let parameters = (0..WEIGHTS * ANCHORS).map(|_| 0.3 * random.f32() - 0.15).collect();
+        let play = |it: &Othello| random.choice(it.legal_moves()).map(|mv| it.play(mv));
+        (parameters, std::iter::successors(Some(Othello::start()), play).take(58).collect())
+    }
+
+    #[test]
+    fn gradients_equal_finite_differences() {
+        let (model, (parameters, positions)) = (OthelloModel::new(), parameters_and_positions());
+        let mut random = Rng::with_seed(6);
+        let direction: Vec<_> = parameters.iter().map(|_| random.f32() - 0.5).collect();
+        let moved: Vec<_> = parameters.iter().zip(&direction).map(|(a, b)| a + b).collect();
+        for input in positions.iter().step_by(7).map(OthelloModel::encode) {
+            let mut gradient = vec![0.0; parameters.len()];
+            model.backpropagate(&parameters, &input, &mut gradient, |_| 1.0);
+            let expected: f32 = gradient.iter().zip(&direction).map(|(a, b)| a * b).sum();
+            let measured = model.predict(&moved, &input) - model.predict(&parameters, &input);
+            assert!((measured - expected).abs() < 1e-4 && measured != 0.0, "{measured} {expected}");
+        }
+    }
+
+    #[test]
+    fn the_engine_scores_exported_weights_as_the_trainer_does() {
+        let (parameters, positions) = parameters_and_positions();
+        let stored = StoredWeights::from_bytes(&OthelloModel::new().export(&parameters)).unwrap();
+        let (model, imported) = OthelloModel::starting_from(&stored);
+        let weights = OthelloWeights::new(&stored);
+        for position in positions {
+            for parameters in [&parameters, &imported] {
+                let predicted = model.predict(parameters, &OthelloModel::encode(&position));
+                let score = position.evaluate(&weights).0 as f32;
+                assert!((predicted * SCORE_PER_LOG_ODDS - score).abs() < 15.0);
+            }
+        }
+    }
+}

@@ -1,0 +1,104 @@
+//! Measuring how well Othello's shallow searches foretell deep ones.
+
+use std::io;
+
+use super::games_file::StoredGame;
+use crate::game::{Evaluate, Game, Notation, Record};
+use crate::games::othello::spread::{Spread, TERMS, terms};
+use crate::games::othello::{Othello, OthelloSearcher, OthelloWeights};
+use crate::search::{Control, Limits, Report, Request, Table, Team};
+
+const DEEPEST: u32 = 10;
+const MOST_EMPTIES_SOLVED: u32 = 20;
+
+/// The position of the `index`th game to measure. They cover the stages of a game evenly.
+pub fn sample(game: &StoredGame, index: usize) -> Option<Othello> {
+    let codes = game.opening.iter().copied().chain(game.turns.iter().map(|turn| turn.move_code));
+    let play = |position: Othello, code| Some(position.play(position.move_from_code(code)?));
+    let position = codes.take(10 + index % 40).try_fold(Othello::start(), play);
+    position.filter(|position| position.count_moves() > 0)
+}
+
+/// A least-squares fit of the differences between scores, as its normal equations.
+pub struct SpreadFit {
+    weights: OthelloWeights,
+    table: Table,
+    /// Each row ends with its right-hand side.
+    equations: [[f64; TERMS + 1]; TERMS],
+}
+
+impl SpreadFit {
+    pub fn new(mut weights: OthelloWeights) -> io::Result<Self> {
+        weights.spread = None;
+        Ok(Self { weights, table: Table::new(8)?, equations: Default::default() })
+    }
+
+    /// Searches a position at every depth, and compares the scores that ProbCut would.
+    pub fn measure(&mut self, position: Othello) {
+        let (record, empties) = (Record::new(position), position.discs.empties().count_ones());
+        let mut team = Team::<OthelloSearcher>::new(self.weights.clone());
+        let mut scores = vec![(0, position.evaluate(&self.weights).0)];
+        let mut keep =
+            |report: &Report<_>| scores.push((report.level.depth, report.lines[0].score.0));
+        self.table.clear();
+        let request = Request::best_move(&record, Limits::depth(DEEPEST.min(empties - 1)));
+        team.search(&request, &mut self.table, &Control::default(), &mut keep);
+        if empties <= MOST_EMPTIES_SOLVED {
+            team.best_move(&record, Limits::default(), &mut self.table).inspect(keep);
+        }
+        for &(deep, truth) in &scores[1..] {
+            let is_compared = |depth| {
+                depth == 0 || (2 * depth <= deep + 1 && depth < deep && depth % 2 == deep % 2)
+            };
+            for &(shallow, guess) in scores.iter().filter(|(depth, _)| is_compared(*depth)) {
+                self.add(terms(empties, shallow, deep), f64::from(truth - guess));
+            }
+        }
+    }
+
+    fn add(&mut self, terms: [f32; TERMS], difference: f64) {
+        // The mean of this is the standard deviation of a normal distribution.
+        let spread = difference.abs() * std::f64::consts::FRAC_PI_2.sqrt();
+        let values = terms.map(f64::from).into_iter().chain([spread]);
+        for (row, term) in self.equations.iter_mut().zip(terms) {
+            row.iter_mut()
+                .zip(values.clone())
+                .for_each(|(sum, value)| *sum += f64::from(term) * value);
+        }
+    }
+
+    /// Gauss-Jordan elimination. `None` if the positions were too few to tell the terms apart.
+    pub fn solve(&self) -> Option<Spread> {
+        let mut rows = self.equations;
+        for column in 0..TERMS {
+            let divisor = Some(rows[column][column]).filter(|&pivot| pivot > 1e-6)?;
+            let pivot = rows[column].map(|value| value / divisor);
+            for row in &mut rows {
+                *row = std::array::from_fn(|index| row[index] - row[column] * pivot[index]);
+            }
+            rows[column] = pivot;
+        }
+        Some(Spread(rows.map(|row| row[TERMS] as f32)))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_fit_finds_the_spread_that_made_the_differences() {
+        let truth = Spread([300.0, -100.0, 400.0, 150.0, -50.0, 80.0]);
+        let mut fit = SpreadFit::new(OthelloWeights::default()).unwrap();
+        assert_eq!(fit.solve(), None);
+        for (empties, shallow) in (12..50).flat_map(|empties| (0..5).map(move |it| (empties, it))) {
+            for deep in [5, 9, empties] {
+                let mean = f64::from(truth.between(empties, shallow, deep))
+                    / std::f64::consts::FRAC_PI_2.sqrt();
+                fit.add(terms(empties, shallow, deep), -mean);
+            }
+        }
+        let found = fit.solve().unwrap();
+        assert!(found.0.iter().zip(truth.0).all(|(a, b)| (a - b).abs() < 0.5), "{found:?}");
+    }
+}

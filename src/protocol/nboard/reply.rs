@@ -1,0 +1,21 @@
+//! Scores and search results as NBoard spells them.
+
+use crate::engine::{Progress, Variation};
+use crate::game::Score;
+use crate::games::othello::DISC;
+use crate::records::ggf;
+use crate::search::Level;
+
+pub fn discs(score: Score) -> String {
+    format!("{:.2}", f64::from(score.0) / f64::from(DISC))
+}
+
+pub fn search(progress: &Progress, line: &Variation) -> String {
+    let moves: String = line.moves.iter().map(|mv| ggf::square(mv)).collect();
+    let depth = match progress.confidence {
+        Some(Level::CERTAIN) => "100%".into(),
+        Some(percent) => format!("{}@{percent}%", progress.depth),
+        None => progress.depth.to_string(),
+    };
+    format!("search {moves} {} 0 {depth}", discs(line.score))
+}
