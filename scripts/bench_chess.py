@@ -218,6 +218,32 @@ def mates(arguments: argparse.Namespace) -> None:
     print(f"{exact} of {len(problems)} exact")
 
 
+def mate_hunt(arguments: argparse.Namespace) -> None:
+    """Counts the mates found in 100,000 nodes, in a file of `FEN bm #N;` with the shortest known.
+
+    A claim is false if it is for the wrong side, shorter than the known mate, or has a line of
+    its full length that does not end in mate.
+    """
+    problems = re.findall(r"^(.*) bm #(-?\d+)", arguments.file.read_text(), re.MULTILINE)
+    for program in [arguments.plyward, arguments.stockfish]:
+        found = shortest = false = 0
+        with launch(find(program)) as engine:
+            for fen, known in problems:
+                commands = ["ucinewgame", f"position fen {fen} 0 1", "go nodes 100000"]
+                replies = engine.ask(*commands, until="bestmove")
+                last = [line for line in replies if " score " in line and "bound" not in line][-1]
+                if claim := re.search(r" mate (-?\d+) .*\bpv (.*)", last):
+                    moves, line, board = int(claim[1]), claim[2].split(), chess.Board(fen)
+                    for move in line:
+                        board.push_uci(move)
+                    is_whole = len(line) >= (2 * moves - 1 if moves > 0 else -2 * moves)
+                    if moves / int(known) < 1 or (is_whole and not board.is_checkmate()):
+                        false += 1
+                        print(f"{fen}: mate in {known}, claimed {moves}")
+                    found, shortest = found + 1, shortest + (moves == int(known))
+        print(f"{program}: {found} of {len(problems)} found, {shortest} shortest, {false} false")
+
+
 def xboard(arguments: argparse.Namespace) -> None:
     """Has XBoard play two games against Stockfish under Xvfb, and prints how they ended."""
     with tempfile.TemporaryDirectory() as home:
@@ -268,13 +294,14 @@ def command_line(
 
 def main() -> None:
     parser, commands = command_line(
-        __doc__, correct, perft, search, threads, response, make_mates, mates, xboard
+        __doc__, correct, perft, search, threads, response, make_mates, mates, mate_hunt, xboard
     )
     commands[correct].add_argument("files", type=Path, nargs="+")
     commands[correct].add_argument("--depth", type=int, default=5)
     commands[search].add_argument("--native", help="a build made with -C target-cpu=native")
     commands[make_mates].add_argument("--each", type=int, default=100)
     commands[mates].add_argument("file", type=Path)
+    commands[mate_hunt].add_argument("file", type=Path)
     arguments = parser.parse_args()
     arguments.measure(arguments)
 

@@ -102,19 +102,43 @@ fn a_killed_training_continues_to_the_same_weights() {
     assert_eq!(fs::read(folder.join("killed")).unwrap(), fs::read(folder.join("whole")).unwrap());
 }
 
+/// The first 32 bytes of a stored file of version 1.
+fn header(magic: &str, game: &str) -> Vec<u8> {
+    let mut header = format!("{magic}\x01\x00{game}").into_bytes();
+    header.resize(32, 0);
+    header
+}
+
+fn write_sealed(path: &Path, mut bytes: Vec<u8>) {
+    bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
+    fs::write(path, bytes).unwrap();
+}
+
+/// A checkpoint is too large to keep, so the sample is made from its layout. The scores come from a
+/// separate reading of `docs/training.md`.
 #[test]
-fn files_of_every_released_version_open_whole() {
-    let settings =
-        "--epochs 100 --result-weight 0.1 --lookahead 0.8 --rate 0.002 --weight-decay 0.1";
+fn chess_files_of_every_released_version_open_whole() {
+    /// Stands for the sample games and weights with the settings below.
+    const RUN: u64 = 0xb590_e17d_c060_05ba;
+    const PARAMETERS: u32 = 104_330;
     let scratch = folder_with_samples();
+    let mut checkpoint = header("PLYWCKPT", "chess");
+    checkpoint.extend(RUN.to_le_bytes());
+    checkpoint.extend(1_u32.to_le_bytes());
+    checkpoint.extend([0.25_f32; 3].into_iter().flat_map(f32::to_le_bytes));
+    checkpoint.extend(PARAMETERS.to_le_bytes());
+    checkpoint.extend((0..3 * PARAMETERS).flat_map(|_| 0.01_f32.to_le_bytes()));
+    write_sealed(&scratch.path().join("v1.checkpoint"), checkpoint);
+    let settings = "--epochs 2 --result-weight 0.1 --lookahead 0.8 --rate 0.002 --weight-decay 0.1";
     let train =
         plyward(scratch.path(), &format!("train v1.games --from v1.weights --out v1 {settings}"))
             .success();
     assert!(stderr(&train).contains("v1.games: 2 games, 3798 positions"), "{}", stderr(&train));
-    assert!(stderr(&train).contains("continuing after epoch"), "{}", stderr(&train));
-    let commands =
-        "setoption name EvalFile value v1.weights\nposition startpos moves e2e4 d7d5 e4d5\neval";
-    assert_eq!(daemon(scratch.path(), commands), ["eval -143"]);
+    assert!(stderr(&train).contains("continuing after epoch 1"), "{}", stderr(&train));
+    let commands = "setoption name EvalFile value v1.weights\n\
+        position fen r3k2r/p1ppqpb1/bn2pnp1/3PN3/1p2P3/2N2Q1p/PPPBBPPP/R3K2R w KQkq -\neval\n\
+        position fen 6k1/5p2/1P6/8/2r5/4N3/8/3R2K1 b\neval";
+    assert_eq!(daemon(scratch.path(), commands), ["eval 578", "eval -74"]);
 }
 
 /// A file of these weights is too large to keep, so the sample is made from its layout. The scores
@@ -122,12 +146,11 @@ fn files_of_every_released_version_open_whole() {
 #[test]
 fn othello_files_of_every_released_version_open_whole() {
     let scratch = folder_with_samples();
-    let mut weights = b"PLYWEVAL\x01\x00othello".to_vec();
+    let mut weights = header("PLYWEVAL", "othello");
     weights.resize(32 + 6 * 4, 0);
     let value = |index: u64| (index * index % 1009 % 101 * 2) as i16 - 100;
     weights.extend((0..143_979 * 8).flat_map(|index| value(index).to_le_bytes()));
-    weights.extend(crc32fast::hash(&weights).to_le_bytes());
-    fs::write(scratch.path().join("v1-othello.weights"), weights).unwrap();
+    write_sealed(&scratch.path().join("v1-othello.weights"), weights);
     let commands = "setoption name Game value othello\n\
         setoption name EvalFile value v1-othello.weights\neval\n\
         position fen --XO-O----XOOX--XXXXOXO--OXOOXX--XOXXXOO--OOXO----O-XX------O--- O\neval";
@@ -156,10 +179,13 @@ fn bad_weights_are_refused_while_the_current_ones_stay() {
 #[test]
 fn a_slip_of_the_hand_costs_no_file() {
     let scratch = folder_with_samples();
+    let widen = "train v1.games --from v1.weights --hidden 64 --epochs 1 --out wide.weights";
+    plyward(scratch.path(), widen).success();
     for (command, cause) in [
         ("train v1.games --out v1.games", "not a file of weights"),
         ("train v1.weights --out new", "not a file of self-play games"),
         ("train v1.games --game tictactoe --out new", "no evaluation to train"),
+        ("train v1.games --from wide.weights --hidden 32 --out new", "cannot narrow the 64 units"),
         ("train v1.games --out no/folder", "cannot write no/folder"),
         ("selfplay --games 1 --out v1.weights", "not a file of self-play games"),
         ("selfplay --games 1 --game othello --out v1.games", "for the game 'chess'"),

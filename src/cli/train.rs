@@ -8,6 +8,7 @@ use std::time::Instant;
 
 use anyhow::{Context, anyhow, bail, ensure};
 use clap::value_parser;
+use fastrand::Rng;
 
 use super::progress::{Progress, note};
 use crate::engine::GameKind;
@@ -17,7 +18,7 @@ use crate::games::chess::{ChessWeights, Position};
 use crate::games::othello::Othello;
 use crate::games::othello::weights::StoredWeights;
 use crate::learn::Model;
-use crate::learn::chess_model::ChessModel;
+use crate::learn::chess::ChessModel;
 use crate::learn::dataset::{Dataset, Targets};
 use crate::learn::othello_model::OthelloModel;
 use crate::learn::trainer::{Losses, Schedule, Trainer};
@@ -42,12 +43,13 @@ pub struct Arguments {
     #[arg(long, value_name = "N", default_value_t = 10, value_parser = value_parser!(u32).range(1..=100_000))]
     epochs: u32,
 
-    /// In chess, the hidden units for each side: a multiple of 32, up to 1024 [default: 128]
+    /// In chess, the hidden units for each side: a multiple of 32, up to 1024 [default: 128, or
+    /// the width of --from]
     #[arg(long, value_name = "N", value_parser = parse_width)]
     hidden: Option<usize>,
 
-    /// Start from these weights, at their width, instead of random ones
-    #[arg(long, value_name = "WEIGHTS", conflicts_with = "hidden")]
+    /// Start from these weights, instead of random ones; a larger --hidden widens them
+    #[arg(long, value_name = "WEIGHTS")]
     from: Option<String>,
 
     /// The share of a target that is the game's result, not a search score
@@ -115,7 +117,11 @@ impl Arguments {
         match ChessWeights::load(path).map_err(|why| anyhow!("cannot start from {path}: {why}"))? {
             ChessWeights::Handwritten => bail!("cannot start from {path}: it is not a network"),
             ChessWeights::Network(network) => {
-                let (model, parameters) = ChessModel::starting_from(&network);
+                let (least, random) = (network.blocks() * BLOCK, &mut Rng::with_seed(self.seed));
+                let hidden = self.hidden.unwrap_or(least);
+                ensure!(hidden >= least, "--hidden cannot narrow the {least} units of {path}");
+                let model = ChessModel::new(hidden);
+                let parameters = model.parameters_of(&network, random);
                 self.train(model, Some(parameters), checksum(network.values()))
             }
         }

@@ -215,7 +215,7 @@ fn fit_score_scale<M: Model>(games: &[StoredGame]) -> f32 {
 mod tests {
     use super::super::games_file::Turn;
     use super::*;
-    use crate::learn::chess_model::ChessModel;
+    use crate::learn::chess::ChessModel;
     use crate::learn::othello_model::OthelloModel;
 
     fn game(winner: Option<Side>, scores: &[i16]) -> StoredGame {

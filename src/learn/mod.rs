@@ -1,7 +1,7 @@
 //! Learning an evaluation from the engine's own games.
 
 mod checkpoint;
-pub mod chess_model;
+pub mod chess;
 pub mod dataset;
 pub mod games_file;
 mod interior;

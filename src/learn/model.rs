@@ -20,6 +20,9 @@ pub trait Model: Sync {
     const MARGIN_SCALE: Option<f32> = None;
     /// The positions behind one step, which visits every parameter.
     const BATCH: usize = 1 << 12;
+    /// This many positions that follow each other in the data stay together in a batch, for a
+    /// model that works faster on similar ones.
+    const GROUP: usize = 1;
     /// A parameter whose gradients are smaller than this moves more slowly than the rate.
     const DAMPING: f32 = 1e-8;
 
@@ -38,13 +41,14 @@ pub trait Model: Sync {
 
     fn predict(&self, weights: &[f32], input: &Self::Input) -> f32;
 
-    /// Predicts, and adds the prediction's gradient, times `slope(prediction)`, to `gradient`.
+    /// Predicts for each input, and adds the prediction's gradient to `gradient`, times
+    /// `slope(its place, prediction)`.
     fn backpropagate(
         &self,
         weights: &[f32],
-        input: &Self::Input,
+        inputs: impl Iterator<Item = Self::Input>,
         gradient: &mut [f32],
-        slope: impl FnOnce(f32) -> f32,
+        slope: impl FnMut(usize, f32) -> f32,
     );
 
     /// The file that `EvalFile` loads.

@@ -87,19 +87,21 @@ impl Model for OthelloModel {
     fn backpropagate(
         &self,
         weights: &[f32],
-        input: &PackedDiscs,
+        inputs: impl Iterator<Item = PackedDiscs>,
         gradient: &mut [f32],
-        slope: impl FnOnce(f32) -> f32,
+        mut slope: impl FnMut(usize, f32) -> f32,
     ) {
-        let (prediction, rows, columns) = self.cpu.specialise(
-            #[inline(always)]
-            |cpu| self.forward(weights, input.0, cpu),
-        );
-        let step = slope(prediction) * LOG_ODDS_PER_PARAMETER / 2.0;
-        // Most bounds are kept, and teach nothing.
-        for row in rows.into_iter().take_while(|_| step != 0.0) {
-            let row = &mut gradient.as_chunks_mut::<ANCHORS>().0[row as usize];
-            columns.into_iter().for_each(|column| row[column] += step);
+        for (place, input) in inputs.enumerate() {
+            let (prediction, rows, columns) = self.cpu.specialise(
+                #[inline(always)]
+                |cpu| self.forward(weights, input.0, cpu),
+            );
+            let step = slope(place, prediction) * LOG_ODDS_PER_PARAMETER / 2.0;
+            // Most bounds are kept, and teach nothing.
+            for row in rows.into_iter().take_while(|_| step != 0.0) {
+                let row = &mut gradient.as_chunks_mut::<ANCHORS>().0[row as usize];
+                columns.into_iter().for_each(|column| row[column] += step);
+            }
         }
     }
 
@@ -132,7 +134,7 @@ mod tests {
         let moved: Vec<_> = parameters.iter().zip(&direction).map(|(a, b)| a + b).collect();
         for input in positions.iter().step_by(7).map(OthelloModel::encode) {
             let mut gradient = vec![0.0; parameters.len()];
-            model.backpropagate(&parameters, &input, &mut gradient, |_| 1.0);
+            model.backpropagate(&parameters, [input].into_iter(), &mut gradient, |_, _| 1.0);
             let expected: f32 = gradient.iter().zip(&direction).map(|(a, b)| a * b).sum();
             let measured = model.predict(&moved, &input) - model.predict(&parameters, &input);
             assert!((measured - expected).abs() < 1e-4 && measured != 0.0, "{measured} {expected}");

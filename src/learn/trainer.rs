@@ -13,9 +13,6 @@ use super::optimiser::Adam;
 use crate::game::{Game, mix};
 use crate::search::Bound;
 
-/// The positions are shuffled once. Each epoch then takes runs of this many in a new order, which
-/// reads memory in sequence and depends on no earlier epoch.
-const RUN: usize = 64;
 /// The rate falls along a cosine to this share of its first value.
 const FINAL_RATE_SHARE: f32 = 0.02;
 
@@ -52,13 +49,12 @@ impl<M: Model> Trainer<M> {
     pub fn new(
         model: M,
         parameters: Option<Vec<f32>>,
-        mut data: Dataset<M>,
+        data: Dataset<M>,
         schedule: Schedule,
         threads: usize,
     ) -> Self {
         let mut random = Rng::with_seed(schedule.seed);
         let parameters = parameters.unwrap_or_else(|| model.random_parameters(&mut random));
-        random.shuffle(&mut data.training);
         let Schedule { epochs, rate, weight_decay, seed, origin } = schedule;
         let settings =
             [epochs as u64, rate.to_bits().into(), weight_decay.to_bits().into(), seed, origin];
@@ -95,10 +91,10 @@ impl<M: Model> Trainer<M> {
     pub fn train_epoch(&mut self, mut on_batch: impl FnMut(usize)) -> Losses {
         let (epoch, Schedule { epochs, rate, weight_decay, seed, .. }) =
             (self.losses().len(), self.schedule);
-        let mut runs: Vec<_> = self.data.training.chunks(RUN).collect();
-        Rng::with_seed(mix(seed).wrapping_add(epoch as u64)).shuffle(&mut runs);
-        let (batches, mut error) = (runs.len().div_ceil(M::BATCH / RUN), 0.0);
-        for (step, batch) in (epoch * batches..).zip(runs.chunks(M::BATCH / RUN)) {
+        let mut groups: Vec<_> = (0..self.data.training.len().div_ceil(M::GROUP)).collect();
+        Rng::with_seed(mix(seed).wrapping_add(epoch as u64)).shuffle(&mut groups);
+        let (batches, mut error) = (groups.len().div_ceil(M::BATCH / M::GROUP), 0.0);
+        for (step, batch) in (epoch * batches..).zip(groups.chunks(M::BATCH / M::GROUP)) {
             let weights = self.model.weights(&self.state.optimiser.parameters);
             let (batch_error, gradient) = self.batch_gradient(&weights, batch);
             let done = step as f32 / (epochs as f32 * batches as f32);
@@ -107,24 +103,31 @@ impl<M: Model> Trainer<M> {
             let gradient = self.model.parameter_gradient(gradient);
             self.state.optimiser.step(&gradient, step + 1, rate, weight_decay, M::DAMPING);
             error += f64::from(batch_error);
-            on_batch(batch.iter().map(|run| run.len()).sum());
+            on_batch(batch.iter().map(|&number| self.group(number).len()).sum());
         }
         let losses = self.validate((error / self.data.training.len() as f64) as f32);
         self.state.losses.push(losses);
         losses
     }
 
-    /// The sum of the squared errors, and its gradient by the weights.
-    fn batch_gradient(&self, weights: &[f32], batch: &[&[Sample<M::Input>]]) -> (f32, Vec<f32>) {
-        let work = |runs: &[&[Sample<M::Input>]]| {
+    fn group(&self, number: usize) -> &[Sample<M::Input>] {
+        let rest = &self.data.training[number * M::GROUP..];
+        &rest[..rest.len().min(M::GROUP)]
+    }
+
+    /// The sum of the squared errors of these groups, and its gradient by the weights.
+    fn batch_gradient(&self, weights: &[f32], batch: &[usize]) -> (f32, Vec<f32>) {
+        let work = |numbers: &[usize]| {
+            // Gathered first, so that their cache misses overlap.
+            let samples: Vec<_> = numbers.iter().flat_map(|&it| self.group(it)).copied().collect();
             let (mut squared_error, mut gradient) = (0.0, vec![0.0; weights.len()]);
-            for sample in runs.iter().copied().flatten() {
-                self.model.backpropagate(weights, &sample.input, &mut gradient, |log_odds| {
-                    let (loss, slope) = loss_and_slope(log_odds, sample.target(), sample.bound);
-                    squared_error += loss;
-                    slope
-                });
-            }
+            let inputs = samples.iter().map(|sample| sample.input);
+            self.model.backpropagate(weights, inputs, &mut gradient, |place, log_odds| {
+                let sample = &samples[place];
+                let (loss, slope) = loss_and_slope(log_odds, sample.target(), sample.bound);
+                squared_error += loss;
+                slope
+            });
             (squared_error, gradient)
         };
         let mut shares = batch.chunks(batch.len().div_ceil(self.threads));

@@ -156,12 +156,14 @@ impl<'a, S: Searcher> Deepening<'a, S> {
         let guess = self.moves[first].line.score;
         let narrow = level.depth >= FIRST_ASPIRATION_DEPTH && !guess.is_mate();
         let Some(mut margin) = S::ASPIRATION.filter(|_| narrow) else {
-            return self.search_root(first, level, Window::FULL).map(drop);
+            return self.search_root(first, level, Window::FULL, 0).map(drop);
         };
         let mut window = Window { alpha: guess - margin, beta: guess + margin };
+        let mut fail_highs = 0;
         loop {
-            let score = self.search_root(first, level, window)?;
+            let score = self.search_root(first, level, window, fail_highs)?;
             margin = margin.saturating_mul(2).min(Score::INFINITE.0);
+            fail_highs = if score >= window.beta { fail_highs + 1 } else { 0 };
             match window.bound_of(score) {
                 Bound::Exact => return Ok(()),
                 Bound::Upper => window.alpha = (score - margin).max(Window::FULL.alpha),
@@ -176,11 +178,12 @@ impl<'a, S: Searcher> Deepening<'a, S> {
         first: usize,
         level: Level,
         mut window: Window,
+        fail_highs: u32,
     ) -> Result<Score, Stopped> {
         let (mut best, is_shared) = (Window::FULL.alpha, self.request.threads > 1);
         for index in first..self.moves.len() {
             let mv = self.moves[index].line.moves[0];
-            let task = RootTask { mv, rank: index - first, level, window, is_shared };
+            let task = RootTask { mv, rank: index - first, level, window, fail_highs, is_shared };
             let nodes_before = self.watch.own_nodes();
             let score = self.probe_then_search(task)?;
             let root = &mut self.moves[index];

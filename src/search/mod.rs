@@ -119,6 +119,8 @@ pub struct RootTask<M> {
     /// Its depth includes the move itself.
     pub level: Level,
     pub window: Window,
+    /// How often in a row the root has just beaten its window at this level.
+    pub fail_highs: u32,
     /// Whether other threads search the same root.
     pub is_shared: bool,
 }

@@ -8,6 +8,6 @@ mod san;
 mod search;
 mod syzygy;
 
-pub use eval::{ChessWeights, network};
-pub use rules::{Bitboard, Position};
+pub use eval::{ChessWeights, activity, inputs, network};
+pub use rules::Position;
 pub use search::ChessSearcher;

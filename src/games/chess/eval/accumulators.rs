@@ -1,119 +1,114 @@
-//! The network's hidden sums along a search path, each made from its parent's by a few rows.
+//! The network's hidden sums, each made by a few rows from those of a similar position.
+//!
+//! Each ply keeps the last position that was evaluated there. Any of them would do as a start, so
+//! nothing has to follow the moves, and positions that the hash table answers for cost nothing.
 
 use std::sync::Arc;
 
-use super::kernels;
-use super::network::{Block, MULTIPLIER_BITS, Network, View};
+use arrayvec::ArrayVec;
+
+use super::activity::survey;
+use super::inputs::{Board, Input, Scene};
+use super::kernels::{self, Update};
+use super::network::{Block, MULTIPLIER_BITS, Network, TERM_ONE, stage};
 use crate::cpu::Cpu;
 use crate::game::{Game, Side};
-use crate::games::chess::rules::{Castling, Move, MoveKind, Piece, Position, Role};
+use crate::games::chess::rules::{Bitboard, Position};
+
+/// Stays as an empty board, whose sums are the biases.
+const EMPTY_SLOT: usize = 0;
+/// Leaves the root a parent and a grandparent.
+const ROOT_SLOT: usize = 2;
 
 pub struct Accumulators {
     network: Arc<Network>,
     cpu: Cpu,
-    /// For each ply, White's row and then Black's.
+    scenes: Vec<Scene>,
+    /// For each of `scenes`, White's row and then Black's.
     sums: Vec<Block>,
 }
 
 impl Accumulators {
     pub fn new(network: Arc<Network>, cpu: Cpu, deepest_ply: usize) -> Self {
-        let sums = bytemuck::zeroed_vec((deepest_ply + 1) * 2 * network.blocks());
-        Self { network, cpu, sums }
+        let slots = ROOT_SLOT + deepest_ply + 1;
+        let sums = network.row(Network::BIAS_ROW).repeat(2 * slots);
+        Self { network, cpu, scenes: vec![Scene::default(); slots], sums }
     }
 
-    pub fn set_root(&mut self, position: &Position) {
-        for (side, sums) in Side::BOTH.into_iter().zip(self.sums.chunks_mut(self.network.blocks()))
-        {
-            refresh(self.cpu, &self.network, sums, position, side);
-        }
-    }
-
-    /// Follows a move, or the null move, from the position at `ply` to `child`.
+    /// The score of `position` for its side to move.
     #[inline(always)]
-    pub fn descend(&mut self, ply: usize, parent: &Position, mv: Option<Move>, child: &Position) {
-        let (network, blocks) = (&*self.network, self.network.blocks());
-        let (old, new) = self.sums[2 * blocks * ply..][..4 * blocks].split_at_mut(2 * blocks);
-        let Some(mv) = mv else { return new.copy_from_slice(old) };
-        let (mover, victim) = (parent.mover(mv), parent.victim(mv));
-        let placed = Piece { role: mv.promotion().unwrap_or(mover.role), ..mover };
+    pub fn evaluate(&mut self, ply: usize, position: &Position) -> i64 {
+        self.cpu.specialise(
+            #[inline(always)]
+            move |cpu| self.evaluate_in(ROOT_SLOT + ply, position, cpu),
+        )
+    }
+
+    #[inline(always)]
+    fn evaluate_in(&mut self, slot: usize, position: &Position, cpu: Cpu) -> i64 {
+        let (us, stage) = (position.side_to_move().index(), stage(position.occupied()));
+        let (terms, mut by_terms) = (&self.network.terms()[stage], 0);
+        let scene = survey(
+            Board::of(position),
+            #[inline(always)]
+            |side, term| by_terms += i32::from(terms[side.index() ^ us][term]),
+        );
+        let output = i128::from(self.update(slot, &scene, [us, stage], cpu));
+        ((output * i128::from(self.network.multiplier)) >> MULTIPLIER_BITS) as i64
+            + i64::from(by_terms / TERM_ONE)
+    }
+
+    /// Puts `scene` into `slot`, and returns the output of its hidden units.
+    #[inline(always)]
+    fn update(&mut self, slot: usize, scene: &Scene, [us, stage]: [usize; 2], cpu: Cpu) -> i64 {
+        let mut nearest = usize::MAX;
+        for back in 0..3 {
+            nearest = nearest.min(scene.differences(&self.scenes[slot - back]).len() * 4 + back);
+        }
+        let (network, base) = (&*self.network, slot - nearest % 4);
+        let (before, mut output) = (&self.scenes[base], 0);
+        let changed = scene.differences(before);
+        let (added, removed) = (inputs(scene, changed), inputs(before, changed));
         for side in Side::BOTH {
-            let base = &old[side.index() * blocks..][..blocks];
-            let sums = &mut new[side.index() * blocks..][..blocks];
-            let view = View::of(child, side);
-            if mover.role == Role::King && view != View::of(parent, side) {
-                refresh(self.cpu, network, sums, child, side);
-                continue;
+            let start = |slot: usize| (2 * slot + side.index()) * network.blocks();
+            let mut update = Update {
+                view: scene.view(side),
+                from: start(base),
+                to: start(slot),
+                added: &added,
+                removed: &removed,
+                output_row: Network::output_rows(stage)[side.index() ^ us],
+            };
+            let all;
+            if update.view != before.view(side) {
+                all = inputs(scene, Bitboard::ALL);
+                update = Update { from: start(EMPTY_SLOT), added: &all, removed: &[], ..update };
             }
-            let left = network.row(view.input(mover, mv.from()));
-            if let Some(role) = victim {
-                let is_en_passant = mv.kind() == MoveKind::EnPassant;
-                let square =
-                    if is_en_passant { mv.from().with_file(mv.to().file()) } else { mv.to() };
-                let taken = network.row(view.input(Piece { side: !mover.side, role }, square));
-                kernels::combine(
-                    sums,
-                    base,
-                    [network.row(view.input(placed, mv.to()))],
-                    [left, taken],
-                );
-            } else if mv.kind() == MoveKind::Castle {
-                let (castling, rook) = (Castling::of(mv), Piece { role: Role::Rook, ..mover });
-                let added = [
-                    network.row(view.input(mover, castling.king_target())),
-                    network.row(view.input(rook, castling.rook_target())),
-                ];
-                kernels::combine(
-                    sums,
-                    base,
-                    added,
-                    [left, network.row(view.input(rook, castling.rook))],
-                );
-            } else {
-                kernels::combine(sums, base, [network.row(view.input(placed, mv.to()))], [left]);
-            }
+            output += kernels::apply(cpu, network, &mut self.sums, update);
         }
-    }
-
-    /// The score of the position at `ply`, for its side to move.
-    #[inline(always)]
-    pub fn evaluate(&self, ply: usize, position: &Position) -> i64 {
-        let (network, blocks) = (&*self.network, self.network.blocks());
-        let us = position.side_to_move().index();
-        let ours = &self.sums[(2 * ply + us) * blocks..][..blocks];
-        let theirs = &self.sums[(2 * ply + 1 - us) * blocks..][..blocks];
-        let weights = [network.row(Network::OUTPUT_ROWS[0]), network.row(Network::OUTPUT_ROWS[1])];
-        let output = i128::from(kernels::output(self.cpu, [ours, theirs], weights));
-        ((output * i128::from(network.multiplier)) >> MULTIPLIER_BITS) as i64
-            + i64::from(network.output_bias)
+        self.scenes[slot] = *scene;
+        output
     }
 }
 
-/// Makes one side's sums from nothing.
+/// Those of the pieces that stand on `squares`.
 #[inline(always)]
-fn refresh(cpu: Cpu, network: &Network, sums: &mut [Block], position: &Position, side: Side) {
-    cpu.run(
-        #[inline(always)]
-        move || {
-            let view = View::of(position, side);
-            sums.copy_from_slice(network.row(Network::BIAS_ROW));
-            for square in position.occupied() {
-                let Some(piece) = position.piece_at(square) else { continue };
-                for (sum, row) in sums.iter_mut().zip(network.row(view.input(piece, square))) {
-                    kernels::add(sum, row);
-                }
-            }
-        },
-    );
+fn inputs(scene: &Scene, squares: Bitboard) -> ArrayVec<Input, 32> {
+    let mut inputs = ArrayVec::new();
+    for square in squares & scene.board.occupied() {
+        inputs.push(scene.input(square));
+    }
+    inputs
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
     use crate::game::Notation;
+    use crate::games::chess::rules::{MoveKind, Role};
 
     fn from_nothing(network: &Arc<Network>, position: &Position) -> i64 {
         let mut fresh = Accumulators::new(Arc::clone(network), Cpu::PORTABLE, 0);
-        fresh.set_root(position);
         fresh.evaluate(0, position)
     }
 
@@ -129,13 +124,13 @@ mod tests {
         let (mut random, mut kinds) = (fastrand::Rng::with_seed(1), Vec::new());
         for _ in 0..200 {
             let mut position = parse("r3k2r/1Ppp1ppp/8/4P3/3p4/8/PpP1PPPP/R3K2R w KQkq -");
-            path.set_root(&position);
             for ply in 0..PLIES {
                 let passes = random.u8(..10) == 0 && !position.in_check();
                 let Some(mv) = random.choice(position.legal_moves()) else { break };
                 let child = if passes { position.passed() } else { position.play(mv) };
-                path.descend(ply, &position, Some(mv).filter(|_| !passes), &child);
-                assert_eq!(path.evaluate(ply + 1, &child), from_nothing(&network, &child));
+                if random.bool() {
+                    assert_eq!(path.evaluate(ply + 1, &child), from_nothing(&network, &child));
+                }
                 kinds.push(mv.kind());
                 position = child;
             }

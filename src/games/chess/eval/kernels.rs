@@ -1,102 +1,153 @@
 //! The network's inner loops. Integer arithmetic makes every path give the same numbers.
 #![allow(unsafe_code)]
 
-use super::network::{BLOCK, Block, HIDDEN_ONE};
+use super::inputs::{Input, View};
+use super::network::{BLOCK, Block, HIDDEN_ONE, Network};
 use crate::cpu::Cpu;
 
-/// Sets `sums` to `base`, plus the `added` rows, less the `removed` ones. The compiler vectorises
-/// this for whichever processor it is inlined for.
-#[inline(always)]
-pub fn combine<const ADDED: usize, const REMOVED: usize>(
-    sums: &mut [Block],
-    base: &[Block],
-    added: [&[Block]; ADDED],
-    removed: [&[Block]; REMOVED],
-) {
-    for (index, sum) in sums.iter_mut().enumerate() {
-        let mut block = base[index];
-        for row in added {
-            add(&mut block, &row[index]);
-        }
-        for row in removed {
-            let row = &row[index];
-            for lane in 0..BLOCK {
-                block.0[lane] = block.0[lane].wrapping_sub(row.0[lane]);
-            }
-        }
-        *sum = block;
-    }
+/// How one side's sums follow from earlier ones, and what weighs them.
+#[derive(Clone, Copy)]
+pub struct Update<'a> {
+    pub view: View,
+    /// Where the earlier sums start, in blocks.
+    pub from: usize,
+    /// Where the new ones go, which may be the same place.
+    pub to: usize,
+    pub added: &'a [Input],
+    pub removed: &'a [Input],
+    pub output_row: usize,
 }
 
+/// Makes the new sums. Returns the sum over the units of the clipped value squared, times its weight.
 #[inline(always)]
-pub fn add(sum: &mut Block, row: &Block) {
-    for lane in 0..BLOCK {
-        sum.0[lane] = sum.0[lane].wrapping_add(row.0[lane]);
-    }
-}
-
-/// The sum over both sides' hidden units of the clipped value squared, times its weight.
-#[inline(always)]
-pub fn output(cpu: Cpu, sums: [&[Block]; 2], weights: [&[Block]; 2]) -> i64 {
+pub fn apply(cpu: Cpu, network: &Network, sums: &mut [Block], update: Update) -> i64 {
     #[cfg(target_arch = "x86_64")]
     if cpu.has_avx2() {
         // SAFETY: the processor has AVX2.
-        return unsafe { output_avx2(sums, weights) };
+        return unsafe { avx2::apply(network, sums, update) };
     }
     let _ = cpu;
-    output_portable(sums, weights)
+    apply_portable(network, sums, update)
 }
 
-fn output_portable(sums: [&[Block]; 2], weights: [&[Block]; 2]) -> i64 {
-    let mut total = 0;
-    for (sums, weights) in sums.into_iter().zip(weights) {
-        for (sum, weight) in sums.iter().zip(weights) {
-            let terms = sum.0.iter().zip(weight.0).map(|(&sum, weight)| {
-                let unit = sum.clamp(0, HIDDEN_ONE);
-                i32::from(unit * weight) * i32::from(unit)
-            });
-            total += i64::from(terms.sum::<i32>());
+fn apply_portable(network: &Network, sums: &mut [Block], update: Update) -> i64 {
+    sums.copy_within(update.from..update.from + network.blocks(), update.to);
+    let sums: &mut [i16] = bytemuck::cast_slice_mut(&mut sums[update.to..][..network.blocks()]);
+    let row = |index| bytemuck::cast_slice::<_, i16>(network.row(index));
+    for &input in update.added {
+        for (sum, &weight) in sums.iter_mut().zip(row(update.view.row(input))) {
+            *sum = sum.wrapping_add(weight);
         }
+    }
+    for &input in update.removed {
+        for (sum, &weight) in sums.iter_mut().zip(row(update.view.row(input))) {
+            *sum = sum.wrapping_sub(weight);
+        }
+    }
+    let mut total = 0;
+    for (sums, weights) in sums.chunks(4 * BLOCK).zip(row(update.output_row).chunks(4 * BLOCK)) {
+        let terms = sums.iter().zip(weights).map(|(&sum, weight)| {
+            let unit = sum.clamp(0, HIDDEN_ONE);
+            i32::from(unit * weight) * i32::from(unit)
+        });
+        total += i64::from(terms.sum::<i32>());
     }
     total
 }
 
-/// At the greatest width and weights, each of the eight totals just fits 32 bits.
 #[cfg(target_arch = "x86_64")]
-#[target_feature(enable = "avx2")]
-#[inline]
-fn output_avx2(sums: [&[Block]; 2], weights: [&[Block]; 2]) -> i64 {
+mod avx2 {
     use std::arch::x86_64::*;
 
-    use bytemuck::cast;
+    use bytemuck::{cast, must_cast_slice, must_cast_slice_mut};
 
-    let (zero, one) = (_mm256_setzero_si256(), _mm256_set1_epi16(HIDDEN_ONE));
-    let mut totals = zero;
-    for side in 0..2 {
-        for (sum, weight) in sums[side].iter().zip(weights[side]) {
-            let (sum, weight): ([__m256i; 2], [__m256i; 2]) = (cast(sum.0), cast(weight.0));
-            for half in 0..2 {
-                let unit = _mm256_min_epi16(_mm256_max_epi16(sum[half], zero), one);
-                let terms = _mm256_madd_epi16(_mm256_mullo_epi16(unit, weight[half]), unit);
-                totals = _mm256_add_epi32(totals, terms);
+    use super::{Block, HIDDEN_ONE, Network, Update};
+
+    /// Vectors in a block.
+    const PER_BLOCK: usize = size_of::<Block>() / size_of::<__m256i>();
+    /// As many vectors as stay in the registers.
+    const WIDE: usize = 8;
+
+    /// At the greatest width and weights, each of the eight totals fits 32 bits.
+    #[inline(always)]
+    pub unsafe fn apply(network: &Network, sums: &mut [Block], update: Update) -> i64 {
+        let (sums, width) = (must_cast_slice_mut(sums), network.blocks() * PER_BLOCK);
+        // SAFETY: the caller vouches for AVX2.
+        unsafe {
+            let (mut totals, mut done) = (_mm256_setzero_si256(), 0);
+            while done + WIDE <= width {
+                totals = _mm256_add_epi32(totals, part::<WIDE>(network, sums, update, done));
+                done += WIDE;
             }
+            while done < width {
+                totals = _mm256_add_epi32(totals, part::<PER_BLOCK>(network, sums, update, done));
+                done += PER_BLOCK;
+            }
+            let low = _mm256_cvtepi32_epi64(_mm256_castsi256_si128(totals));
+            let high = _mm256_cvtepi32_epi64(_mm256_extracti128_si256::<1>(totals));
+            let [a, b, c, d]: [i64; 4] = cast(_mm256_add_epi64(low, high));
+            a + b + c + d
         }
     }
-    cast::<_, [i32; 8]>(totals).into_iter().map(i64::from).sum()
+
+    /// Does the `N` vectors from `start`.
+    #[inline(always)]
+    unsafe fn part<const N: usize>(
+        network: &Network,
+        sums: &mut [__m256i],
+        update: Update,
+        start: usize,
+    ) -> __m256i {
+        let (rows, width) =
+            (&must_cast_slice(network.rows())[start..], network.blocks() * PER_BLOCK);
+        let mut part: [__m256i; N] = *vectors_at(sums, update.from * PER_BLOCK + start);
+        // SAFETY: the caller vouches for AVX2.
+        unsafe {
+            for &input in update.added {
+                let row = vectors_at::<N>(rows, update.view.row(input) * width);
+                for index in 0..N {
+                    part[index] = _mm256_add_epi16(part[index], row[index]);
+                }
+            }
+            for &input in update.removed {
+                let row = vectors_at::<N>(rows, update.view.row(input) * width);
+                for index in 0..N {
+                    part[index] = _mm256_sub_epi16(part[index], row[index]);
+                }
+            }
+            let stored = &mut sums[update.to * PER_BLOCK + start..][..N];
+            let weights = vectors_at::<N>(rows, update.output_row * width);
+            let (zero, one) = (_mm256_setzero_si256(), _mm256_set1_epi16(HIDDEN_ONE));
+            let mut totals = zero;
+            for index in 0..N {
+                stored[index] = part[index];
+                let unit = _mm256_min_epi16(_mm256_max_epi16(part[index], zero), one);
+                let terms = _mm256_madd_epi16(_mm256_mullo_epi16(unit, weights[index]), unit);
+                totals = _mm256_add_epi32(totals, terms);
+            }
+            totals
+        }
+    }
+
+    #[inline(always)]
+    fn vectors_at<const N: usize>(vectors: &[__m256i], start: usize) -> &[__m256i; N] {
+        vectors[start..start + N].try_into().expect("the range has N items")
+    }
 }
 
 #[cfg(test)]
 mod tests {
-    use super::super::network::{MAX_HIDDEN, MAX_OUTPUT_WEIGHT};
+    use super::super::activity::TERMS;
+    use super::super::inputs::Scene;
+    use super::super::network::{MAX_HIDDEN, MAX_OUTPUT_WEIGHT, STAGES};
     use super::*;
+    use crate::game::Side;
 
     #[test]
     fn both_paths_are_exact_even_at_the_extremes() {
         let mut random = fastrand::Rng::with_seed(1);
         let mut row = |low: i16, high: i16| -> Vec<_> {
-            (0..MAX_HIDDEN / BLOCK)
-                .map(|_| Block([0; BLOCK].map(|_| random.i16(low..=high))))
-                .collect()
+            (0..MAX_HIDDEN).map(|_| random.i16(low..=high)).collect()
         };
         let limit = MAX_OUTPUT_WEIGHT;
         for (sums, weights) in [
@@ -104,12 +155,17 @@ mod tests {
             (row(i16::MIN, i16::MAX), row(-limit, limit)),
             (row(255, 999), row(limit, limit)),
         ] {
-            let pairs = sums.iter().flat_map(|it| it.0).zip(weights.iter().flat_map(|it| it.0));
-            let terms =
-                pairs.map(|(sum, weight)| i64::from(sum).clamp(0, 255).pow(2) * i64::from(weight));
-            let expected = 2 * terms.sum::<i64>();
+            let terms = sums
+                .iter()
+                .zip(&weights)
+                .map(|(&sum, &weight)| i64::from(sum).clamp(0, 255).pow(2) * i64::from(weight));
+            let expected = terms.sum::<i64>();
+            let network = Network::new(&weights.repeat(Network::ROWS), 1, &[0; STAGES * 2 * TERMS]);
+            let mut sums: Vec<_> = sums.as_chunks().0.iter().copied().map(Block).collect();
+            let view = Scene::default().view(Side::First);
+            let update = Update { view, from: 0, to: 0, added: &[], removed: &[], output_row: 0 };
             for cpu in [Cpu::PORTABLE, Cpu::detect()] {
-                assert_eq!(output(cpu, [&sums; 2], [&weights; 2]), expected);
+                assert_eq!(apply(cpu, &network, &mut sums, update), expected);
             }
         }
     }

@@ -1,7 +1,9 @@
 //! Judging chess positions.
 
 mod accumulators;
+pub mod activity;
 mod handwritten;
+pub mod inputs;
 mod kernels;
 pub mod network;
 
@@ -42,7 +44,7 @@ impl Default for ChessWeights {
 impl Weights for ChessWeights {
     fn load(path: &str) -> Result<Self, String> {
         /// Above the size of the widest network.
-        const READ_LIMIT: u64 = 2 << 20;
+        const READ_LIMIT: u64 = 8 << 20;
         if path.eq_ignore_ascii_case("handwritten") {
             return Ok(Self::Handwritten);
         }
@@ -59,7 +61,6 @@ impl Evaluate for Position {
 
     fn evaluate(&self, weights: &ChessWeights) -> Score {
         let mut evaluator = Evaluator::new(weights.clone(), Cpu::detect(), 0);
-        evaluator.set_root(self);
         faded(evaluator.evaluate(0, self), self)
     }
 
@@ -88,7 +89,7 @@ pub fn faded(raw: i32, position: &Position) -> Score {
     Score((raw * (256 - plies) / 256).clamp(-LIMIT, LIMIT))
 }
 
-/// Evaluates the positions along a search path.
+/// Evaluates the positions of a search.
 pub struct Evaluator(Option<Accumulators>);
 
 impl Evaluator {
@@ -99,23 +100,10 @@ impl Evaluator {
         })
     }
 
-    pub fn set_root(&mut self, position: &Position) {
-        if let Some(accumulators) = &mut self.0 {
-            accumulators.set_root(position);
-        }
-    }
-
+    /// The raw score of `position`, which the search has reached at `ply`.
     #[inline(always)]
-    pub fn descend(&mut self, ply: usize, parent: &Position, mv: Option<Move>, child: &Position) {
-        if let Some(accumulators) = &mut self.0 {
-            accumulators.descend(ply, parent, mv, child);
-        }
-    }
-
-    /// The raw score of `position`, which the path has reached at `ply`.
-    #[inline(always)]
-    pub fn evaluate(&self, ply: usize, position: &Position) -> i32 {
-        match &self.0 {
+    pub fn evaluate(&mut self, ply: usize, position: &Position) -> i32 {
+        match &mut self.0 {
             Some(accumulators) => {
                 accumulators.evaluate(ply, position).clamp((-LIMIT).into(), LIMIT.into()) as i32
             }

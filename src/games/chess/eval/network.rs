@@ -1,76 +1,75 @@
-//! The network's weights, its inputs, and its file. `docs/training.md` gives the layout.
+//! The network's weights and its file. `docs/training.md` gives the layout.
 //!
 //! Each side sees the pieces from its own end of the board through the same hidden layer. The
-//! output weighs the squared, clipped sums of the side to move and then those of the other.
+//! output weighs the squared, clipped sums of the side to move and then those of the other, with
+//! weights that depend on how many pieces are left.
 
-use bytemuck::Zeroable;
+use bytemuck::{Pod, Zeroable};
 use nom::combinator::{all_consuming, verify};
 use nom::multi::count;
 use nom::number::complete::{le_i16, le_i32, le_u16};
 use nom::{IResult, Parser};
 
-use crate::game::{Game, Side};
-use crate::games::chess::rules::{Piece, Position, Square};
+use super::activity::TERMS;
+use super::inputs::INPUTS;
+use crate::game::Game;
+use crate::games::chess::rules::{Bitboard, Position};
 use crate::stored::Format;
 
 pub const FORMAT: Format =
     Format { magic: b"PLYWEVAL", version: 1, description: "a file of weights" };
-pub const INPUTS: usize = Piece::COUNT * 64;
 /// The hidden layer is a whole number of blocks wide.
 pub const BLOCK: usize = 32;
 pub const MAX_HIDDEN: usize = 1024;
+/// Each stage of the game has its own output weights.
+pub const STAGES: usize = 8;
 /// The hidden sum that stands for 1.
 pub const HIDDEN_ONE: i16 = 255;
 /// Keeps the product of a hidden unit and its weight within 16 bits.
 pub const MAX_OUTPUT_WEIGHT: i16 = 127;
+/// The weight of a term that adds 1 to the score.
+pub const TERM_ONE: i32 = 16;
 /// The output's multiplier is in units of 2 to the minus this.
 pub const MULTIPLIER_BITS: u32 = 32;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Zeroable)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
 #[repr(C, align(64))]
 pub struct Block(pub [i16; BLOCK]);
 
-/// How one side sees the board: from its back rank, and mirrored so that its king is on the left.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub struct View {
-    side: Side,
-    flip: usize,
+/// From 0 for up to four pieces, kings included, in steps of four.
+#[inline(always)]
+pub fn stage(occupied: Bitboard) -> usize {
+    (occupied.len().wrapping_sub(1) / 4).min(STAGES - 1)
 }
 
-impl View {
-    #[inline(always)]
-    pub fn of(position: &Position, side: Side) -> Self {
-        let mirror = if position.king(side).file() >= 4 { 7 } else { 0 };
-        Self { side, flip: Square::new(mirror).seen_by(side).index() }
-    }
-
-    /// The viewer's own pieces come first.
-    #[inline(always)]
-    pub fn input(self, piece: Piece, square: Square) -> usize {
-        let kind = usize::from(piece.side != self.side) * 6 + piece.role.index();
-        kind * 64 + (square.index() ^ self.flip)
-    }
-}
+/// The weights of one stage's terms, for the side to move and for the other.
+pub type Terms = [[i16; TERMS]; 2];
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Network {
-    /// A row for each input, the row of biases, and the two rows of output weights.
+    /// A row for each input, the row of biases, and two rows of output weights for each stage.
     rows: Vec<Block>,
     blocks: usize,
     pub multiplier: i32,
-    /// In score units.
-    pub output_bias: i32,
+    terms: Vec<Terms>,
 }
 
 impl Network {
     pub const BIAS_ROW: usize = INPUTS;
-    pub const OUTPUT_ROWS: [usize; 2] = [INPUTS + 1, INPUTS + 2];
-    pub const ROWS: usize = INPUTS + 3;
+    pub const FIRST_OUTPUT_ROW: usize = INPUTS + 1;
+    pub const ROWS: usize = Self::FIRST_OUTPUT_ROW + 2 * STAGES;
 
-    /// `values` holds [`Self::ROWS`] rows of whole blocks.
-    pub fn new(values: &[i16], multiplier: i32, output_bias: i32) -> Self {
+    /// The rows that weigh the units of the side to move and of the other.
+    #[inline(always)]
+    pub fn output_rows(stage: usize) -> [usize; 2] {
+        [Self::FIRST_OUTPUT_ROW + 2 * stage, Self::FIRST_OUTPUT_ROW + 2 * stage + 1]
+    }
+
+    /// `values` holds [`Self::ROWS`] rows of whole blocks, and `terms` the [`Terms`] of each stage.
+    pub fn new(values: &[i16], multiplier: i32, terms: &[i16]) -> Self {
+        let terms = terms.as_chunks().0.as_chunks().0.to_vec();
         let rows: Vec<_> = values.as_chunks().0.iter().copied().map(Block).collect();
-        Self { blocks: rows.len() / Self::ROWS, rows, multiplier, output_bias }
+        Self { blocks: rows.len() / Self::ROWS, rows, multiplier, terms }
     }
 
     #[inline(always)]
@@ -79,8 +78,18 @@ impl Network {
     }
 
     #[inline(always)]
+    pub fn rows(&self) -> &[Block] {
+        &self.rows
+    }
+
+    #[inline(always)]
     pub fn row(&self, index: usize) -> &[Block] {
         &self.rows[index * self.blocks..][..self.blocks]
+    }
+
+    #[inline(always)]
+    pub fn terms(&self) -> &[Terms] {
+        &self.terms
     }
 
     pub fn values(&self) -> impl Iterator<Item = i16> {
@@ -89,7 +98,8 @@ impl Network {
 
     pub fn to_bytes(&self) -> Vec<u8> {
         let mut body = ((self.blocks * BLOCK) as u16).to_le_bytes().to_vec();
-        body.extend([self.multiplier, self.output_bias].iter().flat_map(|it| it.to_le_bytes()));
+        body.extend(self.multiplier.to_le_bytes());
+        body.extend(self.terms.iter().flatten().flatten().flat_map(|term| term.to_le_bytes()));
         body.extend(self.values().flat_map(i16::to_le_bytes));
         FORMAT.seal(Position::NAME, &body)
     }
@@ -102,12 +112,13 @@ impl Network {
 
     fn parse(body: &[u8]) -> IResult<&[u8], Self> {
         let is_width = |&hidden: &usize| (1..=MAX_HIDDEN).contains(&hidden) && hidden % BLOCK == 0;
-        let (body, (hidden, multiplier, bias)) =
-            (verify(le_u16.map(usize::from), is_width), le_i32, le_i32).parse(body)?;
+        let (body, (hidden, multiplier, terms)) =
+            (verify(le_u16.map(usize::from), is_width), le_i32, count(le_i16, STAGES * 2 * TERMS))
+                .parse(body)?;
         let output_weight =
             verify(le_i16, |weight| weight.unsigned_abs() <= MAX_OUTPUT_WEIGHT as u16);
-        (count(le_i16, (INPUTS + 1) * hidden), count(output_weight, 2 * hidden))
-            .map(|(hidden, output)| Self::new(&[hidden, output].concat(), multiplier, bias))
+        (count(le_i16, (INPUTS + 1) * hidden), count(output_weight, 2 * STAGES * hidden))
+            .map(|(hidden, output)| Self::new(&[hidden, output].concat(), multiplier, &terms))
             .parse(body)
     }
 }
@@ -117,7 +128,7 @@ impl Network {
     pub fn random(hidden: usize, seed: u64) -> Self {
         let mut random = fastrand::Rng::with_seed(seed);
         let values: Vec<_> = (0..Self::ROWS * hidden).map(|_| random.i16(-127..=127)).collect();
-        Self::new(&values, 1 << 18, 7)
+        Self::new(&values, 1 << 18, &values[..STAGES * 2 * TERMS])
     }
 }
 
@@ -144,7 +155,7 @@ mod tests {
             (&flipped, "damaged"),
             (&FORMAT.seal("othello", &[]), "for the game 'othello'"),
             (&newer.seal("chess", &[]), "version is 2"),
-            (&FORMAT.seal("chess", &[0; 10]), "out of range"),
+            (&FORMAT.seal("chess", &[0; 38]), "out of range"),
         ] {
             let error = Network::from_bytes(bytes).unwrap_err();
             assert!(error.contains(cause), "{error}");

@@ -6,6 +6,9 @@ impl Position {
     /// The material that a legal move wins at once.
     #[inline(always)]
     pub fn immediate_gain(&self, mv: Move) -> i32 {
+        if mv.is_plain() {
+            return self.role_at(mv.to()).map_or(0, Role::worth);
+        }
         let promotion = mv.promotion().map_or(0, |role| role.worth() - Role::Pawn.worth());
         promotion + self.victim(mv).map_or(0, Role::worth)
     }
@@ -15,7 +18,7 @@ impl Position {
     #[inline(always)]
     pub fn exchange_gains(&self, mv: Move, threshold: i32) -> bool {
         let surplus = self.immediate_gain(mv) - threshold;
-        if surplus < 0 || mv.kind() == MoveKind::Castle {
+        if surplus < 0 || mv.is(MoveKind::Castle) {
             return surplus >= 0;
         }
         // From here on: the lead of the side that captured last, were it to lose its piece.
@@ -25,12 +28,12 @@ impl Position {
         }
         let to = mv.to();
         let mut occupied = self.occupied() ^ mv.from().bit();
-        if mv.kind() == MoveKind::EnPassant {
+        if mv.is(MoveKind::EnPassant) {
             occupied ^= mv.from().with_file(to.file()).bit();
         }
         let mut attackers = self.attackers(to, occupied) & occupied;
         let mut last_to_capture = self.to_move;
-        while lead < 0 {
+        loop {
             let ready = attackers & self.side(!last_to_capture);
             if ready.is_empty() {
                 break;
@@ -46,12 +49,15 @@ impl Position {
                 break;
             }
             occupied ^= (ready & self.role(cheapest)).first().bit();
-            attackers |= attacks::bishop(to, occupied) & self.diagonal_sliders()
-                | attacks::rook(to, occupied) & self.straight_sliders();
-            attackers &= occupied;
             last_to_capture = !last_to_capture;
             // A tie goes to the side that moved, hence the 1.
             lead = -lead - 1 - cheapest.worth();
+            if lead >= 0 {
+                break;
+            }
+            attackers |= attacks::bishop(to, occupied) & self.diagonal_sliders()
+                | attacks::rook(to, occupied) & self.straight_sliders();
+            attackers &= occupied;
         }
         last_to_capture == self.to_move
     }

@@ -49,6 +49,16 @@ impl Position {
     /// Gives `sink` the legal moves that are noisy (captures and promotions), quiet, or both.
     #[inline(always)]
     pub fn generate<const NOISY: bool, const QUIET: bool>(&self, sink: &mut impl MoveSink) {
+        self.generate_knowing::<NOISY, QUIET>(None, sink);
+    }
+
+    /// As [`Self::generate`], for a caller that may have [`Self::threats`] at hand.
+    #[inline(always)]
+    pub fn generate_knowing<const NOISY: bool, const QUIET: bool>(
+        &self,
+        threats: Option<Bitboard>,
+        sink: &mut impl MoveSink,
+    ) {
         let king = self.king(self.to_move);
         let captures = if NOISY { self.side(!self.to_move) } else { Bitboard::EMPTY };
         let wanted = if QUIET { captures | !self.occupied() } else { captures };
@@ -59,8 +69,18 @@ impl Position {
         }
         let steps = attacks::king(king) & wanted;
         let rooks = if QUIET { self.unobstructed_castling_rooks(king) } else { Bitboard::EMPTY };
-        if (steps | rooks).any() {
-            let threats = self.threats();
+        if !QUIET && threats.is_none() {
+            // A king seldom has more than one capture, so not all threats are worth finding.
+            for to in steps {
+                if self.is_safe_for_king(king, to) {
+                    sink.piece(king, to.bit(), MoveKind::Plain);
+                }
+            }
+        } else if (steps | rooks).any() {
+            let threats = match threats {
+                Some(known) => known,
+                None => self.threats(),
+            };
             sink.piece(king, steps & !threats, MoveKind::Plain);
             for rook in rooks {
                 let target = Castling { king, rook }.king_target();
@@ -95,12 +115,17 @@ impl Position {
         if !reach.contains(to) {
             false
         } else if role == Role::King {
-            (self.attackers(to, occupied ^ from.bit()) & self.side(!us)).is_empty()
+            self.is_safe_for_king(from, to)
         } else {
             let free =
                 !self.pinned.contains(from) || attacks::line_through(king, from).contains(to);
             free && !self.checkers.has_several() && self.check_remedies(king).contains(to)
         }
+    }
+
+    #[inline(always)]
+    fn is_safe_for_king(&self, from: Square, to: Square) -> bool {
+        (self.attackers(to, self.occupied() ^ from.bit()) & self.side(!self.to_move)).is_empty()
     }
 
     #[cold]

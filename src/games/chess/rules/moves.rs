@@ -60,13 +60,20 @@ impl Move {
     }
 
     #[inline(always)]
+    pub fn is(self, kind: MoveKind) -> bool {
+        self.bits() >> 12 == Self::new(self.from(), self.to(), kind).bits() >> 12
+    }
+
+    #[inline(always)]
     pub fn is_plain(self) -> bool {
         self.bits() >> 12 & 7 == 0
     }
 
     #[inline(always)]
     pub fn promotion(self) -> Option<Role> {
-        if let MoveKind::Promotion(role) = self.kind() { Some(role) } else { None }
+        // Matching on the kind would cost a jump through a table.
+        let code = usize::from(self.bits() >> 12 & 7);
+        if code >= 4 { Some(Role::ALL[code - 3]) } else { None }
     }
 
     /// Origin and target as one number below 4096.

@@ -204,8 +204,18 @@ impl Position {
         if mv.is_plain() {
             self.capture_at(to);
             self.put(mover, to);
-            return self.end_turn();
+        } else {
+            self.finish_special_move(mover, mv);
         }
+        self.end_turn();
+        if mv.is(MoveKind::DoublePush) {
+            self.allow_en_passant(from.offset(attacks::forward(us)));
+        }
+    }
+
+    #[inline(always)]
+    fn finish_special_move(&mut self, mover: Piece, mv: Move) {
+        let (us, from, to) = (mover.side, mv.from(), mv.to());
         match mv.kind() {
             MoveKind::Castle => {
                 let (castling, rook) = (Castling::of(mv), Piece { side: us, role: Role::Rook });
@@ -222,10 +232,6 @@ impl Position {
                 self.put(Piece { side: us, role }, to);
             }
             MoveKind::Plain | MoveKind::DoublePush => self.put(mover, to),
-        }
-        self.end_turn();
-        if mv.kind() == MoveKind::DoublePush {
-            self.allow_en_passant(from.offset(attacks::forward(us)));
         }
     }
 

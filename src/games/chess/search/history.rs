@@ -3,7 +3,7 @@
 use bytemuck::Zeroable;
 
 use super::parameters;
-use crate::game::Game;
+use crate::game::Side;
 use crate::games::chess::rules::{Bitboard, Move, Piece, Position, Role, Square};
 
 /// A running average that stays within [`Self::LIMIT`].
@@ -30,7 +30,7 @@ impl Tally {
 pub struct Arrival(u16);
 
 impl Arrival {
-    const COUNT: usize = Piece::COUNT * 64;
+    pub const COUNT: usize = Piece::COUNT * 64;
     pub const NONE: Self = Self(Self::COUNT as u16);
 
     #[inline(always)]
@@ -38,6 +38,7 @@ impl Arrival {
         Self((position.mover(mv).index() * 64 + mv.to().index()) as u16)
     }
 
+    #[inline(always)]
     pub fn is_on(self, square: Square) -> bool {
         self != Self::NONE && self.index() % 64 == square.index()
     }
@@ -48,12 +49,16 @@ impl Arrival {
     }
 }
 
+/// The moves one and two plies ago.
+pub type Recent = [Arrival; 2];
+
 /// What a quiet move's record depends on, beside the move.
 #[derive(Clone, Copy)]
 pub struct Context {
+    pub side: Side,
+    /// The squares that the opponent attacks.
     pub threats: Bitboard,
-    /// The moves one and two plies ago.
-    pub recent: [Arrival; 2],
+    pub recent: Recent,
 }
 
 #[derive(Zeroable)]
@@ -85,16 +90,26 @@ impl History {
     #[inline(always)]
     pub fn quiet(&self, position: &Position, context: &Context, mv: Move) -> i32 {
         let arrival = Arrival::of(position, mv).index();
-        self.quiet[position.side_to_move().index()][mv.route()][exposure(context, mv)].get()
+        self.quiet[context.side.index()][mv.route()][exposure(context, mv)].get()
             + self.continuation[context.recent[0].index()][arrival].get()
             + self.continuation[context.recent[1].index()][arrival].get()
     }
 
     #[inline(always)]
-    pub fn reward_quiet(&mut self, position: &Position, context: &Context, mv: Move, bonus: i32) {
-        self.quiet[position.side_to_move().index()][mv.route()][exposure(context, mv)].add(bonus);
-        for earlier in context.recent {
-            self.continuation[earlier.index()][Arrival::of(position, mv).index()].add(bonus);
+    pub fn reward_quiet(&mut self, context: &Context, mv: Move, arrival: Arrival, bonus: i32) {
+        self.reward_route(context, mv, bonus);
+        self.reward_continuation(context.recent, arrival, bonus);
+    }
+
+    #[inline(always)]
+    pub fn reward_route(&mut self, context: &Context, mv: Move, bonus: i32) {
+        self.quiet[context.side.index()][mv.route()][exposure(context, mv)].add(bonus);
+    }
+
+    #[inline(always)]
+    pub fn reward_continuation(&mut self, recent: Recent, arrival: Arrival, bonus: i32) {
+        for earlier in recent {
+            self.continuation[earlier.index()][arrival.index()].add(bonus);
         }
     }
 

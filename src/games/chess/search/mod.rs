@@ -4,6 +4,7 @@ mod correction;
 mod endgame;
 mod entry;
 mod history;
+mod lessons;
 mod node;
 mod parameters;
 mod path;
@@ -14,7 +15,7 @@ mod speculation;
 mod weakness;
 
 use self::correction::Correction;
-use self::history::History;
+use self::history::{Arrival, History};
 use self::node::{Expected, Node};
 use self::path::Path;
 use self::selectivity::Reductions;
@@ -92,8 +93,8 @@ impl Searcher for ChessSearcher {
     fn set_root(&mut self, record: &Record<Position>) {
         self.root = *record.position();
         self.path.set_root(record);
-        self.evaluator.set_root(&self.root);
-        let eval = self.correction.apply(&self.root, self.evaluator.evaluate(0, &self.root));
+        let raw_eval = self.evaluator.evaluate(0, &self.root);
+        let eval = self.correction.apply(&self.root, [Arrival::NONE; 2], raw_eval);
         self.path.frame(0).eval = (!self.root.in_check()).then_some(eval);
         self.first_null_move_ply = 0;
         if cfg!(feature = "tune") {
@@ -139,9 +140,9 @@ impl ChessSearcher {
         shared: &mut Shared,
         task: RootTask<Move>,
     ) -> Result<Score, Stopped> {
-        let (RootTask { mv, rank, level: Level { depth, .. }, window, .. }, root) =
+        let (RootTask { mv, rank, level: Level { depth, .. }, window, fail_highs, .. }, root) =
             (task, self.root);
-        self.root_depth = depth as i32;
+        self.root_depth = selectivity::depth_after_fail_highs(depth, fail_highs, window);
         let child = self.descend(shared, &root, 0, Some(mv))?;
         let node =
             Node { ply: 0, depth: self.root_depth, expected: Expected::Exact, excluded: None };
@@ -182,7 +183,6 @@ impl ChessSearcher {
         };
         cpu::prefetch(shared.table.bucket(child.key()));
         self.path.descend(ply, position, mv);
-        self.evaluator.descend(ply, position, mv, &child);
         Ok(child)
     }
 
@@ -202,6 +202,6 @@ impl ChessSearcher {
                 flaws.map_or(raw, |flaws| weakness::misjudge(flaws, position, raw))
             }
         };
-        (raw, self.correction.apply(position, raw))
+        (raw, self.correction.apply(position, self.path.frame(ply).recent, raw))
     }
 }

@@ -3,14 +3,13 @@
 use arrayvec::ArrayVec;
 
 use super::entry::{self, Entry};
-use super::history::{Context, History};
 use super::picker::Picker;
 use super::selectivity::{self, Candidate, Outlook};
 use super::speculation::Singularity;
 use super::{ChessSearcher, Shared};
 use crate::game::{Game, Score};
 use crate::games::chess::rules::{Move, Position};
-use crate::search::{Bound, MAX_PLY, Stopped, Table, Window, is_proven};
+use crate::search::{MAX_PLY, Stopped, Table, Window};
 
 /// How a node will probably turn out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -95,7 +94,7 @@ impl ChessSearcher {
     ) -> Result<Score, Stopped> {
         let ply = node.ply;
         self.lines.clear(ply);
-        if ply >= MAX_PLY || self.path.is_draw(position, ply) {
+        if self.is_settled_by_draw(position, ply, window) {
             return Ok(Score::DRAW);
         }
         let window = selectivity::within_mate_distance(window, ply);
@@ -107,6 +106,7 @@ impl ChessSearcher {
         if let Some(entry) = known
             && selectivity::entry_settles(&entry, position, node, window)
         {
+            self.learn_from_entry(position, node, window, &entry);
             return Ok(entry.score);
         }
 
@@ -122,6 +122,7 @@ impl ChessSearcher {
             }
             possible = range;
         }
+        self.learn_from_evaluation(position, node, &outlook);
         if let Some(score) = self.speculate(shared, position, node, window, &outlook)? {
             return Ok(score);
         }
@@ -141,15 +142,28 @@ impl ChessSearcher {
             let entry = Entry::evaluation(outlook.raw_eval, outlook.was_principal);
             let entry = Entry { mv: best, score, bound: Some(bound), depth: node.depth, ..entry };
             entry::store(shared.table, position.key(), ply, entry);
-            if let Some(eval) = outlook.eval
-                && !best.is_some_and(|mv| position.is_noisy(mv))
-                && !is_proven(score)
-                && bound != if score > eval { Bound::Upper } else { Bound::Lower }
-            {
-                self.correction.learn(position, node.depth, score.0 - eval.0);
-            }
+            self.learn_from_result(position, node, &outlook, &entry);
         }
         Ok(score)
+    }
+
+    /// A side that can draw by repeating needs no search to reach a beta of zero or less.
+    #[inline(always)]
+    pub(super) fn is_settled_by_draw(
+        &self,
+        position: &Position,
+        ply: usize,
+        window: Window,
+    ) -> bool {
+        ply >= MAX_PLY
+            || self.path.is_draw(position, ply)
+            || (window.beta <= Score::DRAW && self.path.can_repeat(position, ply))
+    }
+
+    /// The limit on the ply keeps extensions from feeding each other without end.
+    #[inline(always)]
+    pub(super) fn may_extend(&self, node: Node) -> bool {
+        (node.ply as i32) < 2 * self.root_depth
     }
 
     /// Gathers what is known about a node before any move is tried.
@@ -186,6 +200,7 @@ impl ChessSearcher {
         }
         self.path.frame(node.ply).eval = outlook.eval;
         self.path.frame(node.ply + 1).killer = None;
+        self.path.frame(node.ply + 2).cutoffs = 0;
         outlook
     }
 
@@ -199,8 +214,9 @@ impl ChessSearcher {
         outlook: &Outlook,
         hash_move_extension: i32,
     ) -> Result<Verdict, Stopped> {
-        let frame = *self.path.frame(node.ply);
-        let context = Context { threats: position.threats(), recent: frame.recent };
+        let frame = self.path.frame(node.ply);
+        frame.threats = position.threats();
+        let context = frame.context(position.side_to_move());
         let mut picker = Picker::new(outlook.hash_move, frame.killer);
         let mut verdict = Verdict { score: Window::FULL.alpha, best: None };
         let mut failures = ArrayVec::<Move, 32>::new();
@@ -217,21 +233,28 @@ impl ChessSearcher {
                 continue;
             }
             shared.prefetch(position, mv);
-            let history = self.history.of(position, &context, mv);
-            let candidate =
-                Candidate { mv, rank, is_noisy: position.is_noisy(mv), history, lateness };
+            let (history, is_noisy) =
+                (self.history.of(position, &context, mv), position.is_noisy(mv));
+            let candidate = Candidate { mv, rank, is_noisy, history, lateness };
             rank += 1;
-            if may_prune && candidate.is_hopeless(position, node) {
+            if may_prune
+                && picker.is_past_good_captures()
+                && candidate.is_hopeless(position, context.threats, node)
+            {
                 continue;
             }
 
             let child = self.descend(shared, position, node.ply, Some(mv))?;
-            let extension = if Some(mv) == outlook.hash_move { hash_move_extension } else { 0 };
-            let depth = node.depth - 1 + extension;
+            self.path.frame(node.ply + 1).quiet_move = (!is_noisy).then_some(mv);
+            let singular = if Some(mv) == outlook.hash_move { hash_move_extension } else { 0 };
+            let is_forcing =
+                self.may_extend(node) && selectivity::is_forcing(position, mv, &child, window);
+            let depth = node.depth - 1 + if singular == 0 { is_forcing.into() } else { singular };
             let score = if candidate.rank == 0 && node.is_principal() {
                 -self.search(shared, &child, node.child(depth, Expected::Exact), -window)?
             } else {
-                let reduction = candidate.reduction(position, &child, node, outlook);
+                let refutations = self.path.frame(node.ply + 1).cutoffs;
+                let reduction = candidate.reduction(position, &child, node, outlook, refutations);
                 let plan = Plan { depth, reduction, best_so_far: verdict.score };
                 self.search_later_move(shared, &child, node, window, plan)?
             };
@@ -276,38 +299,12 @@ impl ChessSearcher {
             if score <= window.alpha {
                 return Ok(score);
             }
-            depth += i32::from(selectivity::is_surprise(score, best_so_far, depth));
+            depth += selectivity::second_look(score, best_so_far, depth);
         }
         let score = -self.search(shared, child, node.probed_child(depth), probe)?;
         if node.is_principal() && score > window.alpha {
             return Ok(-self.search(shared, child, node.child(depth, Expected::Exact), -window)?);
         }
         Ok(score)
-    }
-
-    /// Rewards the move that cut off, and penalises those that were tried in vain before it.
-    #[inline(always)]
-    fn learn_from_cutoff(
-        &mut self,
-        position: &Position,
-        context: &Context,
-        node: Node,
-        best: Move,
-        failures: &[Move],
-    ) {
-        let (bonus, best_is_quiet) = (History::bonus(node.depth), !position.is_noisy(best));
-        if best_is_quiet {
-            self.path.frame(node.ply).killer = Some(best);
-            self.history.reward_quiet(position, context, best, bonus);
-        } else {
-            self.history.reward_noisy(position, best, bonus);
-        }
-        for &mv in failures {
-            if position.is_noisy(mv) {
-                self.history.reward_noisy(position, mv, -bonus);
-            } else if best_is_quiet {
-                self.history.reward_quiet(position, context, mv, -bonus);
-            }
-        }
     }
 }

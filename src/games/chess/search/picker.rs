@@ -121,7 +121,7 @@ impl Picker {
         }
         if self.stage == Stage::GenerateQuiet {
             self.stage = Stage::Quiet;
-            position.generate::<false, true>(&mut self.moves);
+            position.generate_knowing::<false, true>(Some(context.threats), &mut self.moves);
             let checking = position.checking_squares();
             for &mv in &self.moves {
                 let safe_checks = checking[position.mover(mv).role.index()] & !context.threats;
@@ -166,7 +166,11 @@ mod tests {
         let (mut position, mut killer) = (Position::start(), None);
         for ply in 0..5000 {
             let mut legal = position.legal_moves().to_vec();
-            let context = Context { threats: position.threats(), recent: [Arrival::NONE; 2] };
+            let context = Context {
+                side: position.side_to_move(),
+                threats: position.threats(),
+                recent: [Arrival::NONE; 2],
+            };
             let hash_move = random.choice(legal.iter().copied()).filter(|_| random.bool());
             let mut picker = Picker::new(hash_move, killer);
             let mut picked: Vec<_> =

@@ -6,7 +6,7 @@ use super::picker::Picker;
 use super::{ChessSearcher, Shared, parameters, weakness};
 use crate::game::{Game, Score};
 use crate::games::chess::rules::{Bitboard, Position};
-use crate::search::{Bound, MAX_PLY, Stopped, Window};
+use crate::search::{Bound, Stopped, Window};
 
 impl ChessSearcher {
     #[inline(always)]
@@ -34,7 +34,7 @@ impl ChessSearcher {
         mut window: Window,
     ) -> Result<Score, Stopped> {
         self.lines.clear(ply);
-        if ply >= MAX_PLY || self.path.is_draw(position, ply) {
+        if self.is_settled_by_draw(position, ply, window) {
             return Ok(Score::DRAW);
         }
         let known = entry::probe(shared.table, position.key(), ply);
@@ -63,12 +63,19 @@ impl ChessSearcher {
         }
 
         let hope = best + parameters::quiescence_futility_margin();
-        let context = Context { threats: Bitboard::EMPTY, recent: self.path.frame(ply).recent };
+        // Only quiet moves need the threats.
+        let threats = if position.in_check() { position.threats() } else { Bitboard::EMPTY };
+        let context =
+            Context { side: position.side_to_move(), threats, recent: self.path.frame(ply).recent };
+        let mut tried = 0;
         while let Some(mv) = picker.next(position, &self.history, &context) {
-            shared.prefetch(position, mv);
             if !best.is_loss() {
                 if picker.is_past_good_captures() {
                     break;
+                }
+                // After the most promising captures, only a recapture is likely to matter.
+                if tried >= parameters::quiescence_moves() && !context.recent[0].is_on(mv.to()) {
+                    continue;
                 }
                 // An even trade cannot make up a large deficit.
                 if !position.in_check() && hope <= window.alpha && !position.exchange_gains(mv, 1) {
@@ -81,6 +88,7 @@ impl ChessSearcher {
                     continue;
                 }
             }
+            tried += 1;
             let child = self.descend(shared, position, ply, Some(mv))?;
             let score = -self.quiesce(shared, &child, ply + 1, is_principal, -window)?;
             best = best.max(score);

@@ -4,7 +4,7 @@ use super::entry::Entry;
 use super::node::{Expected, Node};
 use super::parameters as tuned;
 use crate::game::{Game, Score};
-use crate::games::chess::rules::{Move, Position, Role};
+use crate::games::chess::rules::{Bitboard, Move, Position, Role};
 use crate::search::Window;
 
 /// Reductions are counted in fractions of a ply.
@@ -53,8 +53,8 @@ pub fn has_officers(position: &Position) -> bool {
 #[inline(always)]
 pub fn is_far_ahead(estimate: Score, node: Node, window: Window, outlook: &Outlook) -> bool {
     let plies = node.depth - i32::from(outlook.improving);
-    node.depth <= tuned::reverse_futility_depth()
-        && estimate - (tuned::reverse_futility_margin() * plies).max(20) >= window.beta
+    let margin = (tuned::reverse_futility_margin() * plies).max(tuned::reverse_futility_floor());
+    node.depth <= tuned::reverse_futility_depth() && estimate - margin >= window.beta
 }
 
 /// Razoring: this far behind, only winning material can help, and quiescence finds that.
@@ -72,17 +72,36 @@ pub fn is_hunting(window: Window) -> bool {
     window.alpha.0 >= tuned::winning_lead()
 }
 
+/// A check leaves few replies, so it costs little to follow one ply further. One that gives up
+/// material seldom deserves that, unless it leaves a hunted side hardly a choice.
+#[inline(always)]
+pub fn is_forcing(position: &Position, mv: Move, child: &Position, window: Window) -> bool {
+    child.in_check()
+        && (position.exchange_gains(mv, 0) || is_hunting(window) && child.count_moves() <= 2)
+}
+
 /// Internal iterative reduction: without a hash move the ordering is poor. If the node matters,
 /// the next iteration returns to it with one.
 #[inline(always)]
 pub fn is_unexplored(node: Node, outlook: &Outlook) -> bool {
-    outlook.hash_move.is_none() && node.depth >= 4 && node.expected != Expected::All
+    outlook.hash_move.is_none()
+        && node.depth >= tuned::unexplored_depth()
+        && node.expected != Expected::All
 }
 
-/// A reduced move that beats the best one by far deserves a deeper look than usual.
+/// Plies to add when a reduced move is searched again: one that beats the best so far by much
+/// deserves a deeper look than usual, and one that barely does a shallower one.
 #[inline(always)]
-pub fn is_surprise(score: Score, best_so_far: Score, depth: i32) -> bool {
-    score > best_so_far + tuned::deeper_research_margin() + 2 * depth
+pub fn second_look(score: Score, best_so_far: Score, depth: i32) -> i32 {
+    i32::from(score > best_so_far + tuned::deeper_research_margin() + 2 * depth)
+        - i32::from(score < best_so_far + tuned::shallower_research_margin())
+}
+
+/// A root move that has beaten its window will be played whatever its exact score is, so that
+/// score is found more cheaply. A mate has to be found again at the depth that saw it.
+pub fn depth_after_fail_highs(depth: u32, fail_highs: u32, window: Window) -> i32 {
+    let saved = if is_hunting(Window::above(window.beta)) { 0 } else { fail_highs.min(3) };
+    depth.saturating_sub(saved).max(1) as i32
 }
 
 /// Whether the quiet moves from `rank` on may be left out. Good moves are nearly always ordered
@@ -95,8 +114,9 @@ pub fn ends_quiet_moves(
     window: Window,
     outlook: &Outlook,
 ) -> bool {
-    let enough = tuned::late_move_base() + node.depth * node.depth;
-    if rank as i32 >= if outlook.improving { enough } else { enough / 2 } {
+    let share =
+        if outlook.improving { tuned::late_move_improving() } else { tuned::late_move_worsening() };
+    if rank as i32 >= (tuned::late_move_base() + node.depth * node.depth) * share / 16 {
         return true;
     }
     let depth = (node.depth - lateness / PLY).max(0);
@@ -121,11 +141,14 @@ impl Candidate {
     /// Whether the move has failed too often elsewhere, or gives up more material than the
     /// remaining depth could justify.
     #[inline(always)]
-    pub fn is_hopeless(&self, position: &Position, node: Node) -> bool {
+    pub fn is_hopeless(&self, position: &Position, threats: Bitboard, node: Node) -> bool {
         let affordable = if self.is_noisy {
             tuned::noisy_exchange_margin() * node.depth
         } else if node.depth <= 4 && self.history < -tuned::history_pruning_margin() * node.depth {
             return true;
+        } else if !threats.contains(self.mv.to()) && !threats.contains(self.mv.from()) {
+            // Nothing can take it, not even through the square that it leaves.
+            return false;
         } else {
             tuned::quiet_exchange_margin() * self.likely_depth(node).pow(2)
         };
@@ -140,6 +163,7 @@ impl Candidate {
         child: &Position,
         node: Node,
         outlook: &Outlook,
+        refutations: u32,
     ) -> i32 {
         if self.rank == 0 || node.depth < 3 {
             return 0;
@@ -149,6 +173,7 @@ impl Candidate {
             + i32::from(node.expected == Expected::Cut) * tuned::reduction_cut_node()
             + i32::from(!outlook.improving) * tuned::reduction_worsening()
             + i32::from(noisy_hash_move) * tuned::reduction_noisy_hash_move()
+            + i32::from(refutations > 2) * tuned::reduction_refuted()
             - i32::from(self.is_noisy) * tuned::reduction_noisy()
             - i32::from(outlook.was_principal) * tuned::reduction_principal()
             - i32::from(child.in_check()) * tuned::reduction_check();

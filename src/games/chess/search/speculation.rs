@@ -1,14 +1,14 @@
 //! Shallow side searches that settle a node early, or show that one move needs more depth.
 
 use super::entry::{self, Entry};
-use super::history::{Arrival, Context};
+use super::history::Arrival;
 use super::node::{Expected, Node};
 use super::parameters as tuned;
 use super::picker::Picker;
 use super::selectivity::{self, Outlook};
 use super::{ChessSearcher, Shared};
 use crate::game::{Game, Score};
-use crate::games::chess::rules::{Bitboard, Position};
+use crate::games::chess::rules::Position;
 use crate::search::{Bound, Stopped, Window, is_proven};
 
 pub enum Singularity {
@@ -105,7 +105,7 @@ impl ChessSearcher {
         else {
             return Ok(None);
         };
-        let context = Context { threats: Bitboard::EMPTY, recent: [Arrival::NONE; 2] };
+        let context = self.path.frame(node.ply).context(position.side_to_move());
         let mut picker = Picker::new(None, None);
         picker.skip_quiet_moves();
         while let Some(mv) = picker.next(position, &self.history, &context) {
@@ -139,11 +139,10 @@ impl ChessSearcher {
         window: Window,
         outlook: &Outlook,
     ) -> Result<Singularity, Stopped> {
-        // The limit on the ply keeps extensions from feeding each other without end.
         let worth_testing = node.depth >= tuned::singular_depth()
             && node.excluded.is_none()
             && outlook.hash_move.is_some()
-            && (node.ply as i32) < 2 * self.root_depth;
+            && self.may_extend(node);
         let is_trusted = |entry: &Entry| {
             entry.is_at_least_score() && entry.depth >= node.depth - 3 && !is_proven(entry.score)
         };
@@ -157,7 +156,9 @@ impl ChessSearcher {
         let score = self.search(shared, position, others, Window::above(bar - 1))?;
         Ok(if score < bar {
             let by_far = !node.is_principal() && score < bar - tuned::double_extension_margin();
-            Singularity::Extension(1 + i32::from(by_far))
+            let is_quiet = outlook.hash_move.is_some_and(|mv| !position.is_noisy(mv));
+            let is_forced = by_far && is_quiet && score < bar - tuned::triple_extension_margin();
+            Singularity::Extension(1 + i32::from(by_far) + i32::from(is_forced))
         } else if bar >= window.beta && !node.is_principal() {
             Singularity::MultiCut(bar)
         } else if entry.score >= window.beta || node.expected == Expected::Cut {

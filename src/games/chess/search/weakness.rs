@@ -12,10 +12,10 @@ pub const LADDER: &[Handicap] = &[
     Handicap::new(900, 50, 90.0, 0.4),
     Handicap::new(1200, 115, 70.0, 0.18),
     Handicap::new(1500, 300, 55.0, 0.06),
-    Handicap::new(2000, 6500, 18.0, 0.0),
-    Handicap::new(2400, 21_000, 6.0, 0.0),
-    Handicap::new(2500, 38_000, 5.0, 0.0),
-    Handicap::new(2700, 100_000, 4.0, 0.0),
+    Handicap::new(2000, 3800, 18.0, 0.0),
+    Handicap::new(2400, 11_000, 6.0, 0.0),
+    Handicap::new(2500, 18_000, 5.0, 0.0),
+    Handicap::new(2700, 50_000, 4.0, 0.0),
 ];
 
 /// A weaker player also counts material for more than it is worth. That keeps the noise to matters

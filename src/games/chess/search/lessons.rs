@@ -1,0 +1,105 @@
+//! What a node teaches the histories, and what it learns about the move that led to it.
+
+use super::entry::Entry;
+use super::history::{Arrival, Context, History};
+use super::node::Node;
+use super::selectivity::Outlook;
+use super::{ChessSearcher, parameters as tuned};
+use crate::game::Game;
+use crate::games::chess::rules::{Move, Position};
+use crate::search::{Bound, Window, is_proven};
+
+impl ChessSearcher {
+    /// Rewards the move that cut off, and penalises those that were tried in vain before it.
+    #[inline(always)]
+    pub(super) fn learn_from_cutoff(
+        &mut self,
+        position: &Position,
+        context: &Context,
+        node: Node,
+        best: Move,
+        failures: &[Move],
+    ) {
+        let (bonus, best_is_quiet) = (History::bonus(node.depth), !position.is_noisy(best));
+        self.path.frame(node.ply).cutoffs += 1;
+        if best_is_quiet {
+            self.path.frame(node.ply).killer = Some(best);
+            self.history.reward_quiet(context, best, Arrival::of(position, best), bonus);
+        } else {
+            self.history.reward_noisy(position, best, bonus);
+        }
+        let penalty = bonus * tuned::history_penalty() / 64;
+        for &mv in failures {
+            if position.is_noisy(mv) {
+                self.history.reward_noisy(position, mv, -penalty);
+            } else if best_is_quiet {
+                self.history.reward_quiet(context, mv, Arrival::of(position, mv), -penalty);
+            }
+        }
+    }
+
+    /// A quiet move that cuts off from the table would have done so in a search.
+    #[inline(always)]
+    pub(super) fn learn_from_entry(
+        &mut self,
+        position: &Position,
+        node: Node,
+        window: Window,
+        entry: &Entry,
+    ) {
+        if let Some(mv) = entry.mv
+            && entry.score >= window.beta
+            && !position.is_noisy(mv)
+        {
+            let recent = self.path.frame(node.ply).recent;
+            let bonus = History::bonus(node.depth) * tuned::hash_cutoff_bonus() / 64;
+            self.history.reward_continuation(recent, Arrival::of(position, mv), bonus);
+        }
+    }
+
+    /// Corrects the evaluation, and rewards the opponent's move if nothing here could answer it.
+    #[inline(always)]
+    pub(super) fn learn_from_result(
+        &mut self,
+        position: &Position,
+        node: Node,
+        outlook: &Outlook,
+        result: &Entry,
+    ) {
+        let (score, frame) = (result.score, self.path.frame(node.ply));
+        let (recent, quiet_move) = (frame.recent, frame.quiet_move);
+        if let Some(eval) = outlook.eval
+            && !result.mv.is_some_and(|mv| position.is_noisy(mv))
+            && !is_proven(score)
+            && result.bound != Some(if score > eval { Bound::Upper } else { Bound::Lower })
+        {
+            self.correction.learn(position, recent, node.depth, score.0 - eval.0);
+        }
+        if let Some(mv) = quiet_move
+            && result.bound == Some(Bound::Upper)
+        {
+            let context = self.path.frame(node.ply - 1).context(!position.side_to_move());
+            let bonus = History::bonus(node.depth) * tuned::unanswered_move_bonus() / 64;
+            self.history.reward_quiet(&context, mv, recent[0], bonus);
+        }
+    }
+
+    /// Judges the opponent's quiet move by the evaluation after it, which was not known when the
+    /// move was ordered.
+    #[inline(always)]
+    pub(super) fn learn_from_evaluation(
+        &mut self,
+        position: &Position,
+        node: Node,
+        outlook: &Outlook,
+    ) {
+        let parent = *self.path.frame(node.ply - 1);
+        if let Some(mv) = self.path.frame(node.ply).quiet_move
+            && let (Some(before), Some(after), None) = (parent.eval, outlook.eval, node.excluded)
+        {
+            let gain = tuned::tempo() - before.0 - after.0;
+            let context = parent.context(!position.side_to_move());
+            self.history.reward_route(&context, mv, gain.clamp(-40, 40) * tuned::gain_bonus());
+        }
+    }
+}
