@@ -2,6 +2,8 @@
 //! `protocol.md` and `plyward --help`; this library exports only that program's entry point.
 
 // A module imports only from those above it.
+mod allocator;
+
 mod cpu;
 
 mod text;
@@ -31,5 +33,8 @@ mod learn;
 mod catalog;
 
 mod cli;
+
+#[doc(hidden)]
+pub mod internals;
 
 pub use cli::run;

@@ -65,13 +65,18 @@ impl Format {
     }
 }
 
-/// At most the first `limit` bytes of a regular file. A pipe or a device could block for ever.
-pub fn read_start(path: &Path, limit: u64) -> io::Result<Vec<u8>> {
+/// Opens a file for reading, unless it is a pipe or a device, which could block for ever.
+pub fn open_regular(path: &Path) -> io::Result<File> {
     if !fs::metadata(path)?.is_file() {
         return Err(io::Error::other("it is not a regular file"));
     }
+    File::open(path)
+}
+
+/// At most the first `limit` bytes of a regular file.
+pub fn read_start(path: &Path, limit: u64) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
-    File::open(path)?.take(limit).read_to_end(&mut bytes)?;
+    open_regular(path)?.take(limit).read_to_end(&mut bytes)?;
     Ok(bytes)
 }
 

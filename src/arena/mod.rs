@@ -6,6 +6,7 @@ mod clock;
 mod director;
 mod entrant;
 mod folder;
+pub mod fuzz;
 mod gtp;
 mod journal;
 mod keys;

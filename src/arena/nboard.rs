@@ -71,7 +71,7 @@ impl Player for NBoardPlayer<'_> {
 }
 
 /// `F5/-0.51/1.2`, in which the slashes may be spaces and the score may be blank.
-fn read_answer(answer: &str) -> (String, MoveNote) {
+pub(super) fn read_answer(answer: &str) -> (String, MoveNote) {
     let mut parts = answer.trim().split(['/', ' ']);
     let mv = parts.next().unwrap_or_default().into();
     let discs = parts

@@ -158,7 +158,7 @@ fn field(text: &str) -> IResult<&str, (Field, i64)> {
 }
 
 /// Notes the score and depth of an `info` line that has a score for the best move.
-fn read_info(mut rest: &str, protocol: Protocol, note: &mut MoveNote) {
+pub(super) fn read_info(mut rest: &str, protocol: Protocol, note: &mut MoveNote) {
     const LARGEST: i64 = 10_000_000;
     let (mut depth, mut score) = (note.depth, None);
     loop {

@@ -16,8 +16,6 @@ use crate::game::Score;
 use crate::records::{self, Answers, Loaded, ReadError};
 use crate::search::{Control, Level, Limits, MAX_DEPTH, nodes_per_second};
 
-const FILE_LIMIT_MIB: u64 = 256;
-
 /// Search each position of a file, and check the answers that it gives
 ///
 /// It reads FEN, EPD, OBF and move lists, one a line, and the last position of each game in PGN,
@@ -89,8 +87,7 @@ impl Arguments {
             "--exact would never end in {}; set a limit",
             game.name
         );
-        let (name, text) =
-            (self.file.display(), super::input::read_text(&self.file, FILE_LIMIT_MIB)?);
+        let (name, text) = (self.file.display(), super::input::read_text(&self.file)?);
         let count = records::count(&text, game);
         ensure!(count > 0, "{name} holds no position");
         let mut engine = self.engine(game)?;

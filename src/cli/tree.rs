@@ -19,8 +19,6 @@ use crate::search::Searcher;
 use crate::text::quoted;
 use crate::tree::{self, Algorithm, Extras, Format, Frontier, Opponent, Report, Solution, Tree};
 
-const LARGEST_FILE_MIB: u64 = 1024;
-
 /// Fill in a game tree, or that of a position, and show the reasoning
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -134,7 +132,7 @@ impl Arguments {
         let path = Path::new(&self.input);
         let is_file = self.input == "-" || path.exists();
         let text: Cow<str> = match is_file {
-            true => read_text(path, LARGEST_FILE_MIB)?.into(),
+            true => read_text(path)?.into(),
             false if game.is_some() || tree::is_tree_text(&self.input) => (&self.input).into(),
             false => bail!(
                 "{} is neither a file nor a tree; a position needs --game",

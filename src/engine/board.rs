@@ -82,6 +82,7 @@ impl<G: Notation> Board for Record<G> {
 
     fn play_move(&mut self, text: &str, variant: Variant) -> Result<String, NotationError> {
         let mv = self.position().parse_move(text)?;
+        self.check_room(1)?;
         let spelled = self.position().move_text(mv, variant);
         self.play(mv);
         Ok(spelled)

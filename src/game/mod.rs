@@ -19,7 +19,7 @@ pub use notation::{
 pub use outcome::Outcome;
 pub use perft::perft;
 pub use picture::{Cell, Picture, Surface, Token};
-pub use record::{Record, outcome};
+pub use record::{LONGEST_GAME, Record, outcome};
 pub use score::Score;
 
 /// A player. `First` moves first from the start: White in chess, Black in Othello.

@@ -2,6 +2,15 @@
 
 use super::{Game, Notation, NotationError, Outcome, bare_move, repetitions};
 
+/// In plies. The rules of chess allow 17,697.
+pub const LONGEST_GAME: usize = 50_000;
+
+impl NotationError {
+    pub fn game_too_long() -> Self {
+        Self(format!("the game is longer than {LONGEST_GAME} plies"))
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct Record<G: Game> {
     start: G,
@@ -38,6 +47,12 @@ impl<G: Game> Record<G> {
         self.earlier_keys.push(self.position.key());
         self.moves.push(mv);
         self.position = self.position.play(mv);
+    }
+
+    /// Refuses `plies` more if they would make the game too long.
+    pub fn check_room(&self, plies: usize) -> Result<(), NotationError> {
+        let fits = self.moves.len() + plies <= LONGEST_GAME;
+        fits.then_some(()).ok_or_else(NotationError::game_too_long)
     }
 
     /// The result, once the game is over. Having no move outranks the drawing rules.
@@ -77,7 +92,9 @@ impl<G: Notation> Record<G> {
             *self = Self::new(passed);
             return Ok(());
         }
-        self.position.parse_moves(word)?.into_iter().for_each(|mv| self.play(mv));
+        let moves = self.position.parse_moves(word)?;
+        self.check_room(moves.len())?;
+        moves.into_iter().for_each(|mv| self.play(mv));
         Ok(())
     }
 }

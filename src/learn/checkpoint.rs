@@ -9,7 +9,7 @@ use super::optimiser::Adam;
 use super::trainer::Losses;
 use crate::stored::Format;
 
-const FORMAT: Format =
+pub const FORMAT: Format =
     Format { magic: b"PLYWCKPT", version: 1, description: "a training checkpoint" };
 
 #[derive(Clone, Debug, PartialEq)]

@@ -7,6 +7,7 @@ use std::io::Read;
 use super::games_file::{GamesError, GamesReader, StoredGame};
 use super::model::sigmoid;
 use super::{Model, interior};
+use crate::allocator;
 use crate::game::{Evaluate, Game, Notation, Side, mix};
 use crate::search::Bound;
 
@@ -128,8 +129,7 @@ impl<M: Model> Dataset<M> {
         let most = game.turns.len() + game.interior_positions();
         if samples.capacity() - samples.len() < most {
             // Doubling could ask for twice the memory that is needed.
-            samples
-                .try_reserve_exact(samples.len() / 8 + most)
+            allocator::fallibly(|| samples.try_reserve_exact(samples.len() / 8 + most))
                 .map_err(|_| DatasetError::OutOfMemory)?;
         }
         let illegal = |ply: usize| DatasetError::IllegalMove { game: file.games, ply: ply + 1 };

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 use std::fs::{File, TryLockError};
-use std::io::{self, BufReader, Read, Write};
+use std::io::{self, BufReader, Read, Seek, SeekFrom, Write};
 use std::path::Path;
 
 use nom::combinator::all_consuming;
@@ -14,7 +14,7 @@ use crate::game::{Score, Side};
 use crate::search::Bound;
 use crate::stored::{Format, FormatError, HEADER_BYTES};
 
-const FORMAT: Format =
+pub const FORMAT: Format =
     Format { magic: b"PLYWGAME", version: 1, description: "a file of self-play games" };
 const FRAME_BYTES: usize = 12;
 /// Keeps a game's length within its field.
@@ -122,9 +122,7 @@ impl StoredGame {
                 body.push(node.ply << 2 | node.bound.map_or(0, |bound| bound as u8));
             }
         }
-        let length = body.len() as u32;
-        let checksum = crc32fast::hash(&body).to_le_bytes();
-        [&length.to_le_bytes()[..], &(!length).to_le_bytes(), &checksum, &body].concat()
+        frame(&body)
     }
 
     fn parse(body: &[u8]) -> IResult<&[u8], Self> {
@@ -134,6 +132,13 @@ impl StoredGame {
             .map(|(id, winner, margin, opening, turns)| Self { id, winner, margin, opening, turns })
             .parse(body)
     }
+}
+
+/// A game's body with its length and checksum before it.
+pub fn frame(body: &[u8]) -> Vec<u8> {
+    let length = body.len() as u32;
+    let checksum = crc32fast::hash(body).to_le_bytes();
+    [&length.to_le_bytes()[..], &(!length).to_le_bytes(), &checksum, body].concat()
 }
 
 pub struct GamesReader<R> {
@@ -201,15 +206,19 @@ impl GamesWriter {
             return Err(GamesError::Busy);
         }
         let mut ids = HashSet::new();
-        if file.metadata()?.len() == 0 {
-            file.write_all(&FORMAT.header(game))?;
+        let (header, mut beginning) = (FORMAT.header(game), Vec::new());
+        (&file).take(HEADER_BYTES as u64).read_to_end(&mut beginning)?;
+        // A full disk may have cut even the header short.
+        if let Some(missing @ [_, ..]) = header.strip_prefix(&beginning[..]) {
+            file.write_all(missing)?;
         } else {
+            file.rewind()?;
             let mut reader = GamesReader::new(&file, game)?;
             while let Some(game) = reader.next_game()? {
                 ids.insert(game.id);
             }
             file.set_len(reader.offset())?;
-            io::Seek::seek(&mut file, io::SeekFrom::End(0))?;
+            file.seek(SeekFrom::End(0))?;
         }
         Ok((Self(file), ids))
     }

@@ -1,6 +1,6 @@
 //! Learning an evaluation from the engine's own games.
 
-mod checkpoint;
+pub mod checkpoint;
 pub mod chess;
 pub mod dataset;
 pub mod games_file;

@@ -5,10 +5,16 @@ use std::thread;
 use std::time::Instant;
 
 use crossbeam_channel::{Receiver, Sender, bounded};
-use encoding_rs_io::DecodeReaderBytes;
+use encoding_rs_io::DecodeReaderBytesBuilder;
+
+use crate::text;
 
 /// The longest chess game takes 0.1 MiB; only a game tree as a position comes near this.
 pub const LONGEST_LINE_MEBIBYTES: usize = 32;
+
+/// While this many commands wait for a search, no more are read, so endless input takes no more
+/// memory.
+pub const MOST_WAITING: usize = 100_000;
 
 pub struct InputLine {
     /// Only its beginning, if the line is too long.
@@ -19,7 +25,7 @@ pub struct InputLine {
 
 /// The channel closes at the end of input.
 pub fn read_in_background(source: impl Read + Send + 'static) -> io::Result<Receiver<InputLine>> {
-    let (sender, receiver) = bounded(64);
+    let (sender, receiver) = bounded(8);
     thread::Builder::new().name("input".into()).spawn(move || {
         if let Err(error) = read_lines(BufReader::new(source), &sender) {
             log::warn!("input ended: {error}");
@@ -29,27 +35,45 @@ pub fn read_in_background(source: impl Read + Send + 'static) -> io::Result<Rece
 }
 
 fn read_lines(mut source: impl BufRead, lines: &Sender<InputLine>) -> io::Result<()> {
-    // A decoder would wait for three bytes, which a first line such as `d` does not have.
-    let is_utf16 = matches!(source.fill_buf()?.first(), Some(0xfe | 0xff));
-    let mut source: Box<dyn BufRead> = if is_utf16 {
-        Box::new(BufReader::new(DecodeReaderBytes::new(source)))
-    } else {
-        Box::new(source)
+    // Only for UTF-16: a decoder waits for three bytes, which a first line such as `d` lacks.
+    let mut source: Box<dyn BufRead> = match text::utf16_of(source.fill_buf()?) {
+        None => Box::new(source),
+        encoding => Box::new(BufReader::new(
+            DecodeReaderBytesBuilder::new().encoding(encoding).strip_bom(true).build(source),
+        )),
     };
-    loop {
-        let (limit, mut bytes) = (LONGEST_LINE_MEBIBYTES << 20, Vec::new());
-        if source.by_ref().take(limit as u64 + 1).read_until(b'\n', &mut bytes)? == 0 {
-            return Ok(());
-        }
-        let is_too_long = bytes.pop_if(|last| *last == b'\n').is_none() && bytes.len() > limit;
+    while let Some(mut bytes) = next_line(&mut source)? {
+        let is_too_long = bytes.len() > LONGEST_LINE_MEBIBYTES << 20;
         if is_too_long {
-            source.skip_until(b'\n')?;
             bytes.truncate(100);
         }
-        let text = crate::text::decode(&bytes).trim().to_owned();
+        let text = text::decode(&bytes).trim().to_owned();
         log::debug!("> {text}");
         if lines.send(InputLine { text, is_too_long, received: Instant::now() }).is_err() {
-            return Ok(());
+            break;
+        }
+    }
+    Ok(())
+}
+
+/// The next line that is not empty, up to an LF or a CR. One that is too long is cut, though not
+/// to within the limit.
+fn next_line(source: &mut impl BufRead) -> io::Result<Option<Vec<u8>>> {
+    let mut line = Vec::new();
+    loop {
+        let buffer = match source.fill_buf() {
+            Ok([]) => return Ok((!line.is_empty()).then_some(line)),
+            Err(error) if error.kind() == io::ErrorKind::Interrupted => continue,
+            buffer => buffer?,
+        };
+        let end = buffer.iter().position(|byte| matches!(byte, b'\n' | b'\r'));
+        if line.len() <= LONGEST_LINE_MEBIBYTES << 20 {
+            line.extend_from_slice(&buffer[..end.unwrap_or(buffer.len())]);
+        }
+        let used = end.map_or(buffer.len(), |end| end + 1);
+        source.consume(used);
+        if end.is_some() && !line.is_empty() {
+            return Ok(Some(line));
         }
     }
 }

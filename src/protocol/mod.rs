@@ -6,7 +6,7 @@ mod input;
 mod nboard;
 mod output;
 mod terminal;
-mod uci;
+pub mod uci;
 
 use std::io::{self, Read};
 

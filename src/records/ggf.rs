@@ -61,7 +61,7 @@ fn entry<'a>(place: &'a str, properties: &[(&str, &'a str)]) -> Result<Entry<'a>
                 let side = position.pop().unwrap_or_default();
                 entry.position = Some(format!("{position} {side}").into());
             }
-            "B" | "W" => entry.moves.extend(content.split('/').next().map(str::trim)),
+            "B" | "W" => entry.add_moves(content.split('/').next().map(str::trim)),
             _ => {}
         }
     }
@@ -144,7 +144,7 @@ fn result(sheet: &Scoresheet) -> String {
     match sheet.ending.winner {
         Some(Side::First) => format!("+{lead:.2}{suffix}"),
         Some(Side::Second) => format!("-{lead:.2}{suffix}"),
-        None if sheet.ending.description.is_empty() => "?".into(),
+        None if sheet.ending.termination == Termination::Unfinished => "?".into(),
         None => "+0.00".into(),
     }
 }

@@ -23,12 +23,13 @@ pub(super) fn entries(
 fn entry(line: &str, game: GameKind) -> Result<Entry<'_>, Problem<'_>> {
     let (content, operations) = line.split_once(';').unwrap_or((line, ""));
     let content = after_keyword("position", content).unwrap_or(content);
-    let (head, moves) = match content.split_whitespace().find(|word| *word == "moves") {
-        Some(word) => content.split_at(content.offset(word)),
-        None => (content, ""),
-    };
-    let entry =
-        Entry { place: line, position: None, moves: words(moves).skip(1).collect(), operations };
+    let (head, moves) =
+        match content.split_whitespace().find(|word| word.eq_ignore_ascii_case("moves")) {
+            Some(word) => content.split_at(content.offset(word)),
+            None => (content, ""),
+        };
+    let mut entry = Entry { place: line, operations, ..Entry::default() };
+    entry.add_moves(words(moves).skip(1));
     if head.trim().is_empty() || after_keyword("startpos", head) == Some("") {
         return Ok(entry);
     }
@@ -38,7 +39,8 @@ fn entry(line: &str, game: GameKind) -> Result<Entry<'_>, Problem<'_>> {
     if moves.is_empty() && !first_word.contains(['/', ':', '[']) {
         let mut board = (game.new_board)();
         let Err(as_move) = board.play_word(first_word) else {
-            return Ok(Entry { moves: words(head).collect(), ..entry });
+            entry.add_moves(words(head));
+            return Ok(entry);
         };
         if let Err(as_position) = board.set_up(Some(head)) {
             let message = format!("neither moves ({as_move}) nor a position ({as_position})");

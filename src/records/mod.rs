@@ -14,7 +14,8 @@ pub use answers::Answers;
 use nom::Offset;
 
 use crate::engine::{Board, GameKind, Transcript};
-use crate::game::{RecordFormat, Score, Side};
+use crate::game::{LONGEST_GAME, NotationError, RecordFormat, Score, Side};
+use crate::text::line_ends;
 
 /// One game or position of a file, played to its end.
 pub struct Loaded {
@@ -42,6 +43,16 @@ struct Entry<'a> {
     position: Option<Cow<'a, str>>,
     moves: Vec<&'a str>,
     operations: &'a str,
+}
+
+impl<'a> Entry<'a> {
+    /// Some words of a move list are no moves, but never most of them.
+    const MOST_WORDS: usize = 2 * LONGEST_GAME;
+
+    /// Of a list that is too long, keeps just enough to refuse it.
+    fn add_moves(&mut self, words: impl IntoIterator<Item = &'a str>) {
+        self.moves.extend(words.into_iter().take(Self::MOST_WORDS + 1 - self.moves.len()));
+    }
 }
 
 struct Problem<'a> {
@@ -122,7 +133,10 @@ fn replay<'a>(
         let spelled = if matches!(word, "--" | "Z0") { "0000" } else { word };
         board.play_word(spelled).map_err(|error| Problem::at(word, error))?;
     }
-    Ok((board, repairs))
+    match entry.moves.get(Entry::MOST_WORDS) {
+        Some(word) => Err(Problem::at(word, NotationError::game_too_long())),
+        None => Ok((board, repairs)),
+    }
 }
 
 /// Numbers the lines of places that come in order, in one pass over the text.
@@ -135,7 +149,7 @@ struct LineCounter<'a> {
 impl LineCounter<'_> {
     fn line_of(&mut self, place: &str) -> usize {
         let offset = self.text.offset(place).max(self.offset);
-        self.line += self.text[self.offset..offset].matches('\n').count();
+        self.line += line_ends(&self.text[self.offset..offset]);
         self.offset = offset;
         self.line
     }
@@ -171,12 +185,14 @@ pub struct Ending {
     /// The winner's lead in score units, in games that count one.
     pub margin: Option<i32>,
     pub termination: Termination,
-    /// In plain words: `White wins by checkmate`. Empty for a game that goes on.
+    /// In plain words: `White wins by checkmate`.
     pub description: String,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Termination {
+    /// The game goes on.
+    Unfinished,
     Normal,
     Adjudication,
     TimeForfeit,
@@ -187,7 +203,7 @@ pub enum Termination {
 
 impl Termination {
     pub fn is_forfeit(self) -> bool {
-        !matches!(self, Self::Normal | Self::Adjudication)
+        matches!(self, Self::TimeForfeit | Self::IllegalMove | Self::Abandoned)
     }
 }
 

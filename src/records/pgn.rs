@@ -24,6 +24,12 @@ enum Token<'a> {
     Remark,
 }
 
+impl Token<'_> {
+    fn is_tag(self, wanted: &str) -> bool {
+        matches!(self, Self::Tag(name, _) if name.eq_ignore_ascii_case(wanted))
+    }
+}
+
 pub(super) fn is_format_of(text: &str) -> bool {
     const LINES_OF_PREAMBLE: usize = 100;
     let begins_a_game = |line: &str| {
@@ -53,7 +59,7 @@ fn next_tags(from_fault: &str) -> &str {
 
 fn next_game<'a>(rest: &mut &'a str) -> Result<Option<Entry<'a>>, Problem<'a>> {
     let mut game: Option<Entry> = None;
-    let (mut variations, mut has_event) = (Vec::new(), false);
+    let (mut variations, mut outermost, mut has_event) = (0_usize, "", false);
     loop {
         // Files that were joined keep their byte-order marks, and old ones end in Ctrl-Z.
         let place =
@@ -65,9 +71,9 @@ fn next_game<'a>(rest: &mut &'a str) -> Result<Option<Entry<'a>>, Problem<'a>> {
         let has_moves = game.as_ref().is_some_and(|game| !game.moves.is_empty());
         let begins_next_game = match token {
             Token::Tag(..) if has_moves => true,
-            Token::Tag("Event", _) => has_event,
-            Token::Tag("FEN", _) => game.as_ref().is_some_and(|game| game.position.is_some()),
-            Token::FirstMoveNumber => has_moves && variations.is_empty(),
+            _ if token.is_tag("Event") => has_event,
+            _ if token.is_tag("FEN") => game.as_ref().is_some_and(|game| game.position.is_some()),
+            Token::FirstMoveNumber => has_moves && variations == 0,
             _ => false,
         };
         if begins_next_game {
@@ -79,23 +85,25 @@ fn next_game<'a>(rest: &mut &'a str) -> Result<Option<Entry<'a>>, Problem<'a>> {
         }
         let entry = game.get_or_insert_with(|| Entry { place, ..Entry::default() });
         match token {
-            Token::OpenVariation => variations.push(place),
-            Token::CloseVariation => {
-                variations.pop().ok_or_else(|| Problem::at(place, "')' closes no variation"))?;
+            Token::OpenVariation if variations == 0 => (variations, outermost) = (1, place),
+            Token::OpenVariation => variations += 1,
+            Token::CloseVariation if variations == 0 => {
+                return Err(Problem::at(place, "')' closes no variation"));
             }
-            _ if !variations.is_empty() => {}
-            Token::Tag(name, text) if name.eq_ignore_ascii_case("FEN") && !text.is_empty() => {
+            Token::CloseVariation => variations -= 1,
+            _ if variations > 0 => {}
+            Token::Tag(_, text) if token.is_tag("FEN") && !text.is_empty() => {
                 (entry.place, entry.position) = (place, Some(text.into()));
             }
-            Token::Tag(name, _) => has_event |= name == "Event",
-            Token::Move(word) => entry.moves.push(word),
+            Token::Tag(..) => has_event |= token.is_tag("Event"),
+            Token::Move(word) => entry.add_moves([word]),
             Token::Result => break,
             Token::FirstMoveNumber | Token::Remark => {}
         }
     }
-    match variations.first() {
-        Some(place) => Err(Problem::at(place, "this variation has no closing ')'")),
-        None => Ok(game),
+    match variations {
+        0 => Ok(game),
+        _ => Err(Problem::at(outermost, "this variation has no closing ')'")),
     }
 }
 
@@ -162,8 +170,7 @@ pub(super) fn write(sheet: &Scoresheet) -> String {
     let result = match sheet.ending.winner {
         Some(Side::First) => "1-0",
         Some(Side::Second) => "0-1",
-        // A game that goes on has no ending to describe.
-        None if sheet.ending.description.is_empty() => "*",
+        None if sheet.ending.termination == Termination::Unfinished => "*",
         None => "1/2-1/2",
     };
     let mut text = String::new();
@@ -213,7 +220,7 @@ fn tags(sheet: &Scoresheet, result: &str) -> Vec<(String, String)> {
     }
     add("PlyCount", &sheet.transcript.moves.len().to_string());
     let termination = match sheet.ending.termination {
-        Termination::Normal if result == "*" => "unterminated",
+        Termination::Unfinished => "unterminated",
         Termination::Normal => "normal",
         Termination::Adjudication => "adjudication",
         Termination::TimeForfeit => "time forfeit",

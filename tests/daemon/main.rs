@@ -5,6 +5,8 @@ mod client;
 mod levels;
 mod lines;
 mod manual;
+mod model;
+mod model_othello;
 mod options;
 mod ordering;
 mod othello;

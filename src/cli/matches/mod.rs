@@ -70,8 +70,7 @@ fn say(line: &str) {
 }
 
 pub fn read_book(path: &Path, game: GameKind, part: Part) -> anyhow::Result<Book> {
-    const LARGEST_MIB: u64 = 1024;
-    let book = Book::read(&read_text(path, LARGEST_MIB)?, game, part)
+    let book = Book::read(&read_text(path)?, game, part)
         .with_context(|| format!("cannot take {} openings from {}", game.name, path.display()))?;
     for warning in &book.warnings {
         say(&format!("warning: {}, {warning}", path.display()));

@@ -12,9 +12,7 @@ use crate::game::{RecordFormat, Side};
 use crate::protocol::uci::Fault;
 use crate::records::{self, Ending, Loaded, Scoresheet, Termination};
 use crate::stored;
-use crate::text::{decode, quoted};
-
-const LARGEST_FILE_MEBIBYTES: u64 = 256;
+use crate::text::{quoted, read_file};
 
 impl Session<'_> {
     /// `save [FILE]`
@@ -48,7 +46,7 @@ impl Session<'_> {
         let ending = Ending {
             winner: outcome.and_then(|outcome| outcome.winner),
             margin: outcome.and_then(|outcome| outcome.margin),
-            termination: Termination::Normal,
+            termination: outcome.map_or(Termination::Unfinished, |_| Termination::Normal),
             description: outcome.map(|it| words::result(it, game)).unwrap_or_default(),
         };
         let name = |side: Side| if self.person == Some(!side) { "Plyward" } else { "?" };
@@ -77,13 +75,9 @@ impl Session<'_> {
             return Err("'load' needs a file, and then perhaps a game's number from 1 up".into());
         }
         let path = self.find_file(name);
-        let (shown, limit) = (quoted(&path.to_string_lossy()), LARGEST_FILE_MEBIBYTES << 20);
-        let bytes = stored::read_start(&path, limit + 1);
-        let bytes = bytes.map_err(|error| format!("cannot read {shown}: {error}"))?;
-        if bytes.len() as u64 > limit {
-            return Err(format!("{shown} is larger than {LARGEST_FILE_MEBIBYTES} MiB"));
-        }
-        let text = decode(&bytes);
+        let shown = quoted(&path.to_string_lossy());
+        let text = stored::open_regular(&path).and_then(read_file);
+        let text = text.map_err(|error| format!("cannot read {shown}: {error}"))?;
         let kind = self.game_of(&text);
         let mut entries = records::read(&text, kind);
         let earlier = entries.by_ref().take(number - 1).count();

@@ -14,7 +14,7 @@ use super::parse::{parse, refuse};
 use super::{Dialect, options};
 use crate::engine::{Conclusion, Engine, Event, GameKind};
 use crate::protocol::Protocol;
-use crate::protocol::input::{InputLine, LONGEST_LINE_MEBIBYTES};
+use crate::protocol::input::{InputLine, LONGEST_LINE_MEBIBYTES, MOST_WAITING};
 use crate::protocol::output::Output;
 use crate::search::Control;
 
@@ -121,9 +121,10 @@ impl Session {
                 }
                 _ => None,
             };
+            let is_listening = self.closing.is_none() && self.waiting.len() < MOST_WAITING;
             select_biased! {
                 recv(events) -> event => self.on_event(event.map_err(io::Error::other)?),
-                recv(if self.closing.is_some() { &no_lines } else { lines }) -> line => match line {
+                recv(if is_listening { lines } else { &no_lines }) -> line => match line {
                     Ok(line) => self.on_line(line),
                     Err(_) => self.closing = Some(Closing::EndOfInput),
                 },

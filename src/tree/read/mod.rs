@@ -9,6 +9,7 @@ mod tests;
 use super::number::{number_text, tidy_sum};
 use super::{Tree, TreeError};
 use crate::game::Side;
+use crate::text::line_ends;
 use lexer::{Lexer, Token};
 
 /// What is wrong, and at which byte of the text.
@@ -69,9 +70,8 @@ fn starts_gambit_file(lexer: &Lexer) -> bool {
 
 fn place(source: &str, at: usize) -> String {
     let before = &source[..at];
-    let breaks = before.matches(['\n', '\r']).count() - before.matches("\r\n").count();
     let last_line = before.rsplit(['\n', '\r']).next().unwrap_or(before);
-    format!("line {}, column {}", breaks + 1, last_line.chars().count() + 1)
+    format!("line {}, column {}", line_ends(before) + 1, last_line.chars().count() + 1)
 }
 
 /// Checks the probabilities of a chance node, and scales rounded ones such as 0.33 to a sum of 1.

@@ -1,12 +1,8 @@
 //! Text as people write it: file encodings, near misses, and quoting in messages.
 
-use std::borrow::Cow;
+mod file;
 
-/// A file's text without its byte-order mark: UTF-16 if so marked, else UTF-8, else Latin-1.
-pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
-    let (text, _, malformed) = encoding_rs::UTF_8.decode(bytes);
-    if malformed { encoding_rs::WINDOWS_1252.decode(bytes).0 } else { text }
-}
+pub use file::{decode, line_ends, read_file, read_stream, utf16_of};
 
 /// `text` in quotes for a one-line message: shortened, with control characters escaped.
 pub fn quoted(text: &str) -> String {
@@ -49,14 +45,6 @@ pub fn suggestion<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> S
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn every_common_encoding_gives_the_same_text() {
-        let utf16: Vec<u8> = "\u{feff}Réti".encode_utf16().flat_map(u16::to_le_bytes).collect();
-        for bytes in ["Réti".as_bytes(), "\u{feff}Réti".as_bytes(), &utf16, b"R\xe9ti"] {
-            assert_eq!(decode(bytes), "Réti");
-        }
-    }
 
     #[test]
     fn quoting_keeps_a_message_on_one_short_line() {
