@@ -1,8 +1,9 @@
 use std::sync::atomic::AtomicBool;
 
-use super::*;
+use super::eval::MAN;
+use super::rules::{BOARD, Checkers, Move, STEPS, span};
 use crate::cpu::Cpu;
-use crate::game::{Record, perft};
+use crate::game::{Evaluate, Game, Notation, Outcome, Record, Side, perft};
 use crate::search::{FullWidth, Limits, Line, Negamax, Searcher, Table, Team};
 
 /// A black king on 10 with a ring of four white men below it.

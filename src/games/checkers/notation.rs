@@ -1,0 +1,177 @@
+//! Positions and moves as PDN writes them, and the board as people see it.
+
+use nom::character::complete::{char, multispace0, one_of, u32 as number};
+use nom::combinator::{all_consuming, cut, eof, opt};
+use nom::multi::{many0, separated_list0, separated_list1};
+use nom::sequence::{delimited, preceded, terminated};
+use nom::{Finish, IResult, Parser};
+
+use super::rules::{
+    CROWNING_ROWS, Checkers, MOST_PIECES, Move, bit_index, bit_indices, count, span, square_number,
+};
+use crate::game::{
+    Cell, Game, Notation, NotationError, Picture, RecordFormat, Side, Surface, Token, Variant,
+    illegal_move,
+};
+use crate::text::quoted;
+
+impl Checkers {
+    fn token(&self, square: u32) -> Option<Token> {
+        let holds = |bits: u64| bits >> bit_index(square) & 1 != 0;
+        let side = Side::BOTH.into_iter().find(|&side| holds(self.pieces(side)))?;
+        let (letters, symbol) =
+            if holds(self.kings) { (['B', 'W'], '♚') } else { (['b', 'w'], '●') };
+        Some(Token { side, letter: letters[side.index()], symbol })
+    }
+}
+
+impl Notation for Checkers {
+    const SIDE_NAMES: [&'static str; 2] = ["Black", "White"];
+    const RECORD_FORMAT: RecordFormat = RecordFormat::Pdn { game_type: 21 };
+    const NUMBERS_MOVES: bool = true;
+
+    fn parse_position(text: &str, warnings: &mut Vec<String>) -> Result<Self, NotationError> {
+        let (_, (to_move, lists)) = set_up(text).finish().map_err(|error| {
+            let place = match error.input.trim() {
+                "" => "it ends too soon".into(),
+                rest => format!("cannot read {}", quoted(rest)),
+            };
+            NotationError(format!("{place}; a position looks like B:W21,22,K30:B1,2,K12"))
+        })?;
+        if lists[0].0 == lists[1].0 {
+            return Err(NotationError("a position needs one list for W and one for B".into()));
+        }
+        let (mut colours, mut kings) = ([0; 2], 0);
+        for (side, runs) in lists {
+            let name = Self::SIDE_NAMES[side.index()];
+            for run in runs {
+                let squares = run.squares(colours[0] | colours[1]).map_err(NotationError)?;
+                let crowned = if run.kings { 0 } else { squares & CROWNING_ROWS[side.index()] };
+                for square in bit_indices(crowned).map(square_number) {
+                    warnings.push(format!("{name}'s man on {square} was made a king"));
+                }
+                colours[side.index()] |= squares;
+                kings |= if run.kings { squares } else { crowned };
+            }
+            if count(colours[side.index()]) > MOST_PIECES {
+                return Err(NotationError(format!("{name} has more than {MOST_PIECES} pieces")));
+            }
+        }
+        let position = Self::new(colours, kings, to_move);
+        if position.enemy == 0 {
+            let name = Self::SIDE_NAMES[(!to_move).index()];
+            return Err(NotationError(format!("{name} moved last but has no pieces")));
+        }
+        Ok(position)
+    }
+
+    fn position_text(&self) -> String {
+        let list = |side| {
+            let pieces = bit_indices(self.pieces(side)).map(|index| {
+                let crown = if self.kings >> index & 1 == 0 { "" } else { "K" };
+                format!("{crown}{}", square_number(index))
+            });
+            pieces.collect::<Vec<_>>().join(",")
+        };
+        let to_move = ["B", "W"][self.to_move.index()];
+        format!("{to_move}:W{}:B{}", list(Side::Second), list(Side::First))
+    }
+
+    fn move_text(&self, mv: Move, _: Variant) -> String {
+        let separator = if mv.jumps().next().is_some() { "x" } else { "-" };
+        mv.squares().iter().map(u32::to_string).collect::<Vec<_>>().join(separator)
+    }
+
+    /// The pieces, with kings in capitals, beside the numbers of their squares.
+    fn diagram(&self) -> String {
+        let symbol = |square| self.token(square).map_or('.', |token| token.letter).to_string();
+        let rows = (0..8).map(|row| {
+            let (squares, indent) = (4 * row + 1..=4 * row + 4, if row % 2 == 0 { 3 } else { 1 });
+            let pieces = squares.clone().map(symbol).collect::<Vec<_>>().join("   ");
+            let numbers: String = squares.map(|square| format!("{square:4}")).collect();
+            format!("{:indent$}{pieces:18}{numbers}", "")
+        });
+        rows.collect::<Vec<_>>().join("\n")
+    }
+
+    fn picture(&self) -> Option<Picture> {
+        let cell = |index: u32| {
+            let number = ((index + index / 8) % 2 == 1).then_some(index / 2 + 1);
+            Cell { token: number.and_then(|it| self.token(it)), number, is_playable: false }
+        };
+        let (cells, rows, columns) = ((0..64).map(cell).collect(), vec![' '; 8], vec![' '; 8]);
+        Some(Picture {
+            cells,
+            rows,
+            columns,
+            surface: Surface::Chequered,
+            nearest: Some(Side::Second),
+        })
+    }
+
+    /// A jump may leave out landing squares, as long as only one position can result.
+    fn parse_move(&self, text: &str) -> Result<Move, NotationError> {
+        let written = move_squares(text).map(|(_, squares)| squares).unwrap_or_default();
+        let mut fitting = self.legal_moves();
+        fitting.retain(|mv| abbreviates(&written, &mv.squares()));
+        let exact = fitting.iter().find(|mv| mv.squares() == written);
+        let &mv = exact.or(fitting.first()).ok_or_else(|| illegal_move(self, text))?;
+        if exact.is_none() && fitting.iter().any(|&other| self.play(other) != self.play(mv)) {
+            let meanings: Vec<_> = fitting.iter().map(|&mv| self.record_move_text(mv)).collect();
+            let (text, meanings) = (quoted(text), meanings.join(" or "));
+            return Err(NotationError(format!("{text} is ambiguous: it could be {meanings}")));
+        }
+        Ok(mv)
+    }
+}
+
+/// Whether `written` has the ends of `path` and, in order, some of the squares between them.
+fn abbreviates(written: &[u32], path: &[u32]) -> bool {
+    let mut rest = path.iter();
+    written.len() >= 2
+        && (written.first(), written.last()) == (path.first(), path.last())
+        && written.iter().all(|square| rest.any(|other| other == square))
+}
+
+/// Books write jumps with a dash too, so the separator carries no meaning.
+fn move_squares(text: &str) -> IResult<&str, Vec<u32>> {
+    all_consuming(separated_list1(one_of("-–xX×:"), number)).parse(text)
+}
+
+/// An item of a position's list: `5`, `K5` or `1-12`.
+struct Run {
+    kings: bool,
+    first: u32,
+    last: u32,
+}
+
+impl Run {
+    fn squares(&self, taken: u64) -> Result<u64, String> {
+        let Self { first, last, .. } = *self;
+        if let Some(stray) = [first, last].iter().find(|square| !(1..=32).contains(*square)) {
+            Err(format!("there is no square {stray}: they run from 1 to 32"))
+        } else if first > last {
+            Err(format!("the range {first}-{last} runs backwards"))
+        } else if let Some(index) = bit_indices(span(first, last) & taken).next() {
+            Err(format!("square {} is listed twice", square_number(index)))
+        } else {
+            Ok(span(first, last))
+        }
+    }
+}
+
+type PieceList = (Side, Vec<Run>);
+
+/// The value of PDN's `FEN` tag: the side to move and two lists.
+fn set_up(text: &str) -> IResult<&str, (Side, [PieceList; 2])> {
+    let symbol = |symbols| delimited(multispace0, one_of(symbols), multispace0);
+    let side = || symbol("Bb").map(|_| Side::First).or(symbol("Ww").map(|_| Side::Second));
+    let list = || {
+        let run = (opt(symbol("Kk")), number, opt(preceded(char('-'), cut(number))))
+            .map(|(k, first, last)| Run { kings: k.is_some(), first, last: last.unwrap_or(first) });
+        preceded(symbol(":"), (side(), separated_list0(symbol(","), run)))
+    };
+    let ending = (many0(symbol(".\"")), multispace0, eof);
+    let fields = (preceded(opt(symbol("\"")), side()), (list(), list()).map(Into::into));
+    terminated(fields, ending).parse(text)
+}
