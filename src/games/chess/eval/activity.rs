@@ -3,7 +3,7 @@
 
 use super::inputs::{Board, Scene};
 use crate::game::Side;
-use crate::games::chess::rules::{Bitboard, Role, Square, attacks};
+use crate::games::chess::rules::{Bitboard, Role, attacks};
 
 // The first term of each kind. `docs/training.md` says how each counts on from there.
 const MOBILITY: [usize; 4] = [0, 9, 23, 38];
@@ -65,8 +65,8 @@ fn judge(
         let is_blocked = board.occupied().contains(stop);
         let hindrance = if is_blocked { 2 } else { usize::from(theirs.all.contains(stop)) };
         on_term(us, PASSED_PAWN + rank * 3 + hindrance);
-        on_term(us, ESCORT + rank * 8 + distance(stop, board.king(us)));
-        on_term(us, CHASE + rank * 8 + distance(stop, board.king(!us)));
+        on_term(us, ESCORT + rank * 8 + stop.distance(board.king(us)));
+        on_term(us, CHASE + rank * 8 + stop.distance(board.king(!us)));
     }
 }
 
@@ -139,12 +139,6 @@ fn safe_checks(board: &Board, us: Side, ours: &Reach, theirs: &Reach) -> usize {
         + 2 * usize::from((diagonal & bishops).any())
         + 4 * usize::from((straight & rooks).any())
         + 8 * usize::from(((diagonal | straight) & queens).any())
-}
-
-/// In king's steps.
-#[inline(always)]
-fn distance(a: Square, b: Square) -> usize {
-    a.file().abs_diff(b.file()).max(a.rank().abs_diff(b.rank())).into()
 }
 
 /// These squares, and all that lie before them for `side`.

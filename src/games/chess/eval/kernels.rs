@@ -69,6 +69,10 @@ mod avx2 {
     const WIDE: usize = 8;
 
     /// At the greatest width and weights, each of the eight totals fits 32 bits.
+    ///
+    /// # Safety
+    ///
+    /// The processor must have AVX2.
     #[inline(always)]
     pub unsafe fn apply(network: &Network, sums: &mut [Block], update: Update) -> i64 {
         let (sums, width) = (must_cast_slice_mut(sums), network.blocks() * PER_BLOCK);
@@ -91,6 +95,10 @@ mod avx2 {
     }
 
     /// Does the `N` vectors from `start`.
+    ///
+    /// # Safety
+    ///
+    /// The processor must have AVX2.
     #[inline(always)]
     unsafe fn part<const N: usize>(
         network: &Network,

@@ -6,7 +6,7 @@ impl Position {
     /// The material that a legal move wins at once.
     #[inline(always)]
     pub fn immediate_gain(&self, mv: Move) -> i32 {
-        if mv.is_plain() {
+        if mv.is(MoveKind::Plain) {
             return self.role_at(mv.to()).map_or(0, Role::worth);
         }
         let promotion = mv.promotion().map_or(0, |role| role.worth() - Role::Pawn.worth());

@@ -59,14 +59,10 @@ impl Move {
         }
     }
 
+    /// For a constant `kind` this is one comparison, where [`Self::kind`] would decode it first.
     #[inline(always)]
     pub fn is(self, kind: MoveKind) -> bool {
         self.bits() >> 12 == Self::new(self.from(), self.to(), kind).bits() >> 12
-    }
-
-    #[inline(always)]
-    pub fn is_plain(self) -> bool {
-        self.bits() >> 12 & 7 == 0
     }
 
     #[inline(always)]

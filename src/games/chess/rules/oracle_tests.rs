@@ -2,7 +2,7 @@
 
 use std::sync::atomic::AtomicBool;
 
-use super::{Move, MoveList, Position};
+use super::{Move, MoveKind, MoveList, Position};
 use crate::cpu::Cpu;
 use crate::game::{Game, Notation, Variant, perft};
 
@@ -69,7 +69,9 @@ fn exactly_the_generated_bit_patterns_are_legal() {
         if count % 10 == 0 || position.in_check() {
             let moves = position.legal_moves();
             for mv in (0..=u16::MAX).filter_map(Move::from_bits) {
-                if position.role_at(mv.from()).is_some() && (mv.is_plain() || count % 50 == 0) {
+                if position.role_at(mv.from()).is_some()
+                    && (mv.is(MoveKind::Plain) || count % 50 == 0)
+                {
                     assert_eq!(position.is_legal(mv), moves.contains(&mv), "{mv:?} {position:?}");
                 }
             }

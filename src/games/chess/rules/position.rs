@@ -105,7 +105,7 @@ impl Position {
     /// What a legal move captures.
     #[inline(always)]
     pub fn victim(&self, mv: Move) -> Option<Role> {
-        if mv.is_plain() {
+        if mv.is(MoveKind::Plain) {
             return self.role_at(mv.to());
         }
         match mv.kind() {
@@ -118,7 +118,7 @@ impl Position {
     /// Whether a legal move changes the material.
     #[inline(always)]
     pub fn is_noisy(&self, mv: Move) -> bool {
-        self.victim(mv).is_some() || (!mv.is_plain() && mv.promotion().is_some())
+        self.victim(mv).is_some() || (!mv.is(MoveKind::Plain) && mv.promotion().is_some())
     }
 
     /// The key after an ordinary move, sooner than making it. For special moves, and those that
@@ -201,7 +201,7 @@ impl Position {
             if mover.role == Role::Pawn { 0 } else { self.halfmove_clock.saturating_add(1) };
         self.remove(mover, from);
         self.revoke_castling(mover, from.bit() | to.bit());
-        if mv.is_plain() {
+        if mv.is(MoveKind::Plain) {
             self.capture_at(to);
             self.put(mover, to);
         } else {

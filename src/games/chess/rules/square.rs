@@ -67,6 +67,12 @@ impl Square {
         Self::at(file, self.rank())
     }
 
+    /// In king's steps.
+    #[inline(always)]
+    pub fn distance(self, other: Self) -> usize {
+        self.file().abs_diff(other.file()).max(self.rank().abs_diff(other.rank())).into()
+    }
+
     /// The square as `side` sees it, with its own back rank first.
     #[inline(always)]
     pub fn seen_by(self, side: Side) -> Self {

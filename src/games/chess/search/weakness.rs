@@ -30,10 +30,8 @@ pub fn misjudge(flaws: &Flaws, position: &Position, raw_eval: i32) -> i32 {
 /// can be taken back, and most often miss what comes from afar.
 #[cold]
 pub fn overlooks(flaws: &Flaws, position: &Position, mv: Move, last: Arrival) -> bool {
-    let (from, to) = (mv.from(), mv.to());
-    let distance = from.file().abs_diff(to.file()).max(from.rank().abs_diff(to.rank()));
-    let is_near = distance == 1 && position.mover(mv).role != Role::Knight;
-    let is_recapture = position.reversible_plies() == 0 && last.is_on(to);
+    let is_near = mv.from().distance(mv.to()) == 1 && position.mover(mv).role != Role::Knight;
+    let is_recapture = position.reversible_plies() == 0 && last.is_on(mv.to());
     let stealth = if is_near { 0.4 } else { 1.0 } * if is_recapture { 0.3 } else { 1.0 };
     flaws.overlooks(mv.bits().into(), stealth)
 }
