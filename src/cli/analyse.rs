@@ -3,7 +3,6 @@
 use std::io::{self, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
-use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, anyhow, bail, ensure};
@@ -11,10 +10,10 @@ use clap::value_parser;
 use serde_json::json;
 
 use super::progress::{Progress, note};
-use crate::engine::{Board, Engine, Event, GameKind, Order, Spelling};
+use crate::engine::{Board, Engine, GameKind, Spelling};
 use crate::game::Score;
 use crate::records::{self, Answers, Loaded, ReadError};
-use crate::search::{Control, Level, Limits, MAX_DEPTH, nodes_per_second};
+use crate::search::{Level, Limits, MAX_DEPTH, nodes_per_second};
 
 const FILE_LIMIT_MIB: u64 = 256;
 
@@ -153,37 +152,26 @@ impl Arguments {
         transcript.replay(engine.board_mut())?;
         engine.settings.variant = transcript.variant;
         engine.forget();
-        let (control, mut analysis) = (Arc::new(Control::default()), Analysis::default());
-        control.start_clock(Instant::now());
-        engine.start_search(Order { limits: self.limits(), ..Order::default() }, control);
-        loop {
-            match engine.events().recv()? {
-                Event::Progress(mut progress) => {
-                    let best = progress.lines.swap_remove(0);
-                    let has_seen_all = engine.game().can_be_solved
-                        && progress.depth == MAX_DEPTH
-                        && progress.deepest_ply < MAX_DEPTH as usize;
-                    let is_exact = has_seen_all || progress.confidence == Some(Level::CERTAIN);
-                    let (depth, nodes, time) = (progress.depth, progress.nodes, progress.time);
-                    analysis = Analysis {
-                        score: best.score,
-                        is_exact,
-                        depth,
-                        nodes,
-                        time,
-                        line: best.moves,
-                    };
-                }
-                Event::NothingToSearch(score) => {
-                    (analysis.score, analysis.is_exact) = (score, true)
-                }
-                Event::Failed(why) => {
-                    bail!("the search of {} failed, which is a bug: {why}", board.position_text())
-                }
-                Event::Finished(_) => return Ok(analysis),
-                Event::Counted { .. } => {}
-            }
+        let summary = engine.search(self.limits(), Instant::now());
+        if let Some(failure) = summary.failure {
+            bail!("the search of {} failed, which is a bug: {}", board.position_text(), failure.0);
         }
+        let score = summary.score;
+        let Some(mut progress) = summary.progress else {
+            // The game is over.
+            return Ok(Analysis { score, is_exact: true, ..Analysis::default() });
+        };
+        let has_seen_all = engine.game().can_be_solved
+            && progress.depth == MAX_DEPTH
+            && progress.deepest_ply < MAX_DEPTH as usize;
+        Ok(Analysis {
+            score,
+            is_exact: has_seen_all || progress.confidence == Some(Level::CERTAIN),
+            depth: progress.depth,
+            nodes: progress.nodes,
+            time: progress.time,
+            line: progress.lines.swap_remove(0).moves,
+        })
     }
 }
 

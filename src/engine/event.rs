@@ -15,10 +15,15 @@ pub enum Event {
         leaves: u64,
     },
     /// The job broke down. It still finishes.
-    Failed(String),
+    Failed(Failure),
     /// The last event of every job.
     Finished(Conclusion),
 }
+
+/// The message of a panic.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("the search failed, which is a bug: {0}")]
+pub struct Failure(pub String);
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Progress {
@@ -53,4 +58,37 @@ pub enum Conclusion {
     NoMove,
     /// `None` if the count was stopped.
     Leaves(Option<u64>),
+}
+
+/// What the events of one search add up to.
+#[derive(Debug, Default)]
+pub struct Summary {
+    /// That of the best line, or of the game if it is over.
+    pub score: Score,
+    /// The latest.
+    pub progress: Option<Progress>,
+    /// `None` until the search has finished, and where there is no move.
+    pub best: Option<String>,
+    pub failure: Option<Failure>,
+    pub is_finished: bool,
+}
+
+impl Summary {
+    pub fn add(&mut self, event: Event) {
+        match event {
+            Event::Progress(progress) => {
+                self.score = progress.lines[0].score;
+                self.progress = Some(progress);
+            }
+            Event::NothingToSearch(score) => self.score = score,
+            Event::Counted { .. } => {}
+            Event::Failed(failure) => self.failure = Some(failure),
+            Event::Finished(conclusion) => {
+                self.is_finished = true;
+                if let Conclusion::Move { best, .. } = conclusion {
+                    self.best = Some(best);
+                }
+            }
+        }
+    }
 }

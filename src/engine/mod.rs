@@ -11,18 +11,18 @@ mod worker;
 use std::collections::HashMap;
 use std::io;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use crossbeam_channel::Receiver;
 
 pub use board::{Board, Spelling, Transcript};
-pub use event::{Conclusion, Event, Progress, Variation};
+pub use event::{Conclusion, Event, Progress, Summary, Variation};
 pub use kind::GameKind;
 pub use player::{Order, Player};
 
 use self::worker::Worker;
 use crate::game::Variant;
-use crate::search::{Control, Table};
+use crate::search::{Control, Limits, Table};
 use crate::tree::Opponent;
 
 pub const DEFAULT_TABLE_MEBIBYTES: usize = 16;
@@ -92,6 +92,10 @@ impl Engine {
         &*self.player
     }
 
+    pub fn board(&self) -> &dyn Board {
+        self.player.board()
+    }
+
     pub fn board_mut(&mut self) -> &mut dyn Board {
         self.player.board_mut()
     }
@@ -149,6 +153,17 @@ impl Engine {
     pub fn forget(&mut self) {
         self.player.forget();
         lock(&self.table).clear();
+    }
+
+    /// Searches and waits for the end, for a caller that has nothing else to listen to. Time limits
+    /// count from `started`.
+    pub fn search(&self, limits: Limits, started: Instant) -> Summary {
+        self.start_search(limits.into(), Arc::new(Control::timed_from(started)));
+        let mut summary = Summary::default();
+        while !summary.is_finished {
+            summary.add(self.events().recv().expect("the search thread survives its jobs"));
+        }
+        summary
     }
 
     pub fn start_search(&self, order: Order, control: Arc<Control>) {

@@ -15,11 +15,17 @@ use crate::search::{
 use crate::tree::Opponent;
 
 /// What to search in the current position.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub struct Order {
     pub limits: Limits,
     /// The moves to choose from, if not all. Illegal ones are left out.
     pub only_moves: Option<Vec<String>>,
+}
+
+impl From<Limits> for Order {
+    fn from(limits: Limits) -> Self {
+        Self { limits, only_moves: None }
+    }
 }
 
 pub trait Player: Send {

@@ -6,7 +6,7 @@ use std::{io, thread};
 
 use crossbeam_channel::{Receiver, Sender, unbounded};
 
-use super::{Conclusion, Event};
+use super::event::{Conclusion, Event, Failure};
 use crate::search::{Control, STACK_BYTES};
 
 type Work = dyn FnOnce(&Control, &mut dyn FnMut(Event)) -> Conclusion + Send;
@@ -54,7 +54,7 @@ fn run(Job { work, mut fallback }: Job, control: &Control, send: &dyn Fn(Event))
     send(Event::Finished(result.unwrap_or_else(|panic| {
         let message = panic.downcast_ref::<String>().map(String::as_str);
         let message = message.or(panic.downcast_ref::<&str>().copied());
-        send(Event::Failed(message.unwrap_or("no message").into()));
+        send(Event::Failed(Failure(message.unwrap_or("no message").into())));
         fallback
     })));
 }

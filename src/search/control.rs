@@ -19,6 +19,11 @@ pub struct Control {
 }
 
 impl Control {
+    /// For a search whose time limits count from `start`.
+    pub fn timed_from(start: Instant) -> Self {
+        Self { clock_start: start.into(), ..Self::default() }
+    }
+
     pub fn stop(&self) {
         self.stop.store(true, Relaxed);
     }

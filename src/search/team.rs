@@ -3,6 +3,7 @@
 use std::panic::resume_unwind;
 use std::sync::Arc;
 use std::thread;
+use std::time::Instant;
 
 use super::clock::Budget;
 use super::deepening::Deepening;
@@ -107,8 +108,7 @@ impl<S: Searcher> Team<S> {
         limits: Limits,
         table: &mut Table,
     ) -> Option<Report<MoveOf<S>>> {
-        let control = Control::default();
-        control.start_clock(std::time::Instant::now());
+        let control = Control::timed_from(Instant::now());
         self.search(&Request::best_move(record, limits), table, &control, &mut |_| ())
     }
 }

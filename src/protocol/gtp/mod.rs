@@ -5,17 +5,15 @@ mod clock;
 mod command;
 
 use std::io;
-use std::sync::Arc;
 use std::time::Instant;
 
 use self::clock::Clock;
 use self::command::{Command, Request, parse};
 use super::Client;
 use super::input::LONGEST_LINE_MEBIBYTES;
-use crate::engine::{Board, Conclusion, Engine, Event, Order, Spelling};
+use crate::engine::{Board, Engine, Spelling};
 use crate::game::{Side, Variant};
 use crate::games::othello::DISC;
-use crate::search::Control;
 
 const PASS: &str = "pass";
 
@@ -53,7 +51,7 @@ struct Session {
 
 impl Session {
     fn board(&self) -> &dyn Board {
-        self.engine.player().board()
+        self.engine.board()
     }
 
     fn execute(&mut self, command: Command) -> Result<String, String> {
@@ -81,7 +79,7 @@ impl Session {
                 self.engine.forget();
             }
             Command::Play(side, square) => {
-                let played = self.take_turn(side, |_| Ok(square));
+                let played = self.take_turn(side, |_| square);
                 played.map_err(|why| format!("illegal move: {why}"))?;
             }
             Command::Undo => self.undo()?,
@@ -100,7 +98,7 @@ impl Session {
     fn take_turn(
         &mut self,
         side: Side,
-        choose: impl FnOnce(&Self) -> Result<String, String>,
+        choose: impl FnOnce(&Self) -> String,
     ) -> Result<String, String> {
         let (plies, mover) =
             (self.board().transcript(Spelling::Record).moves.len(), self.name_of_mover());
@@ -110,13 +108,12 @@ impl Session {
             passed.map_err(|_| format!("it is {mover}'s turn"))?;
         }
         self.plies_before.push(plies);
-        let played = choose(self).and_then(|mv| {
-            // Controllers that come from Go end a game with two passes.
-            if is_over && mv.eq_ignore_ascii_case(PASS) {
-                return Ok(PASS.into());
-            }
-            self.engine.board_mut().play_move(&mv, Variant::Standard).map_err(|error| error.0)
-        });
+        let mv = choose(self);
+        // Controllers that come from Go end a game with two passes.
+        if is_over && mv.eq_ignore_ascii_case(PASS) {
+            return Ok(PASS.into());
+        }
+        let played = self.engine.board_mut().play_move(&mv, Variant::Standard).map_err(|why| why.0);
         if played.is_err() {
             self.undo()?;
         }
@@ -132,7 +129,7 @@ impl Session {
 
     fn generate_move(&mut self, side: Side, is_played: bool) -> Result<String, String> {
         let started = Instant::now();
-        let mv = self.take_turn(side, |session| session.search(side, started))?;
+        let mv = self.take_turn(side, |session| session.choose_move(side, started))?;
         if is_played {
             self.clocks[side.index()].press(started.elapsed());
         } else {
@@ -141,19 +138,12 @@ impl Session {
         Ok(if mv == PASS { mv } else { mv.to_uppercase() })
     }
 
-    fn search(&self, side: Side, started: Instant) -> Result<String, String> {
-        let control = Arc::new(Control::default());
-        control.start_clock(started);
-        let order = Order { limits: self.clocks[side.index()].limits(), ..Order::default() };
-        self.engine.start_search(order, control);
-        loop {
-            match self.engine.events().recv().map_err(|error| error.to_string())? {
-                Event::Finished(Conclusion::Move { best, .. }) => return Ok(best),
-                Event::Finished(_) => return Ok(PASS.into()),
-                Event::Failed(why) => log::error!("the search failed, which is a bug: {why}"),
-                _ => {}
-            }
+    fn choose_move(&self, side: Side, started: Instant) -> String {
+        let summary = self.engine.search(self.clocks[side.index()].limits(), started);
+        if let Some(failure) = summary.failure {
+            log::error!("{failure}");
         }
+        summary.best.unwrap_or_else(|| PASS.into())
     }
 
     fn score(&self) -> Option<String> {

@@ -15,8 +15,7 @@ use self::command::{Command, parse};
 use super::Client;
 use super::input::InputLine;
 use super::output::Output;
-use crate::engine::{Conclusion, Engine, Event, Order, Spelling};
-use crate::game::Score;
+use crate::engine::{Engine, Event, Spelling, Summary};
 use crate::records::{self, ggf};
 use crate::search::{Clock, Control, Limits};
 
@@ -62,14 +61,6 @@ struct Session {
     time_left: [Option<Duration>; 2],
     /// False from a refused game or move to the next good game, so that no other is searched.
     has_position: bool,
-}
-
-/// What a search ends with.
-#[derive(Default)]
-struct Finding {
-    best: Option<String>,
-    score: Score,
-    nodes: u64,
 }
 
 fn is_interrupt(command: &Result<Command, String>) -> bool {
@@ -145,7 +136,7 @@ impl Session {
             self.has_position = false;
             return self.refuse(&format!("move refused: {why}"));
         }
-        let mover = !self.engine.player().board().side_to_move();
+        let mover = !self.engine.board().side_to_move();
         if let Some(left) = &mut self.time_left[mover.index()] {
             *left = left.saturating_sub(time);
         }
@@ -153,17 +144,18 @@ impl Session {
 
     /// The depth is for the midgame. An ending is solved once that takes about as long.
     fn depth_limit(&self) -> Limits {
-        let empties = self.engine.player().board().position_text().matches('-').count() as u32;
+        let empties = self.engine.board().position_text().matches('-').count() as u32;
         let is_solved = empties <= self.depth.saturating_add(self.depth.min(8));
         if is_solved { Limits::default() } else { Limits::depth(self.depth) }
     }
 
     fn go(&mut self) -> io::Result<()> {
-        let time_left = self.time_left[self.engine.player().board().side_to_move().index()];
+        let time_left = self.time_left[self.engine.board().side_to_move().index()];
         let clock = time_left.map(|remaining| Clock { remaining, ..Clock::default() });
         let started = Instant::now();
-        let Finding { best, score, nodes } =
+        let Summary { best, score, progress, .. } =
             self.search(Limits { clock, ..self.depth_limit() }, 1, true)?;
+        let nodes = progress.map_or(0, |progress| progress.nodes);
         let (mv, seconds) =
             (ggf::square(best.as_deref().unwrap_or("pass")), started.elapsed().as_secs_f64());
         self.output.line(format_args!("nodestats {nodes} {seconds:.3}"));
@@ -173,7 +165,7 @@ impl Session {
 
     /// Goes backwards, so that each search finds the later ones in the table.
     fn analyze(&mut self) -> io::Result<()> {
-        let game = self.engine.player().board().transcript(Spelling::Record);
+        let game = self.engine.board().transcript(Spelling::Record);
         let mut part = game.clone();
         for plies in (0..=game.moves.len()).rev() {
             part.moves.truncate(plies);
@@ -188,13 +180,13 @@ impl Session {
     }
 
     /// Searches while it takes in the lines that arrive.
-    fn search(&mut self, limits: Limits, lines: usize, is_shown: bool) -> io::Result<Finding> {
-        let (control, events) = (Arc::new(Control::default()), self.engine.events().clone());
-        control.start_clock(Instant::now());
+    fn search(&mut self, limits: Limits, lines: usize, is_shown: bool) -> io::Result<Summary> {
+        let control = Arc::new(Control::timed_from(Instant::now()));
         self.engine.settings.lines = lines;
-        self.engine.start_search(Order { limits, ..Order::default() }, Arc::clone(&control));
-        let (mut finding, no_lines) = (Finding::default(), never());
-        loop {
+        self.engine.start_search(limits.into(), Arc::clone(&control));
+        let (events, no_lines) = (self.engine.events().clone(), never());
+        let mut summary = Summary::default();
+        while !summary.is_finished {
             if self.interrupts > 0 {
                 control.stop();
             }
@@ -206,23 +198,17 @@ impl Session {
                     continue;
                 }
             };
-            match event {
-                Event::Progress(progress) => {
-                    (finding.score, finding.nodes) = (progress.lines[0].score, progress.nodes);
-                    for line in progress.lines.iter().filter(|_| is_shown) {
-                        self.output.line(reply::search(&progress, line));
+            match &event {
+                Event::Progress(progress) if is_shown => {
+                    for line in &progress.lines {
+                        self.output.line(reply::search(progress, line));
                     }
                 }
-                Event::NothingToSearch(score) => finding.score = score,
-                Event::Failed(why) => {
-                    self.refuse(&format!("the search failed, which is a bug: {why}"))
-                }
-                Event::Finished(Conclusion::Move { best, .. }) => {
-                    return Ok(Finding { best: Some(best), ..finding });
-                }
-                Event::Finished(_) => return Ok(finding),
-                Event::Counted { .. } => {}
+                Event::Failed(failure) => self.refuse(&failure.to_string()),
+                _ => {}
             }
+            summary.add(event);
         }
+        Ok(summary)
     }
 }

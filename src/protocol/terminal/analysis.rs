@@ -8,7 +8,7 @@ use console::style;
 use super::game::Game;
 use super::session::Session;
 use super::words::{self, SCORE_WIDTH};
-use crate::engine::{Conclusion, Event, Order, Progress, Variation};
+use crate::engine::{Conclusion, Event, Order, Progress, Summary, Variation};
 use crate::game::{Score, Variant};
 use crate::protocol::uci::Go;
 use crate::search::Limits;
@@ -31,7 +31,7 @@ struct Branch {
 impl Session<'_> {
     /// The game, unless there is nothing left to search in it.
     fn open_game(&self) -> Result<Game, String> {
-        let (game, board) = (self.game(), self.handler.engine.player().board());
+        let (game, board) = (self.game(), self.handler.engine.board());
         match board.outcome().filter(|_| board.legal_moves(Variant::Standard).is_empty()) {
             Some(outcome) => {
                 Err(format!("the game is over: {}", words::result(outcome, game.kind)))
@@ -101,17 +101,13 @@ impl Session<'_> {
         (settings.lines, settings.limits_strength) = (lines, false);
         (settings.opponent, settings.move_overhead) = (Opponent::Perfect, Duration::ZERO);
         let limits = Limits { move_time: Some(time), ..Limits::default() };
-        let (order, mut last) = (Order { limits, ..Order::default() }, None);
+        let mut summary = Summary::default();
         self.run_job(
-            |engine, control| engine.start_search_as(settings, order, control),
+            |engine, control| engine.start_search_as(settings, limits.into(), control),
             false,
-            |_, event| {
-                if let Event::Progress(progress) = event {
-                    last = Some(progress);
-                }
-            },
+            |_, event| summary.add(event),
         );
-        last.ok_or_else(|| "the search found no move".into())
+        summary.progress.ok_or_else(|| "the search found no move".into())
     }
 
     pub fn hint(&mut self) -> Result<(), String> {

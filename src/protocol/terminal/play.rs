@@ -8,7 +8,7 @@ use super::game::Game;
 use super::paint::Easel;
 use super::session::Session;
 use super::words;
-use crate::engine::{Board, Conclusion, GameKind, Order, Settings};
+use crate::engine::{Board, Conclusion, GameKind, Settings};
 use crate::game::{Side, Variant};
 use crate::search::{ELO_RANGE, Limits};
 use crate::text::quoted;
@@ -102,7 +102,7 @@ impl Session<'_> {
     pub fn go_on_from(&mut self, game: &Game) {
         self.set_game(game);
         while let Some(person) = self.person {
-            let (game, board) = (self.game(), self.handler.engine.player().board());
+            let (game, board) = (self.game(), self.handler.engine.board());
             let (mv, news) = if board.outcome().is_some() {
                 break;
             } else if board.side_to_move() != person {
@@ -132,13 +132,11 @@ impl Session<'_> {
     }
 
     fn choose_move(&mut self) -> Conclusion {
-        let is_forced =
-            self.handler.engine.player().board().legal_moves(Variant::Standard).len() == 1;
+        let is_forced = self.handler.engine.board().legal_moves(Variant::Standard).len() == 1;
         let (depth, settings) = (is_forced.then_some(1), self.opponents_settings());
         let limits = Limits { depth, move_time: Some(THINKING_TIME), ..Limits::default() };
-        let order = Order { limits, ..Order::default() };
         self.run_job(
-            |engine, control| engine.start_search_as(settings, order, control),
+            |engine, control| engine.start_search_as(settings, limits.into(), control),
             false,
             |_, _| (),
         )

@@ -97,7 +97,7 @@ impl<'a> Session<'a> {
     }
 
     pub fn game(&self) -> Game {
-        Game::on(self.handler.engine.player().board(), self.handler.engine.game())
+        Game::on(self.handler.engine.board(), self.handler.engine.game())
     }
 
     pub fn set_game(&mut self, game: &Game) {
@@ -108,13 +108,12 @@ impl<'a> Session<'a> {
     /// Runs a job to its end. Any line that needs the engine stops one that `is_endless`.
     pub fn run_job(
         &mut self,
-        start: impl FnOnce(&mut Engine, Arc<Control>),
+        start: impl FnOnce(&Engine, Arc<Control>),
         is_endless: bool,
         mut on_event: impl FnMut(&mut Self, Event),
     ) -> Conclusion {
-        let control = Arc::new(Control::default());
-        control.start_clock(Instant::now());
-        start(&mut self.handler.engine, Arc::clone(&control));
+        let control = Arc::new(Control::timed_from(Instant::now()));
+        start(&self.handler.engine, Arc::clone(&control));
         let (events, typed) = (self.handler.engine.events().clone(), self.editor.typed.clone());
         self.editor.teach(self.vocabulary());
         loop {
@@ -134,9 +133,7 @@ impl<'a> Session<'a> {
             select_biased! {
                 recv(events) -> event => match event {
                     Ok(Event::Finished(conclusion)) => return conclusion,
-                    Ok(Event::Failed(why)) => {
-                        self.refuse(format!("the search failed, which is a bug: {why}"));
-                    }
+                    Ok(Event::Failed(failure)) => self.refuse(failure.to_string()),
                     Ok(event) => on_event(self, event),
                     Err(_) => return Conclusion::NoMove,
                 },
@@ -240,7 +237,7 @@ impl<'a> Session<'a> {
             game: engine.game().name,
             games: games.iter().map(|game| game.name).collect(),
             sides: engine.game().side_names.map(str::to_lowercase).into(),
-            moves: engine.player().board().legal_moves_for_people(),
+            moves: engine.board().legal_moves_for_people(),
             options: uci::option_choices(games, engine.game()),
         }
     }

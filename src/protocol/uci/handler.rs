@@ -112,15 +112,13 @@ impl Handler {
             }
             _ if self.board().is_none() => return,
             Question::Diagram => {
-                let board = self.engine.player().board();
+                let board = self.engine.board();
                 let known = self.engine.player().look_up().map(|it| format!("\nTablebases: {it}"));
                 let known = known.unwrap_or_default();
                 format!("{}\nFen: {}{known}", board.diagram(), board.position_text())
             }
             Question::LegalMoves => {
-                [vec!["legal".into()], self.engine.player().board().legal_moves(variant)]
-                    .concat()
-                    .join(" ")
+                [vec!["legal".into()], self.engine.board().legal_moves(variant)].concat().join(" ")
             }
             Question::Evaluation => format!("eval {}", self.engine.player().evaluate().0),
         };
@@ -147,11 +145,11 @@ impl Handler {
         if !self.has_position {
             self.error("there is no position, since the last 'position' was refused".into());
         }
-        self.has_position.then(|| self.engine.player().board())
+        self.has_position.then(|| self.engine.board())
     }
 
     pub fn limits(&self, go: &Go) -> Limits {
-        go.limits(self.engine.player().board().side_to_move(), self.engine.game().white())
+        go.limits(self.engine.board().side_to_move(), self.engine.game().white())
     }
 
     /// Returns whether there was a position to search.

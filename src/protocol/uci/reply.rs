@@ -32,12 +32,7 @@ impl Style {
                 output.line(format_args!("info depth 0 score {}", self.score(*score)));
             }
             Event::Counted { mv, leaves } => output.line(format_args!("{mv}: {leaves}")),
-            Event::Failed(why) => {
-                write_fault(
-                    output,
-                    &Fault::Error(format!("the search failed, which is a bug: {why}")),
-                );
-            }
+            Event::Failed(failure) => write_fault(output, &Fault::Error(failure.to_string())),
             Event::Finished(conclusion) => self.write_conclusion(output, conclusion),
         }
     }
