@@ -1,9 +1,9 @@
 //! A game as a value.
 
-use super::Board;
 use super::opening;
 use super::player::{Player, PlayerOf};
-use crate::game::{Game, Notation, Record, RecordFormat, Side};
+use super::{Board, Spelling, Transcript};
+use crate::game::{Game, Notation, NotationError, Record, RecordFormat, Side};
 use crate::search::{Searcher, Tunable};
 use crate::text::{quoted, suggestion};
 
@@ -46,6 +46,19 @@ impl GameKind {
     /// The side whose clock is `wtime`: White, or the first player in a game without one.
     pub fn white(&self) -> Side {
         if self.side_names[1] == "White" { Side::Second } else { Side::First }
+    }
+
+    /// The game of `transcript` and then the `words` of a move list, all in one spelling.
+    pub fn respell(
+        &self,
+        transcript: &Transcript,
+        words: impl IntoIterator<Item: AsRef<str>>,
+        spelling: Spelling,
+    ) -> Result<Transcript, NotationError> {
+        let mut board = (self.new_board)();
+        transcript.replay(&mut *board)?;
+        words.into_iter().try_for_each(|word| board.play_word(word.as_ref()))?;
+        Ok(board.transcript(spelling))
     }
 
     /// The game of this name or alias, in any letter case.

@@ -33,12 +33,8 @@ impl Game {
     }
 
     pub fn after(&self, words: impl IntoIterator<Item: AsRef<str>>) -> Result<Self, String> {
-        let mut board = self.board();
-        words
-            .into_iter()
-            .try_for_each(|word| board.play_word(word.as_ref()))
-            .map_err(|why| why.0)?;
-        Ok(Self::on(&*board, self.kind))
+        let transcript = self.kind.respell(&self.transcript, words, Spelling::Protocol(None));
+        Ok(Self { kind: self.kind, transcript: transcript.map_err(|why| why.0)? })
     }
 
     pub fn before_last_move(&self) -> Option<Self> {
@@ -48,17 +44,21 @@ impl Game {
 
     /// The moves from ply `first` on in the game's own notation, with the numbers that it uses.
     pub fn written_from(&self, first: usize) -> Vec<String> {
-        let transcript = self.board().transcript(Spelling::Record);
+        self.numbered(&self.board().transcript(Spelling::Record), first)
+    }
+
+    /// A line of the search, written likewise.
+    pub fn written(&self, line: &[String]) -> Vec<String> {
+        let longer = self.kind.respell(&self.transcript, line, Spelling::Record);
+        longer.map_or_else(|_| line.to_vec(), |longer| self.numbered(&longer, self.plies()))
+    }
+
+    fn numbered(&self, transcript: &Transcript, first: usize) -> Vec<String> {
         let write = |(ply, mv): (usize, &String)| match transcript.turn(ply) {
             (number, Side::First) if self.kind.numbers_moves => format!("{number}. {mv}"),
             (number, _) if self.kind.numbers_moves && ply == first => format!("{number}... {mv}"),
             _ => mv.clone(),
         };
         transcript.moves.iter().enumerate().skip(first).map(write).collect()
-    }
-
-    /// A line of the search, written likewise.
-    pub fn written(&self, line: &[String]) -> Vec<String> {
-        self.after(line).map_or_else(|_| line.to_vec(), |game| game.written_from(self.plies()))
     }
 }

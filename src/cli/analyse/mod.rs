@@ -1,0 +1,129 @@
+//! `plyward analyse`
+
+mod problem;
+mod report;
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+use std::process::ExitCode;
+use std::time::Duration;
+
+use anyhow::{Context, anyhow, ensure};
+use clap::value_parser;
+
+use self::problem::Problem;
+use self::report::Totals;
+use super::progress::{Progress, note};
+use crate::engine::{Engine, GameKind};
+use crate::records;
+use crate::search::{Limits, MAX_DEPTH};
+
+const FILE_LIMIT_MIB: u64 = 256;
+
+/// Search each position of a file, and check the answers that it gives
+///
+/// It reads FEN, EPD, OBF and move lists, one a line, and the last position of each game in PGN,
+/// PDN or GGF. It checks EPD's bm, am and dm, and the scores of OBF.
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// The positions, or - for stdin
+    file: PathBuf,
+
+    /// Search each this deep
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=i64::from(MAX_DEPTH)))]
+    depth: Option<u32>,
+
+    /// Search each for this many nodes
+    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..))]
+    nodes: Option<u64>,
+
+    /// Search each this long [default: 1000, if there is no other limit]
+    #[arg(long, value_name = "MS", value_parser = value_parser!(u64).range(1..))]
+    movetime: Option<u64>,
+
+    /// Solve each to the end of the game, however long that takes (not chess or checkers)
+    #[arg(long, conflicts_with_all = ["depth", "nodes", "movetime"])]
+    exact: bool,
+
+    /// Threads for each search
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u16).range(1..=1024))]
+    threads: u16,
+
+    /// The size of the hash table, which is cleared for each position
+    #[arg(long, value_name = "MIB", default_value_t = 16, value_parser = value_parser!(u32).range(1..))]
+    hash: u32,
+
+    /// The evaluation, as for the EvalFile option [default: the built-in one]
+    #[arg(long, value_name = "WEIGHTS")]
+    weights: Option<String>,
+
+    /// Print one JSON object for each position
+    #[arg(long)]
+    json: bool,
+}
+
+impl Arguments {
+    pub fn run(self, game: GameKind) -> anyhow::Result<ExitCode> {
+        ensure!(
+            !self.exact || game.can_be_solved,
+            "--exact would never end in {}; set a limit",
+            game.name
+        );
+        let (name, text) =
+            (self.file.display(), super::input::read_text(&self.file, FILE_LIMIT_MIB)?);
+        let count = records::count(&text, game);
+        ensure!(count > 0, "{name} holds no position");
+        let mut engine = self.engine(game)?;
+        let (mut progress, mut totals) =
+            (Progress::new(count as u64, "positions"), Totals::default());
+        for loaded in records::read(&text, game) {
+            match loaded.and_then(|loaded| Problem::new(loaded, game)) {
+                Ok(problem) => {
+                    let line = problem.loaded.line;
+                    for repair in &problem.loaded.repairs {
+                        progress.note(&format!("warning: {name}: line {line}: {repair}"));
+                    }
+                    let analysis = problem.analyse(&mut engine, self.limits())?;
+                    totals.add(&analysis);
+                    let describe = if self.json { report::as_json } else { report::as_text };
+                    progress.print(&describe(&problem, &analysis))?;
+                }
+                Err(error) => {
+                    totals.bad += 1;
+                    progress.note(&format!("error: {name}: {error}"));
+                }
+            }
+            progress.advance(1, || totals.tally());
+        }
+        drop(progress);
+        if self.json {
+            note(totals.summary())
+        } else {
+            writeln!(io::stdout(), "{}", totals.summary())?
+        }
+        Ok(if totals.bad == 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+    }
+
+    fn engine(&self, game: GameKind) -> anyhow::Result<Engine> {
+        let mut engine = Engine::new(game)?;
+        (engine.settings.threads, engine.settings.move_overhead) =
+            (self.threads.into(), Duration::ZERO);
+        engine
+            .resize_table(self.hash as usize)
+            .with_context(|| format!("cannot have --hash {}", self.hash))?;
+        if let Some(path) = &self.weights {
+            engine.use_weights(path).map_err(|why| anyhow!("cannot load {path}: {why}"))?;
+        }
+        Ok(engine)
+    }
+
+    fn limits(&self) -> Limits {
+        let move_time = self.movetime.map(Duration::from_millis);
+        let limits =
+            Limits { depth: self.depth, nodes: self.nodes, move_time, ..Limits::default() };
+        match limits.is_bounded() || self.exact {
+            true => limits,
+            false => Limits { move_time: Some(Duration::from_secs(1)), ..limits },
+        }
+    }
+}
