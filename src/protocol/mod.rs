@@ -29,7 +29,7 @@ pub struct Launch {
     pub options: Vec<(String, String)>,
 }
 
-/// What a protocol that takes over from UCI starts with.
+/// What NBoard or GTP starts with.
 struct Client {
     engine: Engine,
     output: Output,
@@ -40,17 +40,15 @@ struct Client {
 
 /// Serves stdin and stdout until `quit` or the end of input.
 pub fn serve(Launch { games, game, protocol, options }: Launch) -> io::Result<()> {
-    let dialect = if let Some(Protocol::Uci(dialect)) = protocol { Some(dialect) } else { None };
-    let successor = protocol.filter(|_| dialect.is_none());
-    let engine = Engine::new(game)?;
-    let mut session =
-        uci::Session::new(engine, games, dialect, Output::new(Box::new(io::stdout())));
-    let choose_othello = |session: &mut uci::Session| {
-        session.set_option("Game", Othello::NAME).map_err(io::Error::other)
+    let othello = GameKind::find(&games, Othello::NAME).map_err(io::Error::other)?;
+    let (game, dialect) = match protocol {
+        None => (game, None),
+        Some(Protocol::Uci(dialect)) => (game, Some(dialect)),
+        // Before the options, since `EvalFile` is for the game in play.
+        Some(Protocol::NBoard | Protocol::Gtp) => (othello, None),
     };
-    if successor.is_some() {
-        choose_othello(&mut session)?;
-    }
+    let output = Output::new(Box::new(io::stdout()));
+    let mut session = uci::Session::new(Engine::new(game)?, games, dialect, output);
     for (name, value) in &options {
         session.set_option(name, value).map_err(io::Error::other)?;
     }
@@ -60,15 +58,24 @@ pub fn serve(Launch { games, game, protocol, options }: Launch) -> io::Result<()
         already_read = from_handshake;
     }
     let lines = input::read_in_background(io::Cursor::new(already_read).chain(io::stdin()))?;
-    let (successor, opening) = match successor {
-        Some(successor) => (successor, None),
-        None => match session.run(&lines)? {
-            Some((successor, line)) => (successor, Some(line)),
-            None => return Ok(()),
+    match protocol {
+        Some(fixed @ (Protocol::NBoard | Protocol::Gtp)) => hand_over(session, fixed, None, lines),
+        None | Some(Protocol::Uci(_)) => match session.run(&lines)? {
+            Some((opened, line)) => hand_over(session, opened, Some(line), lines),
+            None => Ok(()),
         },
-    };
-    choose_othello(&mut session)?;
+    }
+}
+
+/// Goes on in NBoard or GTP, which know only Othello, whatever `Game` has been set to.
+fn hand_over(
+    mut session: uci::Session,
+    protocol: Protocol,
+    opening: Option<InputLine>,
+    lines: Receiver<InputLine>,
+) -> io::Result<()> {
+    session.handler.select_game(Othello::NAME).map_err(io::Error::other)?;
     let (engine, output) = session.into_parts();
     let client = Client { engine, output, opening, lines };
-    if successor == Protocol::Gtp { gtp::serve(client) } else { nboard::serve(client) }
+    if protocol == Protocol::Gtp { gtp::serve(client) } else { nboard::serve(client) }
 }
