@@ -12,6 +12,7 @@ use crate::tree::Opponent;
 
 type Applied = Result<(), String>;
 
+#[derive(Clone, Copy)]
 enum Kind {
     Spin {
         default: i64,
@@ -135,14 +136,10 @@ fn store<T>(setting: &mut T, value: T) -> Applied {
     Ok(())
 }
 
-/// Visits each option of this build, until `visit` returns something.
-fn find_option<T>(
-    game: GameKind,
-    mut visit: impl FnMut(&'static str, &Kind) -> Option<T>,
-) -> Option<T> {
-    let mut tunables = game.tunables.iter().filter(|_| cfg!(feature = "tune"));
-    let fixed = OPTIONS.iter().find_map(|(name, kind)| visit(name, kind));
-    fixed.or_else(|| tunables.find_map(|tunable| visit(tunable.name, &Kind::Tunable(tunable))))
+/// The options of this build.
+fn all(game: GameKind) -> impl Iterator<Item = (&'static str, Kind)> {
+    let tunables = game.tunables.iter().filter(|_| cfg!(feature = "tune"));
+    OPTIONS.iter().copied().chain(tunables.map(|&it| (it.name, Kind::Tunable(it))))
 }
 
 /// The `option` lines of the handshake.
@@ -151,9 +148,8 @@ pub fn declarations(games: &[GameKind], game: GameKind) -> Vec<String> {
     let combo = |default, choices: &[&str]| {
         format!("combo default {default} var {}", choices.join(" var "))
     };
-    let mut lines = Vec::new();
-    find_option(game, |name, kind| {
-        let details = match *kind {
+    let declare = |(name, kind)| {
+        let details = match kind {
             Kind::Spin { default, min, max, .. } => spin(default, min, max),
             Kind::Tunable(it) => spin(it.default.into(), it.min.into(), it.max.into()),
             Kind::Check(_) => "check default false".into(),
@@ -162,10 +158,9 @@ pub fn declarations(games: &[GameKind], game: GameKind) -> Vec<String> {
             Kind::Text(_) => "string default <empty>".into(),
             Kind::Button(_) => "button".into(),
         };
-        lines.push(format!("option name {name} type {details}"));
-        None::<()>
-    });
-    lines
+        format!("option name {name} type {details}")
+    };
+    all(game).map(declare).collect()
 }
 
 /// Each option's name, with its values where those can be listed.
@@ -173,40 +168,33 @@ pub fn option_choices(
     games: &[GameKind],
     game: GameKind,
 ) -> Vec<(&'static str, Vec<&'static str>)> {
-    let mut options = Vec::new();
-    find_option(game, |name, kind| {
-        let choices = match *kind {
-            Kind::Check(_) => vec!["true", "false"],
-            Kind::Combo(choices, _) => choices.to_vec(),
-            Kind::Game => games.iter().map(|game| game.name).collect(),
-            _ => Vec::new(),
-        };
-        options.push((name, choices));
-        None::<()>
-    });
-    options
+    let choices = |kind| match kind {
+        Kind::Check(_) => vec!["true", "false"],
+        Kind::Combo(choices, _) => choices.to_vec(),
+        Kind::Game => games.iter().map(|game| game.name).collect(),
+        _ => Vec::new(),
+    };
+    all(game).map(|(name, kind)| (name, choices(kind))).collect()
 }
 
 /// On an error, the option keeps its value.
 pub fn set(handler: &mut Handler, name: &str, value: &str) -> Applied {
-    let mut names = Vec::new();
-    let applied = find_option(handler.engine.game(), |known, kind| {
-        names.push(known);
-        let explain = |why| format!("option '{known}' is unchanged: {why}");
-        known.eq_ignore_ascii_case(name).then(|| apply(handler, kind, value).map_err(explain))
+    let game = handler.engine.game();
+    let find = |name| all(game).find(|(known, _)| known.eq_ignore_ascii_case(name));
+    if let Some((known, kind)) = find(name) {
+        let applied = apply(handler, kind, value);
+        return applied.map_err(|why| format!("option '{known}' is unchanged: {why}"));
+    }
+    let lacks_keyword = name.rsplit_once(' ').and_then(|(start, last)| {
+        let (known, _) = find(start)?;
+        Some(format!("; did you mean {}?", quoted(&format!("{known} value {last}"))))
     });
-    applied.unwrap_or_else(|| {
-        let lacks_keyword = name.rsplit_once(' ').and_then(|(start, last)| {
-            let known = names.iter().find(|known| known.eq_ignore_ascii_case(start))?;
-            Some(format!("; did you mean {}?", quoted(&format!("{known} value {last}"))))
-        });
-        let hint = lacks_keyword.unwrap_or_else(|| suggestion(name, names));
-        Err(format!("unknown option {}{hint}", quoted(name)))
-    })
+    let hint = lacks_keyword.unwrap_or_else(|| suggestion(name, all(game).map(|(known, _)| known)));
+    Err(format!("unknown option {}{hint}", quoted(name)))
 }
 
-fn apply(handler: &mut Handler, kind: &Kind, value: &str) -> Applied {
-    match *kind {
+fn apply(handler: &mut Handler, kind: Kind, value: &str) -> Applied {
+    match kind {
         Kind::Spin { min, max, set, .. } => set(handler, number(value, min, max)? as usize)?,
         Kind::Tunable(it) => it.set(number(value, it.min.into(), it.max.into())? as i32),
         Kind::Check(set) => set(handler, choice(value, &["true", "false"])? == "true"),
