@@ -80,11 +80,10 @@ impl<S: Searcher> Teams<S> {
 
     fn search_limited(
         &mut self,
-        Assignment { mut request, settings: Settings { elo, .. }, table, control, .. }: Assignment<
-            S,
-        >,
+        Assignment { mut request, settings, table, control, .. }: Assignment<S>,
         on_report: OnReport<S>,
     ) -> Option<Report<MoveOf<S>>> {
+        let elo = settings.elo;
         let has_own_ladder = !S::HANDICAPS.is_empty();
         let ladder = if has_own_ladder { S::HANDICAPS } else { Amateur::<S::Game>::HANDICAPS };
         let handicap = Handicap::at(elo, ladder);

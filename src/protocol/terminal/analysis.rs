@@ -20,6 +20,8 @@ const WHY_TIME: Duration = Duration::from_secs(2);
 const TIME_PER_BRANCHING: Duration = Duration::from_millis(150);
 const USUAL_TREE_PLIES: usize = 3;
 const MOST_TREE_PLIES: usize = 5;
+const TREE_MOVES: usize = 3;
+const TREE_REPLIES: usize = 2;
 
 /// A move, its score for the side that plays it, and the best replies.
 struct Branch {
@@ -72,7 +74,9 @@ impl Session<'_> {
                 }
             },
         );
-        unshown.inspect(|progress| self.say(progress_rows(progress, &game)));
+        if let Some(last) = unshown {
+            self.say(progress_rows(&last, &game));
+        }
         if let Conclusion::Move { best, .. } = conclusion {
             self.say(format!("Best move: {}", style(game.written(&[best]).concat()).bold()));
         }
@@ -124,15 +128,12 @@ impl Session<'_> {
         let written = |word| Ok(game.after([word])?.written_from(game.plies()));
         let asked: Vec<_> = asked.split_whitespace().map(written).collect::<Result<_, String>>()?;
         let progress = self.best_lines(usize::MAX, WHY_TIME)?;
-        let lines = progress.lines.iter().map(|line| (line, game.written(&line.moves)));
-        let is_wanted = |nth, line: &[String]| {
-            nth == 0 || asked.is_empty() || asked.iter().any(|asked| asked[..] == line[..1])
-        };
-        let lines: Vec<_> = lines
-            .enumerate()
-            .filter(|(nth, it)| is_wanted(*nth, &it.1))
-            .map(|(_, it)| it)
-            .collect();
+        let best = &progress.lines[0];
+        let mut lines: Vec<_> =
+            progress.lines.iter().map(|line| (line, game.written(&line.moves))).collect();
+        if !asked.is_empty() {
+            lines.retain(|(line, written)| *line == best || asked.contains(&written[..1].to_vec()));
+        }
         let width = lines.iter().map(|(_, written)| written[0].len()).fold(4, usize::max);
         let (side, depth) = (side_name(&game), progress.depth);
         let heading = format!(
@@ -158,7 +159,7 @@ impl Session<'_> {
                 format!("'tree' takes a depth from 1 to {MOST_TREE_PLIES}, not {}", quoted(plies))
             })?;
         let game = self.open_game()?;
-        let branches = self.branches(&game, plies, 3);
+        let branches = self.branches(&game, plies, TREE_MOVES);
         self.set_game(&game);
         let mut rows = Vec::new();
         draw(&branches?, "", 1, &mut rows);
@@ -182,7 +183,8 @@ impl Session<'_> {
         for Variation { score, moves, .. } in self.best_lines(width, TIME_PER_BRANCHING)?.lines {
             let next = game.after(&moves[..1])?;
             let goes_on = plies > 1 && !self.is_interrupted && next.board().outcome().is_none();
-            let replies = if goes_on { self.branches(&next, plies - 1, 2)? } else { Vec::new() };
+            let replies =
+                if goes_on { self.branches(&next, plies - 1, TREE_REPLIES)? } else { Vec::new() };
             let score = replies.first().map_or(score, |best| (-best.score).seen_from_root(1));
             branches.push(Branch { name: game.written(&moves[..1]).concat(), score, replies });
         }

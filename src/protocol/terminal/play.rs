@@ -14,9 +14,10 @@ use crate::search::{ELO_RANGE, Limits};
 use crate::text::quoted;
 
 const THINKING_TIME: Duration = Duration::from_secs(1);
+const PASS: &str = "pass";
 
 fn must_pass(board: &dyn Board) -> bool {
-    board.legal_moves(Variant::Standard) == ["pass"]
+    board.legal_moves(Variant::Standard) == [PASS]
 }
 
 impl Session<'_> {
@@ -101,25 +102,30 @@ impl Session<'_> {
     /// Takes `game` as the current one, makes the moves that the person has no say in, and shows it.
     pub fn go_on_from(&mut self, game: &Game) {
         self.set_game(game);
-        while let Some(person) = self.person {
-            let (game, board) = (self.game(), self.handler.engine.board());
-            let (mv, news) = if board.outcome().is_some() {
-                break;
-            } else if board.side_to_move() != person {
-                let Conclusion::Move { best, .. } = self.choose_move() else { break };
-                let written = game.written(std::slice::from_ref(&best)).concat();
-                let news = format!("I play {}", style(written).bold());
-                (best.clone(), if best == "pass" { "I have to pass.".into() } else { news })
-            } else if must_pass(board) {
-                ("pass".into(), "You have to pass.".into())
-            } else {
-                break;
-            };
-            let Ok(next) = game.after([mv]) else { break };
+        while let Some((mv, news)) = self.unasked_move()
+            && let Ok(next) = self.game().after([mv])
+        {
             self.set_game(&next);
             self.say(news);
         }
         self.show();
+    }
+
+    /// The engine's move or the person's forced pass, if one is due, and its announcement.
+    fn unasked_move(&mut self) -> Option<(String, String)> {
+        let (person, board) = (self.person?, self.handler.engine.board());
+        if board.outcome().is_some() {
+            return None;
+        }
+        if board.side_to_move() == person {
+            return must_pass(board).then(|| (PASS.into(), "You have to pass.".into()));
+        }
+        let Conclusion::Move { best, .. } = self.choose_move() else { return None };
+        if best == PASS {
+            return Some((best, "I have to pass.".into()));
+        }
+        let written = self.game().written(std::slice::from_ref(&best)).concat();
+        Some((best, format!("I play {}", style(written).bold())))
     }
 
     fn opponents_settings(&self) -> Settings {

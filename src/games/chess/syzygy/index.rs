@@ -11,6 +11,11 @@ use super::MOST_PIECES;
 use super::material::Material;
 use crate::games::chess::rules::{Piece, Role, Square, attacks};
 
+/// The placings of three different pieces, where mirror images count once.
+const SINGLES_PLACINGS: u64 = 31_332;
+/// Likewise of two kings that do not touch.
+const KINGS_PLACINGS: u64 = 462;
+
 pub type Squares = ArrayVec<Square, MOST_PIECES>;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -64,8 +69,8 @@ impl Numbering {
             let before: usize = groups[..group].iter().map(|group| group.pieces).sum();
             groups[group].weight = size;
             size = size.checked_mul(match (group, leaders) {
-                (0, Leaders::Singles) => 31_332,
-                (0, Leaders::Kings) => 462,
+                (0, Leaders::Singles) => SINGLES_PLACINGS,
+                (0, Leaders::Kings) => KINGS_PLACINGS,
                 (0, Leaders::Pawns) => pawn_placings_below(Square::at(file, 7), leader_count),
                 _ => choose(if before < pawns { 48 } else { 64 } - before, groups[group].pieces),
             })?;

@@ -76,21 +76,26 @@ impl Syzygy {
     fn may_cover(&self, position: &Position) -> bool {
         position.occupied().len() <= self.most_pieces && !position.has_castling_rights()
     }
+
+    fn covered_wdl(&self, position: &Position) -> Option<Wdl> {
+        if self.may_cover(position) { self.wdl(position) } else { None }
+    }
 }
 
 impl Tablebases<Position> for Syzygy {
     fn value(&self, position: &Position) -> Option<Ordering> {
-        self.may_cover(position).then(|| self.wdl(position))?.map(Wdl::result)
+        self.covered_wdl(position).map(Wdl::result)
     }
 
     fn rate(&self, record: &Record<Position>, moves: &[Move]) -> Option<Ratings<Move>> {
-        let by_tables =
-            || self.rate_by_dtz(record, moves).or_else(|| self.rate_by_wdl(record, moves));
-        self.may_cover(record.position()).then(by_tables)?
+        if !self.may_cover(record.position()) {
+            return None;
+        }
+        self.rate_by_dtz(record, moves).or_else(|| self.rate_by_wdl(record, moves))
     }
 
     fn describe(&self, position: &Position) -> Option<String> {
-        let wdl = self.may_cover(position).then(|| self.wdl(position))??;
+        let wdl = self.covered_wdl(position)?;
         let value = ["loss", "blessed loss", "draw", "cursed win", "win"][wdl as usize];
         let distance = self.dtz(position).map(|dtz| format!(", DTZ {dtz}"));
         Some(format!("{value}{}", distance.unwrap_or_default()))
