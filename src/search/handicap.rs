@@ -10,13 +10,13 @@ pub const ELO_RANGE: RangeInclusive<u32> = 600..=2700;
 /// A rung of the ladder from the weakest level to the strongest.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Handicap {
-    pub elo: u32,
+    elo: u32,
     /// For each move.
     pub nodes: u64,
     /// The greatest error of an evaluation, in the searcher's own unit.
     pub noise: f64,
     /// The chance that a move goes unnoticed.
-    pub oversight: f64,
+    oversight: f64,
 }
 
 impl Handicap {

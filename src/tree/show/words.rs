@@ -25,7 +25,7 @@ pub fn printable(text: impl Display) -> String {
 }
 
 /// [`printable`], and at most `longest` characters.
-pub fn shortened(text: impl Display, longest: usize) -> String {
+fn shortened(text: impl Display, longest: usize) -> String {
     let text = printable(format_args!("{text:.0$}", longest + 1));
     if text.chars().count() <= longest { text } else { format!("{text:.0$}…", longest - 1) }
 }
@@ -123,7 +123,7 @@ impl Solution<'_> {
         }
     }
 
-    pub(super) fn method(&self) -> &'static str {
+    fn method(&self) -> &'static str {
         match self.algorithm {
             Algorithm::Minimax => "Minimax",
             Algorithm::Negamax => "Negamax",
@@ -169,7 +169,7 @@ impl Report<'_> {
         chance.map(wins).into_iter().chain(hidden).collect()
     }
 
-    pub(super) fn hidden_nodes(&self) -> usize {
+    fn hidden_nodes(&self) -> usize {
         self.tree.size() - self.items.len()
     }
 

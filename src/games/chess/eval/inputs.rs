@@ -4,7 +4,7 @@ use crate::game::Side;
 use crate::games::chess::rules::{Bitboard, Piece, Position, Role, Square};
 
 /// A piece is left alone, attacked but covered, or liable to be won.
-pub const PLIGHTS: usize = 3;
+const PLIGHTS: usize = 3;
 /// The inputs for one plight.
 pub const PLACINGS: usize = Piece::COUNT * 64;
 pub const INPUTS: usize = PLIGHTS * PLACINGS;

@@ -34,7 +34,7 @@ impl Material {
     }
 
     /// The same with the colours exchanged.
-    pub fn swapped(self) -> Self {
+    fn swapped(self) -> Self {
         Self([self.0[1], self.0[0]])
     }
 
