@@ -8,7 +8,7 @@ use console::style;
 use super::game::Game;
 use super::session::Session;
 use super::words::{self, SCORE_WIDTH};
-use crate::engine::{Conclusion, Event, Order, Progress, Variation};
+use crate::engine::{Conclusion, Event, Order, Progress, Summary, Variation};
 use crate::game::{Score, Variant};
 use crate::protocol::uci::Go;
 use crate::search::Limits;
@@ -20,6 +20,8 @@ const WHY_TIME: Duration = Duration::from_secs(2);
 const TIME_PER_BRANCHING: Duration = Duration::from_millis(150);
 const USUAL_TREE_PLIES: usize = 3;
 const MOST_TREE_PLIES: usize = 5;
+const TREE_MOVES: usize = 3;
+const TREE_REPLIES: usize = 2;
 
 /// A move, its score for the side that plays it, and the best replies.
 struct Branch {
@@ -31,7 +33,7 @@ struct Branch {
 impl Session<'_> {
     /// The game, unless there is nothing left to search in it.
     fn open_game(&self) -> Result<Game, String> {
-        let (game, board) = (self.game(), self.handler.engine.player().board());
+        let (game, board) = (self.game(), self.handler.engine.board());
         match board.outcome().filter(|_| board.legal_moves(Variant::Standard).is_empty()) {
             Some(outcome) => {
                 Err(format!("the game is over: {}", words::result(outcome, game.kind)))
@@ -72,7 +74,9 @@ impl Session<'_> {
                 }
             },
         );
-        unshown.inspect(|progress| self.say(progress_rows(progress, &game)));
+        if let Some(last) = unshown {
+            self.say(progress_rows(&last, &game));
+        }
         if let Conclusion::Move { best, .. } = conclusion {
             self.say(format!("Best move: {}", style(game.written(&[best]).concat()).bold()));
         }
@@ -101,17 +105,13 @@ impl Session<'_> {
         (settings.lines, settings.limits_strength) = (lines, false);
         (settings.opponent, settings.move_overhead) = (Opponent::Perfect, Duration::ZERO);
         let limits = Limits { move_time: Some(time), ..Limits::default() };
-        let (order, mut last) = (Order { limits, ..Order::default() }, None);
+        let mut summary = Summary::default();
         self.run_job(
-            |engine, control| engine.start_search_as(settings, order, control),
+            |engine, control| engine.start_search_as(settings, limits.into(), control),
             false,
-            |_, event| {
-                if let Event::Progress(progress) = event {
-                    last = Some(progress);
-                }
-            },
+            |_, event| summary.add(event),
         );
-        last.ok_or_else(|| "the search found no move".into())
+        summary.progress.ok_or_else(|| "the search found no move".into())
     }
 
     pub fn hint(&mut self) -> Result<(), String> {
@@ -128,15 +128,12 @@ impl Session<'_> {
         let written = |word| Ok(game.after([word])?.written_from(game.plies()));
         let asked: Vec<_> = asked.split_whitespace().map(written).collect::<Result<_, String>>()?;
         let progress = self.best_lines(usize::MAX, WHY_TIME)?;
-        let lines = progress.lines.iter().map(|line| (line, game.written(&line.moves)));
-        let is_wanted = |nth, line: &[String]| {
-            nth == 0 || asked.is_empty() || asked.iter().any(|asked| asked[..] == line[..1])
-        };
-        let lines: Vec<_> = lines
-            .enumerate()
-            .filter(|(nth, it)| is_wanted(*nth, &it.1))
-            .map(|(_, it)| it)
-            .collect();
+        let best = &progress.lines[0];
+        let mut lines: Vec<_> =
+            progress.lines.iter().map(|line| (line, game.written(&line.moves))).collect();
+        if !asked.is_empty() {
+            lines.retain(|(line, written)| *line == best || asked.contains(&written[..1].to_vec()));
+        }
         let width = lines.iter().map(|(_, written)| written[0].len()).fold(4, usize::max);
         let (side, depth) = (side_name(&game), progress.depth);
         let heading = format!(
@@ -162,7 +159,7 @@ impl Session<'_> {
                 format!("'tree' takes a depth from 1 to {MOST_TREE_PLIES}, not {}", quoted(plies))
             })?;
         let game = self.open_game()?;
-        let branches = self.branches(&game, plies, 3);
+        let branches = self.branches(&game, plies, TREE_MOVES);
         self.set_game(&game);
         let mut rows = Vec::new();
         draw(&branches?, "", 1, &mut rows);
@@ -186,7 +183,8 @@ impl Session<'_> {
         for Variation { score, moves, .. } in self.best_lines(width, TIME_PER_BRANCHING)?.lines {
             let next = game.after(&moves[..1])?;
             let goes_on = plies > 1 && !self.is_interrupted && next.board().outcome().is_none();
-            let replies = if goes_on { self.branches(&next, plies - 1, 2)? } else { Vec::new() };
+            let replies =
+                if goes_on { self.branches(&next, plies - 1, TREE_REPLIES)? } else { Vec::new() };
             let score = replies.first().map_or(score, |best| (-best.score).seen_from_root(1));
             branches.push(Branch { name: game.written(&moves[..1]).concat(), score, replies });
         }
