@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use crate::text::quoted;
 
 pub const HEADER_BYTES: usize = 32;
+const DRAFT: &str = ".part";
 
 pub struct Format {
     pub magic: &'static [u8; 8],
@@ -87,9 +88,15 @@ pub fn with_suffix(path: &Path, suffix: &str) -> PathBuf {
     name.into()
 }
 
+/// Fails now where [`replace`] would fail after long work for want of a folder or a permission.
+pub fn check_replaceable(path: &Path) -> io::Result<()> {
+    let draft = with_suffix(path, DRAFT);
+    File::create(&draft).map(drop).and_then(|()| fs::remove_file(&draft))
+}
+
 /// Replaces a file so that a kill or a full disk leaves either the old one or the new one.
 pub fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    let draft = with_suffix(path, ".part");
+    let draft = with_suffix(path, DRAFT);
     let written = File::create(&draft).and_then(|mut file| {
         file.write_all(bytes)?;
         file.sync_all()

@@ -75,6 +75,9 @@ fn self_play_continues_a_cut_run_to_the_same_file_in_any_game() {
         fs::write(scratch.path().join(game), &whole[..whole.len() - 3]).unwrap();
         assert!(stdout(&plyward(scratch.path(), &command).success()).starts_with("1 games and "));
         assert_eq!(fs::read(scratch.path().join(game)).unwrap(), whole);
+        fs::write(scratch.path().join(game), &whole[..5]).unwrap();
+        plyward(scratch.path(), &command).success();
+        assert_eq!(fs::read(scratch.path().join(game)).unwrap(), whole);
     }
 }
 
@@ -186,7 +189,7 @@ fn a_slip_of_the_hand_costs_no_file() {
         ("train v1.weights --out new", "not a file of self-play games"),
         ("train v1.games --game tictactoe --out new", "no evaluation to train"),
         ("train v1.games --from wide.weights --hidden 32 --out new", "cannot narrow the 64 units"),
-        ("train v1.games --out no/folder", "cannot write no/folder"),
+        ("train v1.games --out no/folder", "cannot write no/folder: "),
         ("selfplay --games 1 --out v1.weights", "not a file of self-play games"),
         ("selfplay --games 1 --game othello --out v1.games", "for the game 'chess'"),
     ] {

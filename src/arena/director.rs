@@ -6,7 +6,6 @@ use std::time::{Duration, Instant};
 
 use crossbeam_channel::{Receiver, Sender, unbounded};
 
-use super::entrant::Protocol;
 use super::folder::Folder;
 use super::openings::{Book, Openings};
 use super::player::{Launcher, Player};
@@ -16,6 +15,7 @@ use super::schedule::{Fixture, Round, Schedule};
 use super::worker::{Played, Worker};
 use super::{Error, Settings, chart, process};
 use crate::engine::GameKind;
+use crate::protocol::Protocol;
 
 const TICK: Duration = Duration::from_millis(100);
 const PLOT_INTERVAL: Duration = Duration::from_secs(10);

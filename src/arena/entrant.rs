@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use super::clock::{LONGEST_SECONDS, TimeControl, in_seconds};
 use super::keys::{self, Key};
+use crate::protocol::Protocol;
 
 const KEYS: [&str; 12] = [
     "cmd",
@@ -31,28 +32,6 @@ pub struct Entrant {
     pub protocol: Protocol,
     pub options: Vec<OptionSetting>,
     pub limits: Limits,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Protocol {
-    #[default]
-    Uci,
-    Ugi,
-    Gtp,
-    NBoard,
-}
-
-impl Protocol {
-    const ALL: [Self; 4] = [Self::Uci, Self::Ugi, Self::Gtp, Self::NBoard];
-
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Uci => "uci",
-            Self::Ugi => "ugi",
-            Self::Gtp => "gtp",
-            Self::NBoard => "nboard",
-        }
-    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

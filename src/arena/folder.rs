@@ -5,7 +5,7 @@
 //! again.
 
 use std::fs::{self, File, TryLockError};
-use std::io::{self, BufRead, BufReader, Read, Write};
+use std::io::{self, BufRead, BufReader, Read, Seek, Write};
 use std::path::{Path, PathBuf};
 
 use super::Error;
@@ -76,18 +76,25 @@ impl Folder {
         if let Err(TryLockError::WouldBlock) = journal.file.try_lock() {
             return Err(journal.refusal("another match is running in it"));
         }
-        let is_new = !has_content(&journal.path);
-        if is_new {
+        let (header, mut beginning) = (journal::header(terms), Vec::new());
+        let read = (&journal.file).take(header.len() as u64).read_to_end(&mut beginning);
+        read.and_then(|_| journal.file.rewind()).map_err(failure("read", &journal.path))?;
+        // A full disk may have cut even the first line short.
+        let missing = header.as_bytes().strip_prefix(&beginning[..]).unwrap_or_default();
+        let whole = if !missing.is_empty() && !has_content(&games_path) {
+            journal.cut(0)?;
             Log::open(games_path.clone())?;
-            journal.append(&journal::header(terms))?;
-        }
-        let lengths = (!is_new).then(|| replay(&journal, &games_path, terms, schedule, openings));
-        let lengths = lengths.transpose()?;
-        let folder =
+            journal.append(&header)?;
+            None
+        } else {
+            Some(replay(&journal, &games_path, terms, schedule, openings)?)
+        };
+        let mut folder =
             Self { journal, games: Log::open(games_path)?, plot: path.join("progress.svg") };
-        if let Some([journal_length, games_length]) = lengths {
-            folder.games.cut(games_length)?;
-            folder.journal.cut(journal_length)?;
+        if let Some(whole) = whole {
+            folder.games.cut(whole.games_length)?;
+            folder.journal.cut(whole.journal_length)?;
+            folder.journal.append(if whole.ends_its_line { "" } else { "\n" })?;
         }
         Ok(folder)
     }
@@ -107,21 +114,28 @@ impl Folder {
     }
 }
 
-/// Returns how much of the journal and of the games file is whole.
+/// How much of the two files is sound.
+struct Whole {
+    journal_length: u64,
+    games_length: u64,
+    /// An editor may have dropped the journal's last line end.
+    ends_its_line: bool,
+}
+
 fn replay(
     journal: &Log,
     games_path: &Path,
     terms: &Terms,
     schedule: &mut Schedule,
     openings: &mut Openings,
-) -> Result<[u64; 2], Error> {
+) -> Result<Whole, Error> {
     let mut reader = BufReader::new(&journal.file);
-    let mut whole_line = || {
+    let mut next_line = || {
         let mut line = Vec::new();
         reader.read_until(b'\n', &mut line).map_err(failure("read", &journal.path))?;
-        Ok::<_, Error>(line.ends_with(b"\n").then_some(line))
+        Ok::<_, Error>(line)
     };
-    let header = whole_line()?.unwrap_or_default();
+    let header = next_line()?;
     journal::check_header(&header, terms).map_err(|cause| journal.refusal(cause))?;
     let mut games = BufReader::new(File::open(games_path).map_err(failure("read", games_path))?);
     let mut record = |bytes| {
@@ -129,22 +143,32 @@ fn replay(
         let read = games.by_ref().take(bytes).read_to_end(&mut record);
         read.map(|_| record).map_err(failure("read", games_path))
     };
-    let changed = |from| {
-        journal.refusal(format!("{} has been changed after byte {from}", games_path.display()))
-    };
+    let games_path = games_path.display();
+    let changed =
+        |from| journal.refusal(format!("{games_path} has been changed after byte {from}"));
     let (mut journal_length, mut games_length) = (header.len() as u64, 0);
+    let mut ends_its_line = header.ends_with(b"\n");
     for number in 2_u64.. {
-        let Some(text) = whole_line()? else { break };
+        let text = next_line()?;
         let damaged = || journal.refusal(format!("line {number} is damaged"));
-        match Line::parse(&text, schedule.standings().len()).ok_or_else(damaged)? {
-            Line::Round(round) => {
+        match Line::parse(&text, schedule.standings().len()) {
+            None if !text.ends_with(b"\n") => break,
+            None if text.trim_ascii().is_empty() => {}
+            None => return Err(damaged()),
+            Some(Line::Round(round)) => {
                 openings.recall(&round.opening).map_err(|_| damaged())?;
                 schedule.add_round(&round);
             }
-            Line::Game { result, bytes, checksum } => {
+            Some(Line::Game { result, bytes, checksum }) => {
                 let record = record(bytes)?;
                 if (record.len() as u64) < bytes {
-                    break;
+                    if next_line()?.trim_ascii().is_empty() {
+                        break;
+                    }
+                    return Err(journal.refusal(format!(
+                        "{games_path} lacks the games from line {number} on, which are played \
+                         again only if those lines are deleted"
+                    )));
                 } else if crc32fast::hash(&record) != checksum {
                     return Err(changed(games_length));
                 } else if !schedule.add_result(result) {
@@ -154,9 +178,10 @@ fn replay(
             }
         }
         journal_length += text.len() as u64;
+        ends_its_line = text.ends_with(b"\n");
     }
     if record(1)?.is_empty() {
-        Ok([journal_length, games_length])
+        Ok(Whole { journal_length, games_length, ends_its_line })
     } else {
         Err(changed(games_length))
     }

@@ -2,13 +2,13 @@
 
 use std::path::Path;
 
-use super::entrant::Protocol;
 use super::folder::Folder;
 use super::openings::Openings;
 use super::options::Declared;
 use super::schedule::Schedule;
 use super::{Report, Sprt, chart, nboard, uci};
 use crate::engine::GameKind;
+use crate::protocol::Protocol;
 use crate::records::MoveNote;
 
 /// Reads a line as each kind of thing that an engine says.

@@ -4,6 +4,7 @@ use serde_json::{Map, Value, json};
 
 use super::schedule::{Fixture, GameResult, Round};
 use crate::game::Side;
+use crate::text::{decode, utf16_of};
 
 const FORMAT: &str = "plyward-match";
 const VERSION: u64 = 1;
@@ -19,7 +20,10 @@ pub fn header(terms: &Terms) -> String {
 
 /// Refuses the header of anything but a match on these terms.
 pub fn check_header(line: &[u8], terms: &Terms) -> Result<(), String> {
-    let header: Value = serde_json::from_slice(line).unwrap_or_default();
+    if utf16_of(line).is_some() {
+        return Err("it has been saved as UTF-16 instead of UTF-8".into());
+    }
+    let header: Value = serde_json::from_str(&decode(line)).unwrap_or_default();
     let stored = header["settings"].as_object().filter(|_| header["format"] == FORMAT);
     let stored = stored.ok_or("it is not the journal of a match")?;
     if header["version"] != VERSION {

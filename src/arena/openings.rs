@@ -8,6 +8,7 @@ use super::Error;
 use crate::engine::{Board, GameKind, Spelling, Transcript};
 use crate::game::{Variant, mix};
 use crate::records;
+use crate::text::content_lines;
 
 /// The distinct, playable openings of a file.
 pub struct Book {
@@ -69,8 +70,13 @@ impl Book {
             return Err(Error(format!("it holds no opening that can be played on{hint}")));
         }
         let cut = plies.map(|plies| format!(", cut at {plies} plies")).unwrap_or_default();
-        let identity =
-            format!("a file with checksum {:08x}{cut}", crc32fast::hash(text.as_bytes()));
+        // However the lines are ended or spaced out, it is the same book.
+        let mut checksum = crc32fast::Hasher::new();
+        for line in content_lines(text) {
+            checksum.update(line.as_bytes());
+            checksum.update(b"\n");
+        }
+        let identity = format!("a file with checksum {:08x}{cut}", checksum.finalize());
         let warnings =
             [repaired, finished, repeated].into_iter().filter_map(Oddity::warning).collect();
         Ok(Self { openings, variant, identity, warnings })

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant, SystemTime};
 
 use super::Error;
 use super::clock::Clock;
-use super::entrant::{Entrant, OptionSetting, Protocol};
+use super::entrant::{Entrant, OptionSetting};
 use super::gtp::GtpPlayer;
 use super::nboard::NBoardPlayer;
 use super::process::{Fault, Process};
@@ -15,6 +15,7 @@ use super::uci::UciPlayer;
 use crate::engine::GameKind;
 use crate::game::{Game, Side, Variant};
 use crate::games::othello::Othello;
+use crate::protocol::Protocol;
 use crate::records::MoveNote;
 
 pub trait Player: Send {

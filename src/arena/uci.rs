@@ -9,12 +9,13 @@ use nom::combinator::value;
 use nom::sequence::preceded;
 use nom::{IResult, Parser};
 
-use super::entrant::{Entrant, Protocol};
+use super::entrant::Entrant;
 use super::options::Declared;
 use super::player::{Player, Started, Turn, failed_greeting};
 use super::process::{Fault, Process};
 use crate::engine::GameKind;
 use crate::game::{Score, Side, Variant};
+use crate::protocol::Protocol;
 use crate::records::MoveNote;
 use crate::text::quoted;
 

@@ -12,11 +12,12 @@ mod spsa;
 mod train;
 mod tree;
 
-use std::io::{self, Write};
+use std::io;
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
+use self::progress::note;
 use crate::catalog;
 use crate::engine::GameKind;
 use crate::protocol::{self, Launch, Protocol};
@@ -82,17 +83,24 @@ fn thread_count(asked: Option<u16>) -> usize {
 /// Runs the `plyward` program with the arguments of this process.
 pub fn run() -> ExitCode {
     env_logger::Builder::from_env(env_logger::Env::new().default_filter_or("off")).init();
-    dispatch(Arguments::parse_from(genfens::split_command(std::env::args_os()))).unwrap_or_else(
-        |error| {
-            let cause = error.root_cause().downcast_ref::<io::Error>();
-            if cause.is_some_and(|cause| cause.kind() == io::ErrorKind::BrokenPipe) {
-                // Whoever was reading has what they wanted.
-                return ExitCode::SUCCESS;
+    let arguments = Arguments::parse_from(genfens::split_command(std::env::args_os()));
+    if arguments.command.is_some() && (arguments.protocol.is_some() || !arguments.option.is_empty())
+    {
+        let conflict = "--protocol and --option are for the daemon, and go with no subcommand";
+        Arguments::command().error(clap::error::ErrorKind::ArgumentConflict, conflict).exit();
+    }
+    dispatch(arguments).unwrap_or_else(|error| {
+        match error.root_cause().downcast_ref::<io::Error>().map(io::Error::kind) {
+            // Whoever was reading has what they wanted.
+            Some(io::ErrorKind::BrokenPipe) => return ExitCode::SUCCESS,
+            // Every other file is named where it is written.
+            Some(io::ErrorKind::StorageFull) if error.chain().len() == 1 => {
+                note(format_args!("error: cannot write to stdout: {error}"));
             }
-            let _ = writeln!(io::stderr(), "error: {error:#}");
-            ExitCode::FAILURE
-        },
-    )
+            _ => note(format_args!("error: {error:#}")),
+        }
+        ExitCode::FAILURE
+    })
 }
 
 fn dispatch(arguments: Arguments) -> anyhow::Result<ExitCode> {

@@ -37,6 +37,7 @@ impl Arguments {
         let name = self.weights.display();
         let mut weights = StoredWeights::read(&self.weights)
             .map_err(|why| anyhow!("cannot load {name}: {why}"))?;
+        stored::check_replaceable(&self.weights).with_context(|| format!("cannot write {name}"))?;
         let failure = || format!("cannot read {}", self.data.display());
         let mut games = GamesReader::new(super::input::open(&self.data)?, Othello::NAME)
             .with_context(failure)?;

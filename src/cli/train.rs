@@ -133,7 +133,7 @@ impl Arguments {
         parameters: Option<Vec<f32>>,
         origin: u64,
     ) -> anyhow::Result<ExitCode> {
-        self.refuse_to_replace_other_files()?;
+        self.check_destination()?;
         let data = self.read_data::<M>()?;
         let (positions, epochs) = (data.training.len() as u64, self.epochs as usize);
         let Self { rate, weight_decay, seed, .. } = *self;
@@ -176,15 +176,15 @@ impl Arguments {
         Ok(ExitCode::SUCCESS)
     }
 
-    /// A slip in `--out` must not cost hours of self-play.
-    fn refuse_to_replace_other_files(&self) -> anyhow::Result<()> {
+    /// A slip in `--out` must cost neither hours of self-play nor an epoch.
+    fn check_destination(&self) -> anyhow::Result<()> {
         let failure = || format!("cannot write {}", self.out.display());
         if self.out.exists() {
             let start = stored::read_start(&self.out, 8).with_context(failure)?;
             let is_replaceable = start.is_empty() || start == network::FORMAT.magic;
             ensure!(is_replaceable, "{}: it exists, and is not a file of weights", failure());
         }
-        Ok(())
+        stored::check_replaceable(&self.out).with_context(failure)
     }
 
     fn read_data<M: Model>(&self) -> anyhow::Result<Dataset<M>> {

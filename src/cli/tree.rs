@@ -11,12 +11,13 @@ use clap::ValueEnum;
 use clap::builder::RangedU64ValueParser;
 
 use super::input::read_text;
+use super::progress::note;
 use crate::catalog::{self, GameTask};
 use crate::engine::GameKind;
 use crate::game::{Game, Notation, Record, Side};
 use crate::games::tree::TreeGame;
 use crate::search::Searcher;
-use crate::text::quoted;
+use crate::text::{content_lines, quoted};
 use crate::tree::{self, Algorithm, Extras, Format, Frontier, Opponent, Report, Solution, Tree};
 
 /// Fill in a game tree, or that of a position, and show the reasoning
@@ -82,7 +83,7 @@ pub fn run(arguments: Arguments, game: Option<GameKind>) -> anyhow::Result<ExitC
     let is_position = arguments.input.split_whitespace().next() == Some("startpos");
     let game = game.or_else(|| is_position.then(|| catalog::games()[0]));
     if let Some(conflict) = arguments.conflict(game) {
-        let _ = writeln!(io::stderr(), "error: {conflict}");
+        note(format_args!("error: {conflict}"));
         return Ok(ExitCode::from(2));
     }
     let worker = thread::Builder::new().stack_size(tree::STACK_BYTES);
@@ -115,7 +116,7 @@ impl Arguments {
         let tree = self.load(game, &mut warnings)?;
         let algorithm = self.algorithm(&tree, &mut warnings);
         for warning in warnings {
-            let _ = writeln!(io::stderr(), "warning: {warning}");
+            note(format_args!("warning: {warning}"));
         }
         let mut solution = Solution::new(&tree, algorithm);
         if self.opponent == Opponent::Random {
@@ -214,8 +215,9 @@ impl GameTask for Unfold<'_> {
 /// Reads what would follow `position` in the daemon. The word `fen` may be left out.
 fn record<G: Notation>(text: &str, warnings: &mut Vec<String>) -> anyhow::Result<Record<G>> {
     let is = |word: &str, wanted| word.eq_ignore_ascii_case(wanted);
-    let mut words =
-        text.split_whitespace().skip_while(|word| is(word, "position") || is(word, "fen"));
+    let mut words = content_lines(text)
+        .flat_map(str::split_whitespace)
+        .skip_while(|word| is(word, "position") || is(word, "fen"));
     let position: Vec<_> = words.by_ref().take_while(|word| !is(word, "moves")).collect();
     let mut record = Record::new(match position[..] {
         [word] if is(word, "startpos") => G::start(),

@@ -12,7 +12,7 @@ use nom::{IResult, Parser};
 
 use crate::game::{Score, Side};
 use crate::search::Bound;
-use crate::stored::{Format, FormatError, HEADER_BYTES};
+use crate::stored::{self, Format, FormatError, HEADER_BYTES};
 
 pub const FORMAT: Format =
     Format { magic: b"PLYWGAME", version: 1, description: "a file of self-play games" };
@@ -199,6 +199,9 @@ impl GamesWriter {
     /// Opens a file for more games, and returns the ids of those that it has. The remains of a
     /// game that a kill cut short are dropped.
     pub fn open(path: &Path, game: &'static str) -> Result<(Self, HashSet<u64>), GamesError> {
+        if path.exists() {
+            stored::open_regular(path)?;
+        }
         let mut file =
             File::options().read(true).write(true).create(true).truncate(false).open(path)?;
         // A file system without locks still takes games.

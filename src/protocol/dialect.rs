@@ -1,22 +1,23 @@
 //! Which protocol a client speaks.
 
-use super::uci::Dialect;
 use super::{gtp, nboard};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Protocol {
-    Uci(Dialect),
+    #[default]
+    Uci,
+    Ugi,
     NBoard,
     Gtp,
 }
 
 impl Protocol {
-    pub const ALL: [Self; 4] =
-        [Self::Uci(Dialect::Uci), Self::Uci(Dialect::Ugi), Self::NBoard, Self::Gtp];
+    pub const ALL: [Self; 4] = [Self::Uci, Self::Ugi, Self::Gtp, Self::NBoard];
 
     pub fn name(self) -> &'static str {
         match self {
-            Self::Uci(dialect) => dialect.name(),
+            Self::Uci => "uci",
+            Self::Ugi => "ugi",
             Self::NBoard => "nboard",
             Self::Gtp => "gtp",
         }

@@ -1,16 +1,17 @@
 //! The thread that reads lines, whatever bytes they hold.
 
-use std::io::{self, BufRead, BufReader, Read};
+use std::io::{self, BufRead, BufReader, Read, Write};
 use std::thread;
 use std::time::Instant;
 
 use crossbeam_channel::{Receiver, Sender, bounded};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
+use super::output;
 use crate::text;
 
 /// The longest chess game takes 0.1 MiB; only a game tree as a position comes near this.
-pub const LONGEST_LINE_MEBIBYTES: usize = 32;
+const LONGEST_LINE_MEBIBYTES: usize = 32;
 
 /// While this many commands wait for a search, no more are read, so endless input takes no more
 /// memory.
@@ -23,12 +24,18 @@ pub struct InputLine {
     pub received: Instant,
 }
 
+impl InputLine {
+    pub fn too_long() -> String {
+        format!("the line is longer than {LONGEST_LINE_MEBIBYTES} MiB")
+    }
+}
+
 /// The channel closes at the end of input.
 pub fn read_in_background(source: impl Read + Send + 'static) -> io::Result<Receiver<InputLine>> {
-    let (sender, receiver) = bounded(8);
+    let (sender, receiver) = bounded(1024);
     thread::Builder::new().name("input".into()).spawn(move || {
         if let Err(error) = read_lines(BufReader::new(source), &sender) {
-            log::warn!("input ended: {error}");
+            let _ = writeln!(io::stderr(), "warning: cannot read stdin any further: {error}");
         }
     })?;
     Ok(receiver)
@@ -49,6 +56,9 @@ fn read_lines(mut source: impl BufRead, lines: &Sender<InputLine>) -> io::Result
         }
         let text = text::decode(&bytes).trim().to_owned();
         log::debug!("> {text}");
+        if text.trim_start_matches(char::is_numeric).trim_start().eq_ignore_ascii_case("quit") {
+            output::exit_if_unread();
+        }
         if lines.send(InputLine { text, is_too_long, received: Instant::now() }).is_err() {
             break;
         }

@@ -8,13 +8,14 @@ mod output;
 mod terminal;
 pub mod uci;
 
-use std::io::{self, Read};
+use std::io::{self, Read, Write};
 
 use crossbeam_channel::Receiver;
 pub use dialect::Protocol;
 
 use self::input::InputLine;
 use self::output::Output;
+use self::uci::{Change, Dialect, Fault, Handler};
 use crate::engine::{Engine, GameKind};
 use crate::game::Game;
 use crate::games::othello::Othello;
@@ -43,25 +44,32 @@ pub fn serve(Launch { games, game, protocol, options }: Launch) -> io::Result<()
     let othello = GameKind::find(&games, Othello::NAME).map_err(io::Error::other)?;
     let (game, dialect) = match protocol {
         None => (game, None),
-        Some(Protocol::Uci(dialect)) => (game, Some(dialect)),
+        Some(Protocol::Uci) => (game, Some(Dialect::Uci)),
+        Some(Protocol::Ugi) => (game, Some(Dialect::Ugi)),
         // Before the options, since `EvalFile` is for the game in play.
         Some(Protocol::NBoard | Protocol::Gtp) => (othello, None),
     };
     let output = Output::new(Box::new(io::stdout()));
-    let mut session = uci::Session::new(Engine::new(game)?, games, dialect, output);
-    for (name, value) in &options {
-        session.set_option(name, value).map_err(io::Error::other)?;
+    let mut handler = Handler::new(Engine::new(game)?, games, dialect, output);
+    for (name, value) in options {
+        // On stderr, since the protocol is not yet known.
+        for fault in handler.apply(Change::SetOption { name, value }) {
+            match fault {
+                Fault::Warning(warning) => _ = writeln!(io::stderr(), "warning: {warning}"),
+                Fault::Error(error) => return Err(io::Error::other(error)),
+            }
+        }
     }
     let mut already_read = String::new();
     if protocol.is_none() && terminal::is_attached() {
-        let Some(from_handshake) = terminal::converse(&mut session.handler)? else { return Ok(()) };
+        let Some(from_handshake) = terminal::converse(&mut handler)? else { return Ok(()) };
         already_read = from_handshake;
     }
     let lines = input::read_in_background(io::Cursor::new(already_read).chain(io::stdin()))?;
     match protocol {
-        Some(fixed @ (Protocol::NBoard | Protocol::Gtp)) => hand_over(session, fixed, None, lines),
-        None | Some(Protocol::Uci(_)) => match session.run(&lines)? {
-            Some((opened, line)) => hand_over(session, opened, Some(line), lines),
+        Some(fixed @ (Protocol::NBoard | Protocol::Gtp)) => hand_over(handler, fixed, None, lines),
+        _ => match uci::Session::new(&mut handler).run(&lines)? {
+            Some((opened, line)) => hand_over(handler, opened, Some(line), lines),
             None => Ok(()),
         },
     }
@@ -69,13 +77,12 @@ pub fn serve(Launch { games, game, protocol, options }: Launch) -> io::Result<()
 
 /// Goes on in NBoard or GTP, which know only Othello, whatever `Game` has been set to.
 fn hand_over(
-    mut session: uci::Session,
+    mut handler: Handler,
     protocol: Protocol,
     opening: Option<InputLine>,
     lines: Receiver<InputLine>,
 ) -> io::Result<()> {
-    session.handler.select_game(Othello::NAME).map_err(io::Error::other)?;
-    let (engine, output) = session.into_parts();
-    let client = Client { engine, output, opening, lines };
+    handler.select_game(Othello::NAME).map_err(io::Error::other)?;
+    let client = Client { engine: handler.engine, output: handler.output, opening, lines };
     if protocol == Protocol::Gtp { gtp::serve(client) } else { nboard::serve(client) }
 }

@@ -8,7 +8,7 @@ use nom::multi::many0;
 use nom::sequence::{delimited, preceded};
 use nom::{IResult, Parser};
 
-use super::{Entry, MoveNote, Problem, Scoresheet, Termination, defused};
+use super::{Entry, MoveNote, Problem, Scoresheet, Termination, content_lines, defused};
 use crate::game::Side;
 use crate::text::quoted;
 
@@ -16,7 +16,9 @@ const OPEN: &str = "(;";
 
 /// Archives put a count before each record.
 pub(super) fn is_format_of(text: &str) -> bool {
-    text.trim_start_matches(|c: char| c.is_whitespace() || c.is_ascii_digit()).starts_with(OPEN)
+    let is_count = |c: char| c.is_whitespace() || c.is_ascii_digit();
+    let mut lines = content_lines(text).map(|line| line.trim_start_matches(is_count));
+    lines.find(|line| !line.is_empty()).is_some_and(|line| line.starts_with(OPEN))
 }
 
 pub(super) fn entries(text: &str) -> impl Iterator<Item = Result<Entry<'_>, Problem<'_>>> {

@@ -1,23 +1,20 @@
 //! One entry a line: a position (FEN, EPD, OBF), a move list, or what follows UCI's `position`.
 
-use nom::bytes::complete::{tag_no_case, take_till1};
-use nom::character::complete::{char, digit1, satisfy, space1};
+use nom::bytes::complete::{tag_no_case, take_till1, take_while1};
+use nom::character::complete::{char, digit1, satisfy};
 use nom::combinator::{eof, opt, peek, recognize};
 use nom::multi::count;
 use nom::sequence::{preceded, terminated};
 use nom::{IResult, Offset, Parser};
 
-use super::{Entry, Problem};
+use super::{Entry, Problem, content_lines};
 use crate::engine::GameKind;
 
 pub(super) fn entries(
     text: &str,
     game: GameKind,
 ) -> impl Iterator<Item = Result<Entry<'_>, Problem<'_>>> {
-    let lines = text.split(['\n', '\r']).map(|line| line.trim_start_matches('\u{feff}').trim());
-    lines
-        .filter(|line| !line.is_empty() && !line.starts_with(['#', ';', '%']))
-        .map(move |line| entry(line, game))
+    content_lines(text).map(move |line| entry(line, game))
 }
 
 fn entry(line: &str, game: GameKind) -> Result<Entry<'_>, Problem<'_>> {
@@ -52,6 +49,11 @@ fn entry(line: &str, game: GameKind) -> Result<Entry<'_>, Problem<'_>> {
     };
     let operations = &line[line.offset(fields) + fields.len()..];
     Ok(Entry { position: Some(with_counters(fields, operations).into()), operations, ..entry })
+}
+
+/// Text from a web page may have spaces that do not break.
+fn space1(text: &str) -> IResult<&str, &str> {
+    take_while1(char::is_whitespace).parse(text)
 }
 
 fn words(text: &str) -> impl Iterator<Item = &str> {

@@ -15,7 +15,7 @@ use nom::Offset;
 
 use crate::engine::{Board, GameKind, Transcript};
 use crate::game::{LONGEST_GAME, NotationError, RecordFormat, Score, Side};
-use crate::text::line_ends;
+use crate::text::{content_lines, line_ends};
 
 /// One game or position of a file, played to its end.
 pub struct Loaded {

@@ -8,7 +8,7 @@ use nom::multi::many0_count;
 use nom::sequence::{delimited, preceded, terminated};
 use nom::{IResult, Offset, Parser};
 
-use super::{Entry, MoveNote, Problem, Scoresheet, Termination, defused};
+use super::{Entry, MoveNote, Problem, Scoresheet, Termination, content_lines, defused};
 use crate::game::{RecordFormat, Side, Variant};
 use crate::text::quoted;
 
@@ -30,12 +30,30 @@ impl Token<'_> {
     }
 }
 
+/// Anything may stand before the first tag, but only remarks before a game that has none.
 pub(super) fn is_format_of(text: &str) -> bool {
     const LINES_OF_PREAMBLE: usize = 100;
-    let begins_a_game = |line: &str| {
-        matches!(token(line.trim_start()), Ok((_, Token::Tag(..) | Token::FirstMoveNumber)))
-    };
-    text.lines().take(LINES_OF_PREAMBLE).any(begins_a_game)
+    let has_tag = |line| matches!(token(line), Ok((_, Token::Tag(..))));
+    let mut rest = skip_blanks(text, true);
+    while let Ok((after, Token::Remark)) = token(rest) {
+        rest = skip_blanks(after, false);
+    }
+    matches!(token(rest), Ok((_, Token::FirstMoveNumber | Token::Tag(..))))
+        || content_lines(text).take(LINES_OF_PREAMBLE).any(has_tag)
+}
+
+/// Skips space, and lines that begin with `#`, which within a line is a mate.
+fn skip_blanks(mut text: &str, mut is_line_start: bool) -> &str {
+    loop {
+        // Files that were joined keep their byte-order marks, and old ones end in Ctrl-Z.
+        let rest =
+            text.trim_start_matches(|c: char| c.is_whitespace() || "\u{feff}\x1a".contains(c));
+        is_line_start |= text[..text.offset(rest)].contains(['\n', '\r']);
+        if !(is_line_start && rest.starts_with('#')) {
+            return rest;
+        }
+        text = rest.trim_start_matches(|c| c != '\n' && c != '\r');
+    }
 }
 
 /// The main line of each game.
@@ -61,9 +79,7 @@ fn next_game<'a>(rest: &mut &'a str) -> Result<Option<Entry<'a>>, Problem<'a>> {
     let mut game: Option<Entry> = None;
     let (mut variations, mut outermost, mut has_event) = (0_usize, "", false);
     loop {
-        // Files that were joined keep their byte-order marks, and old ones end in Ctrl-Z.
-        let place =
-            rest.trim_start_matches(|c: char| c.is_whitespace() || "\u{feff}\x1a".contains(c));
+        let place = skip_blanks(rest, game.is_none());
         if place.is_empty() {
             break;
         }
@@ -108,7 +124,7 @@ fn next_game<'a>(rest: &mut &'a str) -> Result<Option<Entry<'a>>, Problem<'a>> {
 }
 
 fn unreadable(place: &str) -> Problem<'_> {
-    let shown = quoted(place.lines().next().unwrap_or(place));
+    let shown = quoted(place.split(['\n', '\r']).next().unwrap_or(place));
     let message = match place.chars().next() {
         Some('{') => "this comment has no closing '}'".into(),
         Some('[') => format!("{shown} is not a tag like [Name \"value\"]"),

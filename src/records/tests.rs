@@ -40,6 +40,43 @@ fn pgn_needs_neither_tags_nor_moves() {
 }
 
 #[test]
+fn a_numbered_line_does_not_make_a_list_of_lines_one_game() {
+    assert_eq!(entries("chess", "e4 e5\nNf3\n1. c4"), ["1: e2e4 e7e5", "2: g1f3", "3: c2c4"]);
+    assert_eq!(entries("chess", "{a\nremark} 1. e4\ne5"), ["2: e2e4 e7e5"]);
+}
+
+#[test]
+fn comments_line_ends_and_letter_case_change_nothing() {
+    for (game, clean) in [
+        ("chess", "[Event \"a\"]\n[Event \"b\"]\n1. e4\n1... e5 *"),
+        ("chess", "4k3/8/8/8/8/8/4P3/4K3 w - - 0 1 moves e2e4\n4k3/8/8/8/8/8/8/4K3 w - - bm Kd1;"),
+        ("checkers", "1. 11-15\n22-18 *"),
+        ("othello", "(;GM[Othello]B[f5];)\n(;GM[Othello]B[d3];)"),
+    ] {
+        let expected = entries(game, &format!("\n{clean}"));
+        assert!(expected.iter().all(|entry| !entry.starts_with("line")), "{expected:?}");
+        for saved in [
+            format!("# my file\n{clean}\n# the end"),
+            format!("% my file\n{clean}").replace('\n', "\r"),
+            format!("\n{clean}").replace("Event", "event").replace("moves", "MOVES"),
+            format!("\n{clean}").replace(" - ", "\u{a0}-\u{a0}"),
+        ] {
+            assert_eq!(entries(game, &saved), expected, "{saved}");
+        }
+    }
+}
+
+#[test]
+fn a_game_may_be_longer_than_chess_allows_but_not_endless() {
+    let shuffle = |plies: usize| "Nf3 Nf6 Ng1 Ng8 ".repeat(plies / 4);
+    let chess = kind("chess");
+    assert!(read(&shuffle(LONGEST_GAME), chess).all(|game| game.is_ok()));
+    for endless in [shuffle(LONGEST_GAME + 4), format!("1. {}", "-- ".repeat(3 * LONGEST_GAME))] {
+        assert_eq!(entries("chess", &endless), ["line 1: the game is longer than 50000 plies"]);
+    }
+}
+
+#[test]
 fn a_line_is_a_position_or_moves_or_both() {
     for (line, expected) in [
         ("@ w - -", "@ w - - 0 1"),

@@ -33,7 +33,7 @@ pub use negamax::{FullWidth, Negamax};
 pub use opening::random_opening;
 pub use table::{Bucket, Table};
 pub use tablebases::{OpenTablebases, Rating, Ratings, TABLEBASE_WIN, Tablebases, is_proven};
-pub use team::{Briefing, Request, Team};
+pub use team::{Briefing, Request, Team, too_many_threads};
 pub use traps::best_traps;
 pub use tunable::Tunable;
 pub(crate) use tunable::tunables;

@@ -1,7 +1,7 @@
 //! Lazy SMP: every thread searches the whole root, and they help each other through the table.
 
 use std::panic::resume_unwind;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 use std::thread;
 use std::time::Instant;
 
@@ -12,6 +12,20 @@ use super::{
     WeightsOf,
 };
 use crate::game::{Game, Record};
+
+/// Beyond this, helpers would keep the thread that has to give the move from its core.
+fn most_threads() -> usize {
+    static CORES: LazyLock<usize> =
+        LazyLock::new(|| thread::available_parallelism().map_or(usize::MAX, usize::from));
+    CORES.saturating_mul(2).max(4)
+}
+
+/// A warning, if a search would use fewer threads than `asked`.
+pub fn too_many_threads(asked: usize) -> Option<String> {
+    let most = most_threads();
+    (asked > most)
+        .then(|| format!("this machine has too few cores for {asked} threads; using {most}"))
+}
 
 /// What to search.
 #[derive(Clone, Debug)]
@@ -68,11 +82,13 @@ impl<S: Searcher> Team<S> {
         if request.candidates.is_empty() {
             return None;
         }
-        self.searchers.resize_with(request.threads.max(1), || S::new(self.weights.clone()));
+        let threads = if request.threads > 1 { request.threads.min(most_threads()) } else { 1 };
+        self.searchers.resize_with(threads, || S::new(self.weights.clone()));
         self.searchers.iter_mut().for_each(|searcher| searcher.brief(&self.briefing));
         let (leader, helpers) = self.searchers.split_first_mut()?;
         table.begin_search();
         let table = &*table;
+        let budget = Budget::new(&request.limits, S::moves_to_plan_for(request.record.position()));
         thread::scope(|scope| {
             // The helpers also have to end if the leader panics.
             let dismissal = StopOnDrop(control);
@@ -80,7 +96,7 @@ impl<S: Searcher> Team<S> {
                 .iter_mut()
                 .filter_map(|helper| {
                     let help = move || {
-                        let watch = Watch::new(control, request.limits.nodes, None);
+                        let watch = Watch::new(control, request.limits.nodes, budget.hard);
                         Deepening::new(helper, request, table, watch).help();
                     };
                     let thread = thread::Builder::new().stack_size(STACK_BYTES);
@@ -88,8 +104,6 @@ impl<S: Searcher> Team<S> {
                     started.inspect_err(|error| log::warn!("no helper thread: {error}")).ok()
                 })
                 .collect();
-            let budget =
-                Budget::new(&request.limits, S::moves_to_plan_for(request.record.position()));
             let watch = Watch::new(control, request.limits.nodes, budget.hard);
             let mut deepening = Deepening::new(leader, request, table, watch);
             let report = deepening.lead(budget.soft, control, on_report);

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::fs::File;
 use std::io::{self, Read};
 
-use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use encoding_rs::{Encoding, UTF_16BE, UTF_16LE, WINDOWS_1252};
 
 use crate::allocator;
 
@@ -33,22 +33,30 @@ fn read(source: impl Read, known_length: u64) -> io::Result<String> {
     if known_length.max(bytes.len() as u64) > LIMIT {
         return Err(io::Error::other(format!("it is larger than {LARGEST_FILE_MEBIBYTES} MiB")));
     }
-    Ok(match decode(&bytes) {
+    let mut text = match decode(&bytes) {
         // Most files are UTF-8 already, and large ones are not worth copying.
         Cow::Borrowed(text) if text.len() == bytes.len() => {
             String::from_utf8(bytes).map_err(io::Error::other)?
         }
         text => text.into_owned(),
-    })
+    };
+    // Old programs end a file with Ctrl-Z.
+    text.truncate(text.trim_end_matches('\x1a').len());
+    Ok(text)
 }
 
-/// Text without its byte-order mark: UTF-16 if it looks so, else UTF-8, else Latin-1.
+/// Text without its byte-order mark: UTF-16 if it looks so, or else UTF-8, in which each stray
+/// byte is taken for Latin-1.
 pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
     if let Some(encoding) = utf16_of(bytes) {
         return encoding.decode(bytes).0;
     }
-    let (text, _, malformed) = UTF_8.decode(bytes);
-    if malformed { WINDOWS_1252.decode(bytes).0 } else { text }
+    let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
+    str::from_utf8(bytes).map(Cow::from).unwrap_or_else(|_| {
+        let latin = |stray| WINDOWS_1252.decode_without_bom_handling(stray).0;
+        let parts = bytes.utf8_chunks().flat_map(|it| [it.valid().into(), latin(it.invalid())]);
+        parts.collect::<String>().into()
+    })
 }
 
 /// The UTF-16 that text begins in: by its mark, or by the zero in each of two plain letters.
@@ -58,6 +66,13 @@ pub fn utf16_of(beginning: &[u8]) -> Option<&'static Encoding> {
         [0xfe, 0xff, ..] | [0, 1..0x80, 0, 1..0x80, ..] => Some(UTF_16BE),
         _ => None,
     }
+}
+
+/// The lines that are neither blank nor comments, trimmed.
+pub fn content_lines(text: &str) -> impl Iterator<Item = &str> {
+    // Files that were joined keep their byte-order marks.
+    let lines = text.split(['\n', '\r']).map(|line| line.trim_start_matches('\u{feff}').trim());
+    lines.filter(|line| !line.is_empty() && !line.starts_with(['#', ';', '%']))
 }
 
 /// How many lines end in `text`, whether with LF, CRLF or a lone CR.
@@ -77,7 +92,8 @@ mod tests {
                 assert_eq!(read_stream(&bytes[..]).unwrap(), "Grünfeld");
             }
         }
-        assert_eq!(read_stream(&b"Gr\xfcnfeld"[..]).unwrap(), "Grünfeld");
+        let mixed = ["♘ Gr".as_bytes(), b"\xfcnfeld\x1a"].concat();
+        assert_eq!(read_stream(&mixed[..]).unwrap(), "♘ Grünfeld");
     }
 
     #[test]

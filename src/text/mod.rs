@@ -2,7 +2,7 @@
 
 mod file;
 
-pub use file::{decode, line_ends, read_file, read_stream, utf16_of};
+pub use file::{content_lines, decode, line_ends, read_file, read_stream, utf16_of};
 
 /// `text` in quotes for a one-line message: shortened, with control characters escaped.
 pub fn quoted(text: &str) -> String {

@@ -8,14 +8,15 @@ use crate::client::{BINARY, Client, run};
 fn marks_encodings_and_line_ends_change_nothing() {
     let script = "\u{feff}position\tstartpos  moves e2e4 \r\n\r\n# a note: go\r\n  query p1turn";
     let utf16: Vec<u8> = script.encode_utf16().flat_map(u16::to_le_bytes).collect();
-    for bytes in [script.as_bytes(), &utf16] {
+    let with_lone_returns = script.replace('\n', "");
+    for bytes in [script.as_bytes(), &utf16, &utf16[2..], with_lone_returns.as_bytes()] {
         assert_eq!(Client::new().send_bytes(bytes).finish().0, ["response false"]);
     }
 }
 
 #[test]
 fn bytes_that_are_no_text_get_an_error() {
-    let replies = Client::new().send_bytes(b"x\xff\x00\x1b\rbestmove\nisready\n").finish();
+    let replies = Client::new().send_bytes(b"x\xff\x00\x1b\x0bbestmove\nisready\n").finish();
     assert_eq!((replies.errors().len(), replies.outline()), (1, vec!["readyok"]));
 }
 
@@ -62,7 +63,12 @@ fn stderr_is_silent_until_the_log_is_asked_for() {
 
 #[test]
 fn bad_usage_exits_with_2() {
-    for arguments in [["--game", "chss"], ["--protocol", "xboard"], ["bench", "--nonsense"]] {
+    for arguments in [
+        ["--game", "chss"],
+        ["--protocol", "xboard"],
+        ["bench", "--nonsense"],
+        ["--option=Hash=1", "bench"],
+    ] {
         Command::new(BINARY).args(arguments).assert().code(2).stdout("");
     }
 }

@@ -103,6 +103,9 @@ impl Arguments {
 
     fn engine(&self, game: GameKind) -> anyhow::Result<Engine> {
         let mut engine = Engine::new(game)?;
+        if let Some(warning) = crate::search::too_many_threads(self.threads.into()) {
+            super::progress::note(format_args!("warning: {warning}"));
+        }
         (engine.settings.threads, engine.settings.move_overhead) =
             (self.threads.into(), Duration::ZERO);
         engine

@@ -11,7 +11,7 @@ use anyhow::Context;
 pub use flags::Arguments;
 
 use super::input::read_text;
-use super::progress::Progress;
+use super::progress::{Progress, note};
 use crate::arena::{Book, Decision, Match, News, Part, Report, Settings};
 use crate::engine::GameKind;
 
@@ -26,7 +26,7 @@ pub fn run(game: GameKind, arguments: &Arguments) -> anyhow::Result<ExitCode> {
     let book = arguments.openings.as_deref().map(|path| read_book(path, game, part));
     let mut warn = |news: News| {
         if let News::Warning(warning) = news {
-            say(&format!("warning: {warning}"));
+            note(format_args!("warning: {warning}"));
         }
     };
     let mut contest = Match::prepare(settings, game, book.transpose()?, &CANCELLED, &mut warn)?;
@@ -37,7 +37,7 @@ pub fn run(game: GameKind, arguments: &Arguments) -> anyhow::Result<ExitCode> {
     let printed = print(&reports, arguments.json);
     played?;
     if CANCELLED.load(Relaxed) {
-        say(match settings.out {
+        note(match settings.out {
             Some(_) => "interrupted; the same command continues this match",
             None => "interrupted; only a match with --out can be continued",
         });
@@ -64,16 +64,11 @@ fn play(contest: &mut Match) -> anyhow::Result<()> {
     })?)
 }
 
-fn say(line: &str) {
-    // A match does not end because nobody is watching.
-    let _ = writeln!(io::stderr(), "{line}");
-}
-
 pub fn read_book(path: &Path, game: GameKind, part: Part) -> anyhow::Result<Book> {
     let book = Book::read(&read_text(path)?, game, part)
         .with_context(|| format!("cannot take {} openings from {}", game.name, path.display()))?;
     for warning in &book.warnings {
-        say(&format!("warning: {}, {warning}", path.display()));
+        note(format_args!("warning: {}, {warning}", path.display()));
     }
     Ok(book)
 }
@@ -93,18 +88,20 @@ fn announce(settings: &Settings, game: GameKind, games_played: u64) {
         (None, _) => "an SPRT".into(),
     };
     let (engine, opponents) = (&engines[0], engines[1..].join(", "));
-    say(&format!(
+    note(format_args!(
         "{engine} against {opponents}: {length} of {}, {concurrency} at a time",
         game.name
     ));
     if games_played > 0 {
-        say(&format!("continuing after {games_played} games"));
+        note(format_args!("continuing after {games_played} games"));
     }
     let is_timed = entrants.iter().any(|entrant| entrant.limits.is_timed());
     let (needed, cores) =
         (concurrency.saturating_mul(flags::threads_per_game(entrants)), super::thread_count(None));
     if is_timed && needed > cores {
-        say(&format!("warning: {needed} searches share {cores} cores, so some may lose on time"));
+        note(format_args!(
+            "warning: {needed} searches share {cores} cores, so some may lose on time"
+        ));
     }
 }
 
@@ -117,7 +114,7 @@ fn print(reports: &[Report], json: bool) -> io::Result<()> {
         summary += &(report.verdict() + "\n");
     }
     if json {
-        say(summary.trim_end());
+        note(summary.trim_end());
         reports.iter().try_for_each(|report| writeln!(io::stdout(), "{}", report.json()))
     } else {
         io::stdout().write_all(summary.as_bytes())

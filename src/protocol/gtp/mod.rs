@@ -10,7 +10,7 @@ use std::time::Instant;
 use self::clock::Clock;
 use self::command::{Command, Request, parse};
 use super::Client;
-use super::input::LONGEST_LINE_MEBIBYTES;
+use super::input::InputLine;
 use crate::engine::{Board, Engine, Spelling};
 use crate::game::{Side, Variant};
 use crate::games::othello::DISC;
@@ -26,8 +26,7 @@ pub fn serve(Client { engine, mut output, opening, lines }: Client) -> io::Resul
     for line in opening.into_iter().chain(lines) {
         let Some(Request { id, mut command, .. }) = parse(&line.text) else { continue };
         if line.is_too_long {
-            command =
-                Err(format!("syntax error: the line is longer than {LONGEST_LINE_MEBIBYTES} MiB"));
+            command = Err(format!("syntax error: {}", InputLine::too_long()));
         }
         let is_last = command == Ok(Command::Quit);
         match command.and_then(|command| session.execute(command)) {

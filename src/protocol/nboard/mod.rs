@@ -13,7 +13,7 @@ use crossbeam_channel::{Receiver, never, select_biased};
 
 use self::command::{Command, parse};
 use super::Client;
-use super::input::InputLine;
+use super::input::{InputLine, MOST_WAITING};
 use super::output::Output;
 use crate::engine::{Engine, Event, Spelling, Summary};
 use crate::records::{self, ggf};
@@ -70,6 +70,15 @@ fn is_interrupt(command: &Result<Command, String>) -> bool {
 impl Session {
     fn receive(&mut self, line: Option<InputLine>) {
         let Some(line) = line else { return self.lines = None };
+        if line.is_too_long {
+            self.waiting.push_back(Err(InputLine::too_long()));
+            // What is left of a game or a move must not be searched as if it were whole.
+            let is_position = |it| matches!(it, Ok(Command::SetGame(_) | Command::Move { .. }));
+            if parse(&line.text).is_some_and(is_position) {
+                self.waiting.push_back(Ok(Command::SetGame(String::new())));
+            }
+            return;
+        }
         match parse(&line.text) {
             Some(command) => {
                 self.interrupts += usize::from(is_interrupt(&command));
@@ -191,9 +200,10 @@ impl Session {
                 control.stop();
             }
             self.output.flush()?;
+            let lines = self.lines.as_ref().filter(|_| self.waiting.len() < MOST_WAITING);
             let event = select_biased! {
                 recv(events) -> event => event.map_err(io::Error::other)?,
-                recv(self.lines.as_ref().unwrap_or(&no_lines)) -> line => {
+                recv(lines.unwrap_or(&no_lines)) -> line => {
                     self.receive(line.ok());
                     continue;
                 }

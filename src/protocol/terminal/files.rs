@@ -41,7 +41,7 @@ impl Session<'_> {
     }
 
     fn record_text(&self) -> String {
-        let (game, board) = (self.handler.engine.game(), self.handler.engine.player().board());
+        let (game, board) = (self.handler.engine.game(), self.handler.engine.board());
         let outcome = board.outcome();
         let ending = Ending {
             winner: outcome.and_then(|outcome| outcome.winner),

@@ -6,7 +6,7 @@ use super::handler::Handler;
 use super::parse::integer;
 use crate::engine::{DEFAULT_TABLE_MEBIBYTES, GameKind, SearchMode, Settings};
 use crate::game::Variant;
-use crate::search::{ELO_RANGE, Tunable};
+use crate::search::{ELO_RANGE, Tunable, too_many_threads};
 use crate::text::{quoted, suggestion};
 use crate::tree::Opponent;
 
@@ -50,7 +50,10 @@ const OPTIONS: &[(&str, Kind)] = &[
             default: Settings::DEFAULT.threads as i64,
             min: 1,
             max: 256,
-            set: |handler, threads| store(&mut handler.engine.settings.threads, threads),
+            set: |handler, threads| {
+                handler.warnings.extend(too_many_threads(threads));
+                store(&mut handler.engine.settings.threads, threads)
+            },
         },
     ),
     (

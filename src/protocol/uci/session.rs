@@ -1,7 +1,7 @@
 //! When each command takes effect. This loop waits only for input or events, never for a search.
 
 use std::collections::VecDeque;
-use std::io::{self, Write};
+use std::io;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -11,18 +11,16 @@ use super::command::{Command, Parsed};
 use super::go::Go;
 use super::handler::Handler;
 use super::parse::{parse, refuse};
-use super::{Dialect, options};
-use crate::engine::{Conclusion, Engine, Event, GameKind};
+use crate::engine::{Conclusion, Event};
 use crate::protocol::Protocol;
-use crate::protocol::input::{InputLine, LONGEST_LINE_MEBIBYTES, MOST_WAITING};
-use crate::protocol::output::Output;
+use crate::protocol::input::{InputLine, MOST_WAITING};
 use crate::search::Control;
 
 /// A stopped perft has no result, and scripts put `quit` straight after one.
 const PERFT_GRACE: Duration = Duration::from_secs(2);
 
-pub struct Session {
-    pub handler: Handler,
+pub struct Session<'a> {
+    handler: &'a mut Handler,
     running: Option<Running>,
     /// Commands that wait for the running job, in order.
     waiting: VecDeque<Waiting>,
@@ -69,15 +67,10 @@ enum Closing {
     Quit { perft_deadline: Instant },
 }
 
-impl Session {
-    pub fn new(
-        engine: Engine,
-        games: Vec<GameKind>,
-        dialect: Option<Dialect>,
-        output: Output,
-    ) -> Self {
+impl<'a> Session<'a> {
+    pub fn new(handler: &'a mut Handler) -> Self {
         Self {
-            handler: Handler::new(engine, games, dialect, output),
+            handler,
             running: None,
             waiting: VecDeque::new(),
             closing: None,
@@ -85,19 +78,6 @@ impl Session {
             has_had_line: false,
             successor: None,
         }
-    }
-
-    /// For the command line. Warnings go to stderr, since the protocol is not yet known.
-    pub fn set_option(&mut self, name: &str, value: &str) -> Result<(), String> {
-        let done = options::set(&mut self.handler, name, value);
-        for warning in self.handler.warnings.drain(..) {
-            let _ = writeln!(io::stderr(), "warning: {warning}");
-        }
-        done
-    }
-
-    pub fn into_parts(self) -> (Engine, Output) {
-        (self.handler.engine, self.handler.output)
     }
 
     /// Returns once the input is over, or opens another protocol, and every `go` has its answer.
@@ -149,11 +129,7 @@ impl Session {
         }
         let InputLine { text, is_too_long, received } = line;
         self.has_had_line |= !text.is_empty() && !text.starts_with('#');
-        let line = if is_too_long {
-            refuse(&text, format!("the line is longer than {LONGEST_LINE_MEBIBYTES} MiB"))
-        } else {
-            parse(&text)
-        };
+        let line = if is_too_long { refuse(&text, InputLine::too_long()) } else { parse(&text) };
         match line.command {
             Some(Command::Stop) => self.stop_all(),
             Some(Command::PonderHit) => self.ponder_hit(received),
@@ -294,9 +270,11 @@ mod tests {
     use std::io::Read;
 
     use super::*;
+    use crate::engine::{Engine, GameKind};
     use crate::game::{Record, Score};
     use crate::games::tictactoe::TicTacToe;
     use crate::protocol::input::read_in_background;
+    use crate::protocol::output::Output;
     use crate::search::{Bucket, MoveOf, RootTask, Searcher, Stopped, Table, Watch};
 
     /// Prefers later moves, and panics at depth 2.
@@ -335,14 +313,10 @@ mod tests {
         let script =
             "go depth 5\nsetoption name Threads value 2\ngo depth 5\nucinewgame\ngo depth 1\n";
         let (game, (mut reader, writer)) = (GameKind::of::<Fragile>(), io::pipe().unwrap());
-        let mut session = Session::new(
-            Engine::new(game).unwrap(),
-            vec![game],
-            None,
-            Output::new(Box::new(writer)),
-        );
-        session.run(&read_in_background(script.as_bytes()).unwrap()).unwrap();
-        drop(session);
+        let (engine, output) = (Engine::new(game).unwrap(), Output::new(Box::new(writer)));
+        let mut handler = Handler::new(engine, vec![game], None, output);
+        Session::new(&mut handler).run(&read_in_background(script.as_bytes()).unwrap()).unwrap();
+        drop(handler);
         let mut replies = String::new();
         reader.read_to_string(&mut replies).unwrap();
         let failure = "info string error: the search failed, which is a bug: too deep";

@@ -9,9 +9,9 @@ use crate::search::{Flaws, Handicap};
 /// search or the network changes much, `scripts/calibrate_levels.py` rates the rows anew.
 pub const LADDER: &[Handicap] = &[
     Handicap::new(600, 20, 125.0, 0.9),
-    Handicap::new(900, 50, 90.0, 0.4),
-    Handicap::new(1200, 115, 70.0, 0.18),
-    Handicap::new(1500, 300, 55.0, 0.06),
+    Handicap::new(900, 38, 100.0, 0.55),
+    Handicap::new(1200, 80, 79.0, 0.28),
+    Handicap::new(1500, 186, 62.5, 0.12),
     Handicap::new(2000, 3800, 18.0, 0.0),
     Handicap::new(2400, 11_000, 6.0, 0.0),
     Handicap::new(2500, 18_000, 5.0, 0.0),
