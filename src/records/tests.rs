@@ -212,7 +212,7 @@ fn no_damage_to_a_file_causes_a_panic() {
         }
         let text: String = characters[..random.usize(..=characters.len())].iter().collect();
         for error in read(&text, kind(game)).filter_map(Result::err) {
-            assert!(error.line <= text.split('\n').count(), "{error} in {text}");
+            assert!(error.line <= text.split(['\n', '\r']).count(), "{error} in {text}");
         }
     }
 }

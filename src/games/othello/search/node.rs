@@ -215,8 +215,11 @@ impl OthelloSearcher {
         }
         if !keeps_line && has_stored_children(reach, node.empties()) {
             candidates.iter().for_each(|candidate| slot_after(candidate).prefetch());
-            for entry in candidates.iter().filter_map(|candidate| slot_after(candidate).read()) {
-                if entry.reach >= reach.after_move() && -entry.upper >= window.beta {
+            for candidate in &candidates {
+                if let Some(entry) = slot_after(candidate).read()
+                    && entry.reach >= reach.after_move()
+                    && -entry.upper >= window.beta
+                {
                     self.note_guess(reach, entry.reach);
                     return Ok(-entry.upper);
                 }
