@@ -78,6 +78,7 @@ impl Network {
     }
 
     #[inline(always)]
+    #[cfg(target_arch = "x86_64")]
     pub fn rows(&self) -> &[Block] {
         &self.rows
     }
