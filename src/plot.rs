@@ -68,6 +68,11 @@ fn heights(panel: &Panel) -> Range<f64> {
     low - margin..high + margin
 }
 
+/// The marks of an axis are sums of tenths, and so not exact.
+fn is_whole(x: f64) -> bool {
+    (x - x.round()).abs() < 1e-6
+}
+
 fn draw(
     panel: &Panel,
     x_label: &str,
@@ -88,7 +93,7 @@ fn draw(
         .bold_line_style(BLACK.mix(0.08))
         .label_style((FONT, 15))
         .x_desc(x_label)
-        .x_label_formatter(&|x| if x.fract() == 0.0 { format!("{x:.0}") } else { String::new() })
+        .x_label_formatter(&|x| if is_whole(*x) { format!("{x:.0}") } else { String::new() })
         .draw()?;
     for &level in &panel.levels {
         chart.draw_series(LineSeries::new([(0.0, level), (last_x, level)], BLACK.mix(0.55)))?;
@@ -101,6 +106,9 @@ fn draw(
         chart.draw_series([Polygon::new(outline, colour.mix(0.15))])?;
         let stroke = colour.stroke_width(2);
         chart.draw_series(LineSeries::new(points(series), stroke))?;
+        // A line of one point would not show.
+        let dot = |point| Circle::new(point, 3, colour.filled());
+        chart.draw_series(points(series).last().map(dot))?;
         legend.draw(&PathElement::new([(0, y), (18, y)], stroke))?;
         legend.draw(&Text::new(series.label.as_str(), (24, y - 6), (FONT, 15)))?;
     }
@@ -120,5 +128,12 @@ mod tests {
         let text = svg("games", &[panel, Panel::default()]);
         assert!(text.contains("&lt;b&gt;&amp;") && text.contains("a&lt;c"), "{text}");
         assert!(text.trim_end().ends_with("</svg>"));
+    }
+
+    #[test]
+    fn a_lone_point_shows_above_its_label() {
+        let series = vec![Series { points: vec![(1.0, 0.5)], ..Series::default() }];
+        let text = svg("epoch", &[Panel { series, ..Panel::default() }]);
+        assert!(text.contains("<circle") && text.contains(">\n1\n</text>"), "{text}");
     }
 }

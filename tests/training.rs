@@ -190,6 +190,7 @@ fn a_slip_of_the_hand_costs_no_file() {
         ("train v1.games --game tictactoe --out new", "no evaluation to train"),
         ("train v1.games --from wide.weights --hidden 32 --out new", "cannot narrow the 64 units"),
         ("train v1.games --out no/folder", "cannot write no/folder: "),
+        ("probcut v1.games --game chess --weights v1.weights", "only othello"),
         ("selfplay --games 1 --out v1.weights", "not a file of self-play games"),
         ("selfplay --games 1 --game othello --out v1.games", "for the game 'chess'"),
     ] {

@@ -83,7 +83,9 @@ impl<'a> Worker<'a> {
             sheet.text()
         });
         let half_points = ending.winner.map_or(1, |side| if side == fixture.side { 2 } else { 0 });
-        let lead = ending.margin.map(|margin| if half_points == 0 { -margin } else { margin });
+        // The leaves of a tree have values, which are no discs.
+        let margin = ending.margin.filter(|_| self.referee.game.scores_in_hundredths);
+        let lead = margin.map(|margin| if half_points == 0 { -margin } else { margin });
         let result = GameResult { fixture, half_points, is_forfeit: culprit.is_some(), lead };
         Ok(Some(Played { result, record, forfeit }))
     }

@@ -9,7 +9,7 @@ use crate::search::{self, MAX_DEPTH, Searcher};
 
 /// Search fixed positions on one thread, and print the nodes and the speed
 ///
-/// The node count is the same on every run and every machine.
+/// The node count is the same on every run and every 64-bit machine.
 #[derive(clap::Args)]
 pub struct Arguments {
     /// The depth for each position [default: the game's own]

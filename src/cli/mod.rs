@@ -43,7 +43,7 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Command {
-    #[command(alias = "analyze")]
+    #[command(visible_alias = "analyze")]
     Analyse(analyse::Arguments),
     Bench(bench::Arguments),
     Selfplay(selfplay::Arguments),
@@ -114,7 +114,7 @@ fn dispatch(arguments: Arguments) -> anyhow::Result<ExitCode> {
         Some(Command::Analyse(arguments)) => arguments.run(game),
         Some(Command::Bench(arguments)) => catalog::run_for(game, arguments),
         Some(Command::Train(arguments)) => arguments.run(game),
-        Some(Command::Probcut(arguments)) => arguments.run(),
+        Some(Command::Probcut(probcut)) => probcut.run(arguments.game),
         Some(Command::Selfplay(arguments)) => catalog::run_for(game, arguments),
         Some(Command::Match(arguments)) => matches::run(game, &arguments),
         Some(Command::Genfens(arguments)) => genfens::run(game, &arguments),

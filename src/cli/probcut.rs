@@ -4,10 +4,11 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use anyhow::{Context, anyhow};
+use anyhow::{Context, anyhow, bail};
 use clap::value_parser;
 
 use super::progress::Progress;
+use crate::engine::GameKind;
 use crate::game::Game;
 use crate::games::othello::weights::StoredWeights;
 use crate::games::othello::{DISC, Othello, OthelloWeights};
@@ -27,13 +28,16 @@ pub struct Arguments {
     #[arg(long, value_name = "WEIGHTS")]
     weights: PathBuf,
 
-    /// How many games give a position
+    /// How many games give a position; it takes about 40 to cover every stage
     #[arg(long, value_name = "N", default_value_t = 600, value_parser = value_parser!(u32).range(1..))]
     positions: u32,
 }
 
 impl Arguments {
-    pub fn run(self) -> anyhow::Result<ExitCode> {
+    pub fn run(self, game: Option<GameKind>) -> anyhow::Result<ExitCode> {
+        if let Some(other) = game.filter(|game| game.name != Othello::NAME) {
+            bail!("{} has no ProbCut to fit; only othello has", other.name);
+        }
         let name = self.weights.display();
         let mut weights = StoredWeights::read(&self.weights)
             .map_err(|why| anyhow!("cannot load {name}: {why}"))?;
@@ -49,7 +53,9 @@ impl Arguments {
             progress.advance(1, || "measuring".into());
         }
         drop(progress);
-        let spread = fit.solve().context("too few positions to fit: it takes 40 games or more")?;
+        let spread = fit
+            .solve()
+            .context("too few positions to fit: it takes 40 or more, from as many games")?;
         weights.spread = Some(spread);
         stored::replace(&self.weights, &weights.to_bytes())
             .with_context(|| format!("cannot write {name}"))?;

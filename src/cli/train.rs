@@ -72,7 +72,7 @@ pub struct Arguments {
     #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u64,
 
-    /// [default: one for each core]
+    /// Threads to train on [default: one for each core]
     #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=1024))]
     threads: Option<u16>,
 }
@@ -212,7 +212,7 @@ impl Arguments {
             "the data holds no position to train on; play more games"
         );
         let (training, validation) = (data.training.len(), data.validation.len());
-        note(format_args!("{training} calm positions to train on, and {validation} held out"));
+        note(format_args!("{training} positions to train on, and {validation} held out"));
         Ok(data)
     }
 }

@@ -24,7 +24,7 @@ use crate::tree::{self, Algorithm, Extras, Format, Frontier, Opponent, Report, S
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   plyward tree '[[3,12,8],[2,4,6],[14,5,2]]' --trace
-  plyward tree centipede.efg --format svg > centipede.svg
+  plyward tree your-game.efg --format svg > your-game.svg
   plyward tree --game tictactoe 'startpos moves b2 a1' --format html > search.html")]
 pub struct Arguments {
     /// Nested lists, a JSON or Python literal, or Gambit .efg; with --game, a position (`startpos`

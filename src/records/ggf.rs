@@ -26,12 +26,10 @@ pub(super) fn entries(text: &str) -> impl Iterator<Item = Result<Entry<'_>, Prob
     std::iter::from_fn(move || {
         let place = &rest[rest.find(OPEN)?..];
         // A bracket that is never closed must not swallow the next record.
-        let length = place[1..].find(OPEN).map_or(place.len(), |index| index + 1);
-        let is_cut =
-            place.get(length..length + 5).is_some_and(|next| next.eq_ignore_ascii_case("(;GM["));
-        let length = if is_cut { length } else { place.len() };
+        let mut later = place.match_indices(OPEN).skip(1).map(|(index, _)| index);
+        let length = later.find(|&index| begins_record(&place[index..])).unwrap_or(place.len());
         let Ok((after, properties)) = record(&place[..length]) else {
-            rest = &place[OPEN.len()..];
+            rest = &place[length..];
             return Some(Err(Problem::at(
                 place,
                 "this record is not NAME[value] pairs up to ';)'",
@@ -40,6 +38,11 @@ pub(super) fn entries(text: &str) -> impl Iterator<Item = Result<Entry<'_>, Prob
         rest = &place[length - after.len()..];
         Some(entry(place, &properties))
     })
+}
+
+fn begins_record(text: &str) -> bool {
+    let first_property = preceded(alphanumeric1::<_, ()>, tag("["));
+    (tag(OPEN), multispace0, first_property.or(tag(";)"))).parse(text).is_ok()
 }
 
 fn record(text: &str) -> IResult<&str, Vec<(&str, &str)>> {

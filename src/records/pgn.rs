@@ -59,8 +59,9 @@ fn skip_blanks(mut text: &str, mut is_line_start: bool) -> &str {
 /// The main line of each game.
 pub(super) fn entries(text: &str) -> impl Iterator<Item = Result<Entry<'_>, Problem<'_>>> {
     let mut rest = text;
+    let after_last_comment = text.rsplit('}').next().map_or(0, str::len);
     std::iter::from_fn(move || {
-        let game = next_game(&mut rest);
+        let game = next_game(&mut rest, after_last_comment);
         game.inspect_err(|problem| rest = next_tags(&text[text.offset(problem.place)..]))
             .transpose()
     })
@@ -75,18 +76,24 @@ fn next_tags(from_fault: &str) -> &str {
     tag.map_or("", |tag| &from_fault[from_fault.offset(tag)..])
 }
 
-fn next_game<'a>(rest: &mut &'a str) -> Result<Option<Entry<'a>>, Problem<'a>> {
+/// No comment can be closed in the last `after_last_comment` bytes, so none searches them.
+fn next_game<'a>(
+    rest: &mut &'a str,
+    after_last_comment: usize,
+) -> Result<Option<Entry<'a>>, Problem<'a>> {
     let mut game: Option<Entry> = None;
     let (mut variations, mut outermost, mut has_event) = (0_usize, "", false);
     loop {
         let place = skip_blanks(rest, game.is_none());
         if place.is_empty() {
             break;
+        } else if place.starts_with('{') && place.len() <= after_last_comment {
+            return Err(unreadable(place));
         }
         let (after, token) = token(place).map_err(|_| unreadable(place))?;
         let has_moves = game.as_ref().is_some_and(|game| !game.moves.is_empty());
         let begins_next_game = match token {
-            Token::Tag(..) if has_moves => true,
+            Token::Tag(..) if has_moves || variations > 0 => true,
             _ if token.is_tag("Event") => has_event,
             _ if token.is_tag("FEN") => game.as_ref().is_some_and(|game| game.position.is_some()),
             Token::FirstMoveNumber => has_moves && variations == 0,

@@ -76,6 +76,17 @@ fn a_game_may_be_longer_than_chess_allows_but_not_endless() {
     }
 }
 
+/// A reader that searched the rest of the file at each fault would take hours.
+#[test]
+fn each_of_many_unclosed_brackets_costs_one_entry() {
+    const COUNT: usize = 200_000;
+    for (game, entry) in
+        [("chess", "[A \"b\"]\n{\n"), ("chess", "[A \"b\"]\n(\n"), ("othello", "(;A[")]
+    {
+        assert_eq!(count(&entry.repeat(COUNT), kind(game)), COUNT);
+    }
+}
+
 #[test]
 fn a_line_is_a_position_or_moves_or_both() {
     for (line, expected) in [

@@ -12,7 +12,8 @@ const LARGEST_FILE_MEBIBYTES: u64 = 512;
 
 /// The whole of a file. One that is too large is refused unread.
 pub fn read_file(file: File) -> io::Result<String> {
-    let length = file.metadata()?.len();
+    // On Windows a device has no metadata.
+    let length = file.metadata().map_or(0, |metadata| metadata.len());
     read(file, length)
 }
 

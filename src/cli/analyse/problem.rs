@@ -12,7 +12,7 @@ use crate::search::{Level, Limits, MAX_DEPTH};
 pub struct Problem {
     pub loaded: Loaded,
     pub answers: Answers,
-    game: GameKind,
+    pub game: GameKind,
     transcript: Transcript,
 }
 

@@ -20,11 +20,15 @@ pub fn as_text(problem: &Problem, analysis: &Analysis) -> String {
         }
         None => String::new(),
     };
+    let score = match problem.game.scores_in_hundredths || analysis.score.is_mate() {
+        true => analysis.score.to_string(),
+        false => format!("{:+}", analysis.score.0),
+    };
     let text = format!(
         "{:<9} {:<7} {:>7}  {reach:<8} {:>7.2} s  {verdict}{}",
         label.replace(char::is_control, " "),
         line.first().map_or("(none)", String::as_str),
-        analysis.score.to_string(),
+        score,
         analysis.time.as_secs_f64(),
         line.join(" "),
     );
