@@ -2,7 +2,7 @@
 
 use nom::branch::alt;
 use nom::bytes::complete::{is_not, tag, take_till, take_while1};
-use nom::character::complete::{anychar, char, digit1, space0};
+use nom::character::complete::{alpha1, anychar, char, digit1, space0};
 use nom::combinator::{not, recognize, value};
 use nom::multi::many0_count;
 use nom::sequence::{delimited, preceded, terminated};
@@ -33,7 +33,8 @@ impl Token<'_> {
 /// Anything may stand before the first tag, but only remarks before a game that has none.
 pub(super) fn is_format_of(text: &str) -> bool {
     const LINES_OF_PREAMBLE: usize = 100;
-    let has_tag = |line| matches!(token(line), Ok((_, Token::Tag(..))));
+    // A tag that is miswritten is to be refused as a tag.
+    let has_tag = |line| (char::<_, ()>('['), space0, alpha1).parse(line).is_ok();
     let mut rest = skip_blanks(text, true);
     while let Ok((after, Token::Remark)) = token(rest) {
         rest = skip_blanks(after, false);

@@ -46,6 +46,12 @@ fn a_numbered_line_does_not_make_a_list_of_lines_one_game() {
 }
 
 #[test]
+fn a_miswritten_tag_is_refused_as_a_tag() {
+    let refusal = "line 1: '[Event “a”]' is not a tag like [Name \"value\"]";
+    assert_eq!(entries("chess", "[Event “a”]\n1. e4"), [refusal]);
+}
+
+#[test]
 fn comments_line_ends_and_letter_case_change_nothing() {
     for (game, clean) in [
         ("chess", "[Event \"a\"]\n[Event \"b\"]\n1. e4\n1... e5 *"),

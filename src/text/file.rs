@@ -41,6 +41,9 @@ fn read(source: impl Read, known_length: u64) -> io::Result<String> {
         }
         text => text.into_owned(),
     };
+    if text.bytes().take(100).any(|byte| byte == 0) {
+        return Err(io::Error::other("it is not text in UTF-8, UTF-16 or Latin-1"));
+    }
     // Old programs end a file with Ctrl-Z.
     text.truncate(text.trim_end_matches('\x1a').len());
     Ok(text)
@@ -95,6 +98,12 @@ mod tests {
         }
         let mixed = ["♘ Gr".as_bytes(), b"\xfcnfeld\x1a"].concat();
         assert_eq!(read_stream(&mixed[..]).unwrap(), "♘ Grünfeld");
+    }
+
+    #[test]
+    fn what_is_no_text_is_refused_as_such() {
+        let utf32: Vec<u8> = "e4".chars().flat_map(|it| u32::from(it).to_le_bytes()).collect();
+        assert!(read_stream(&utf32[..]).unwrap_err().to_string().contains("not text"));
     }
 
     #[test]
