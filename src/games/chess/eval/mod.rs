@@ -21,7 +21,7 @@ use crate::stored;
 const LIMIT: i32 = 20_000;
 
 /// The chance of winning is a logistic curve of the score, with its middle here and this width.
-/// `scripts/fit_wdl.py` fits both to the engine's games.
+/// `docs/training.md` compares it with the engine's games.
 const EVEN_CHANCE: i32 = 100;
 const CHANCE_SPREAD: f64 = 45.0;
 
