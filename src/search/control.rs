@@ -49,6 +49,11 @@ impl Control {
         self.tablebase_hits.load(Relaxed)
     }
 
+    /// As [`Self::has_used`], but a search that `began` before its clock counts its pondering too.
+    pub(super) fn has_thought(&self, time: Duration, began: Instant) -> bool {
+        self.clock_start.get().is_some_and(|&start| start.min(began).elapsed() >= time)
+    }
+
     pub(super) fn has_used(&self, time: Duration) -> bool {
         self.clock_start.get().is_some_and(|start| start.elapsed() >= time)
     }
@@ -135,5 +140,20 @@ impl<'a> Watch<'a> {
     pub(super) fn total_nodes(&mut self) -> u64 {
         let new = self.nodes - std::mem::replace(&mut self.shared_nodes, self.nodes);
         self.control.nodes.fetch_add(new, Relaxed) + new
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn pondering_counts_as_thought_but_only_once_the_clock_runs() {
+        let (control, now, minute) = (Control::default(), Instant::now(), Duration::from_secs(60));
+        assert!(!control.has_thought(Duration::ZERO, now));
+        control.start_clock(now + minute);
+        let tick = Duration::from_nanos(1);
+        while now.elapsed() < tick {}
+        assert!(control.has_thought(tick, now) && !control.has_used(tick));
     }
 }

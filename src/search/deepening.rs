@@ -90,7 +90,7 @@ impl<'a, S: Searcher> Deepening<'a, S> {
         on_report: &mut dyn FnMut(&Report<MoveOf<S>>),
     ) -> Report<MoveOf<S>> {
         let mut last: Option<Report<MoveOf<S>>> = None;
-        let mut stable_iterations = 0;
+        let (began, mut stable_iterations) = (Instant::now(), 0);
         let mut level = self.next_level(Level::default()).expect("every search has a first level");
         loop {
             let interrupted = self.iterate(level).is_err();
@@ -116,7 +116,8 @@ impl<'a, S: Searcher> Deepening<'a, S> {
             };
             // With one move to choose from, the clock is better kept for later.
             let factor = if self.moves.len() == 1 { 0.05 } else { confidence.time_factor() };
-            let out_of_time = soft_time.is_some_and(|time| control.has_used(time.mul_f64(factor)));
+            let out_of_time =
+                soft_time.is_some_and(|time| control.has_thought(time.mul_f64(factor), began));
             let is_over =
                 interrupted || out_of_time || self.is_enough(&report) || self.watch.poll().is_err();
             let Some(next) = self.next_level(level).filter(|_| !is_over) else { return report };
