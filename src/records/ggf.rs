@@ -27,7 +27,9 @@ pub(super) fn entries(text: &str) -> impl Iterator<Item = Result<Entry<'_>, Prob
         let place = &rest[rest.find(OPEN)?..];
         // A bracket that is never closed must not swallow the next record.
         let mut later = place.match_indices(OPEN).skip(1).map(|(index, _)| index);
-        let length = later.find(|&index| begins_record(&place[index..])).unwrap_or(place.len());
+        let has_values = begins_properties(place);
+        let next = later.find(|&index| !has_values || begins_properties(&place[index..]));
+        let length = next.unwrap_or(place.len());
         let Ok((after, properties)) = record(&place[..length]) else {
             rest = &place[length..];
             return Some(Err(Problem::at(
@@ -40,9 +42,8 @@ pub(super) fn entries(text: &str) -> impl Iterator<Item = Result<Entry<'_>, Prob
     })
 }
 
-fn begins_record(text: &str) -> bool {
-    let first_property = preceded(alphanumeric1::<_, ()>, tag("["));
-    (tag(OPEN), multispace0, first_property.or(tag(";)"))).parse(text).is_ok()
+fn begins_properties(text: &str) -> bool {
+    (tag(OPEN), multispace0, alphanumeric1::<_, ()>, char('[')).parse(text).is_ok()
 }
 
 fn record(text: &str) -> IResult<&str, Vec<(&str, &str)>> {

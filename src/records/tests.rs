@@ -86,9 +86,12 @@ fn a_game_may_be_longer_than_chess_allows_but_not_endless() {
 #[test]
 fn each_of_many_unclosed_brackets_costs_one_entry() {
     const COUNT: usize = 200_000;
-    for (game, entry) in
-        [("chess", "[A \"b\"]\n{\n"), ("chess", "[A \"b\"]\n(\n"), ("othello", "(;A[")]
-    {
+    for (game, entry) in [
+        ("chess", "[A \"b\"]\n{\n"),
+        ("chess", "[A \"b\"]\n(\n"),
+        ("othello", "(;A["),
+        ("othello", "(;;)"),
+    ] {
         assert_eq!(count(&entry.repeat(COUNT), kind(game)), COUNT);
     }
 }
