@@ -162,7 +162,11 @@ fn replay(
             Some(Line::Game { result, bytes, checksum }) => {
                 let record = record(bytes)?;
                 if (record.len() as u64) < bytes {
-                    if next_line()?.trim_ascii().is_empty() {
+                    let mut following = next_line()?;
+                    while !following.is_empty() && following.trim_ascii().is_empty() {
+                        following = next_line()?;
+                    }
+                    if following.is_empty() {
                         break;
                     }
                     return Err(journal.refusal(format!(

@@ -87,6 +87,7 @@ fn a_folder_refuses_all_but_its_own_match() {
         (journal.replace("\"round\":1", "\"round\":9"), games.clone(), "line 3 is damaged"),
         (journal.replace("\"version\":1", "\"version\":2"), games.clone(), "it has version 2"),
         (journal.clone(), games[..9].into(), "lacks the games from line 3 on"),
+        (journal.replace('\n', "\n\n"), games[..9].into(), "lacks the games from line 5 on"),
         (String::new(), games.clone(), "games.pgn is not from this match"),
     ] {
         desk.write("out/journal.jsonl", &journal);
