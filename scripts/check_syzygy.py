@@ -4,6 +4,7 @@
 scripts/check_syzygy.py plyward FOLDER answers FILE   # EPD with `wdl` and `dtz` operations
 scripts/check_syzygy.py plyward FOLDER random 300     # positions a table, against python-chess
 scripts/check_syzygy.py plyward FOLDER games stockfish
+scripts/check_syzygy.py plyward FOLDER technique KBNvK,KQvKR   # Plyward without the tables
 """
 
 import argparse
@@ -19,6 +20,8 @@ import chess.syzygy
 
 WDL_NAMES = ["loss", "blessed loss", "draw", "cursed win", "win"]
 GAMES_PER_ENDING = 10
+TECHNIQUE_GAMES = 20
+TECHNIQUE_NODES = 200_000
 
 
 def random_positions(material: str, dice: random.Random) -> Iterator[chess.Board]:
@@ -97,12 +100,57 @@ def check_games(plyward: str, folder: Path, opponent: str) -> bool:
     return has_won_all
 
 
+def check_technique(plyward: str, folder: Path, endings: str) -> bool:
+    """Plyward, with no tables, has to win random won positions against the longest defence."""
+    has_won_all = True
+    with (
+        chess.syzygy.open_tablebase(str(folder)) as tables,
+        chess.engine.SimpleEngine.popen_uci(plyward) as attacker,
+    ):
+        for material in endings.split(","):
+            positions = random_positions(material, random.Random(1))
+            wins = (it for it in positions if is_stronger_side_winning(it, tables))
+            lengths = []
+            for number, board in zip(range(TECHNIQUE_GAMES), wins, strict=False):
+                side, limit = board.turn, chess.engine.Limit(nodes=TECHNIQUE_NODES)
+                while not board.is_game_over() and not is_drawn_by_rule(board):
+                    if board.turn == side:
+                        move = attacker.play(board, limit, game=(material, number)).move
+                        board.push(move or chess.Move.null())
+                    else:
+                        board.push(best_defence(board, tables))
+                if board.is_checkmate() and board.turn != side:
+                    lengths.append(board.fullmove_number)
+            print(f"{material}: won {len(lengths)} of {TECHNIQUE_GAMES}, by move {lengths}")
+            has_won_all &= len(lengths) == TECHNIQUE_GAMES
+    return has_won_all
+
+
+def is_stronger_side_winning(board: chess.Board, tables: chess.syzygy.Tablebase) -> bool:
+    best = max(it.piece_type for it in board.piece_map().values() if it.piece_type != chess.KING)
+    return bool(board.pieces(best, board.turn)) and tables.probe_wdl(board) == 2
+
+
+def best_defence(board: chess.Board, tables: chess.syzygy.Tablebase) -> chess.Move:
+    """Takes any draw, and otherwise puts off the next capture, pawn's move or mate the longest."""
+
+    def merit(move: chess.Move) -> tuple[int, int]:
+        after = board.copy()
+        after.push(move)
+        if after.is_insufficient_material() or is_drawn_by_rule(after):
+            return 0, 0
+        return -tables.probe_wdl(after), after.halfmove_clock + tables.probe_dtz(after)
+
+    return max(board.legal_moves, key=merit)
+
+
 def is_drawn_by_rule(board: chess.Board) -> bool:
     return board.is_fifty_moves() or board.is_repetition(3)
 
 
 def main() -> None:
     checks = {"answers": check_answers, "random": check_random, "games": check_games}
+    checks["technique"] = check_technique
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )

@@ -14,6 +14,8 @@ mod plot;
 
 mod game;
 
+mod network;
+
 mod search;
 
 mod tree;

@@ -35,17 +35,25 @@ pub struct Series {
     pub band: Vec<(f64, f64, f64)>,
 }
 
-/// The horizontal axis counts something, such as games or epochs. Points that are not finite are
-/// left out.
-pub fn svg(x_label: &str, panels: &[Panel]) -> String {
+/// The horizontal axis, with its label.
+#[derive(Clone, Copy)]
+pub enum Axis {
+    /// Marked only at whole numbers.
+    Count(&'static str),
+    Amount(&'static str),
+}
+
+/// Points that are not finite are left out.
+pub fn svg(axis: Axis, panels: &[Panel]) -> String {
     let mut text = String::new();
     let size = (CHART_WIDTH + LEGEND_WIDTH, PANEL_HEIGHT * panels.len() as u32);
     let page = SVGBackend::with_string(&mut text, size).into_drawing_area();
     let all_series = panels.iter().flat_map(|panel| &panel.series);
-    let last_x = all_series.flat_map(points).map(|(x, _)| x).fold(1.0, f64::max);
+    let last_x = all_series.flat_map(points).map(|(x, _)| x).fold(0.0, f64::max);
+    let last_x = if last_x > 0.0 { last_x } else { 1.0 };
     let drawn = page.fill(&WHITE).and_then(|()| {
         let areas = page.split_evenly((panels.len(), 1));
-        panels.iter().zip(areas).try_for_each(|(panel, area)| draw(panel, x_label, last_x, &area))
+        panels.iter().zip(areas).try_for_each(|(panel, area)| draw(panel, axis, last_x, &area))
     });
     drawn.and_then(|()| page.present()).expect("drawing into a string cannot fail");
     drop(page);
@@ -75,10 +83,15 @@ fn is_whole(x: f64) -> bool {
 
 fn draw(
     panel: &Panel,
-    x_label: &str,
+    axis: Axis,
     last_x: f64,
     area: &DrawingArea<SVGBackend, Shift>,
 ) -> Result<(), DrawingAreaErrorKind<std::io::Error>> {
+    let (Axis::Count(x_label) | Axis::Amount(x_label)) = axis;
+    let mark = |&x: &f64| match axis {
+        Axis::Count(_) if !is_whole(x) => String::new(),
+        _ => ((x * 1e6).round() / 1e6).to_string(),
+    };
     let (area, legend) = area.split_horizontally(CHART_WIDTH);
     let mut chart = ChartBuilder::on(&area)
         .caption(&panel.title, (FONT, 20))
@@ -93,7 +106,7 @@ fn draw(
         .bold_line_style(BLACK.mix(0.08))
         .label_style((FONT, 15))
         .x_desc(x_label)
-        .x_label_formatter(&|x| if is_whole(*x) { format!("{x:.0}") } else { String::new() })
+        .x_label_formatter(&mark)
         .draw()?;
     for &level in &panel.levels {
         chart.draw_series(LineSeries::new([(0.0, level), (last_x, level)], BLACK.mix(0.55)))?;
@@ -125,7 +138,7 @@ mod tests {
         let series = vec![Series { label: "<b>&".into(), points, band: Vec::new() }];
         let panel = Panel { title: "a<c".into(), series, levels: Vec::new() };
         assert_eq!(heights(&panel), 1.0..3.0);
-        let text = svg("games", &[panel, Panel::default()]);
+        let text = svg(Axis::Count("games"), &[panel, Panel::default()]);
         assert!(text.contains("&lt;b&gt;&amp;") && text.contains("a&lt;c"), "{text}");
         assert!(text.trim_end().ends_with("</svg>"));
     }
@@ -133,7 +146,7 @@ mod tests {
     #[test]
     fn a_lone_point_shows_above_its_label() {
         let series = vec![Series { points: vec![(1.0, 0.5)], ..Series::default() }];
-        let text = svg("epoch", &[Panel { series, ..Panel::default() }]);
+        let text = svg(Axis::Count("epoch"), &[Panel { series, ..Panel::default() }]);
         assert!(text.contains("<circle") && text.contains(">\n1\n</text>"), "{text}");
     }
 }

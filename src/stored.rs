@@ -4,13 +4,18 @@ use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
+use tempfile::NamedTempFile;
+
 use crate::text::quoted;
 
 pub const HEADER_BYTES: usize = 32;
-const DRAFT: &str = ".part";
+const NAME_OFFSET: usize = 10;
+/// Begins the name of a file that is being written, which only a kill leaves behind.
+pub const DRAFT_PREFIX: &str = ".plyward-draft-";
 
 pub struct Format {
     pub magic: &'static [u8; 8],
+    /// The one that is written. All from 1 up to it are read.
     pub version: u16,
     /// Completes "it is not ...".
     pub description: &'static str,
@@ -20,7 +25,7 @@ pub struct Format {
 pub enum FormatError {
     #[error("it is not {0}")]
     Foreign(&'static str),
-    #[error("its format version is {found}, and this release reads only version {known}")]
+    #[error("its format version is {found}, and this release reads only up to version {known}")]
     Version { found: u16, known: u16 },
     #[error("it is for the game {}, not for '{wanted}'", quoted(found))]
     OtherGame { found: String, wanted: &'static str },
@@ -36,17 +41,18 @@ impl Format {
         header
     }
 
-    pub fn check_header(&self, bytes: &[u8], game: &'static str) -> Result<(), FormatError> {
+    /// The version of a file that begins with `bytes`.
+    pub fn check_header(&self, bytes: &[u8], game: &'static str) -> Result<u16, FormatError> {
         let header = bytes.get(..HEADER_BYTES).filter(|header| header.starts_with(self.magic));
         let header = header.ok_or(FormatError::Foreign(self.description))?;
         let version = u16::from_le_bytes([header[8], header[9]]);
-        if version != self.version {
+        if !(1..=self.version).contains(&version) {
             Err(FormatError::Version { found: version, known: self.version })
-        } else if header != self.header(game) {
-            let found = String::from_utf8_lossy(&header[10..]).trim_end_matches('\0').into();
-            Err(FormatError::OtherGame { found, wanted: game })
+        } else if header[NAME_OFFSET..] != self.header(game)[NAME_OFFSET..] {
+            let found = String::from_utf8_lossy(&header[NAME_OFFSET..]);
+            Err(FormatError::OtherGame { found: found.trim_end_matches('\0').into(), wanted: game })
         } else {
-            Ok(())
+            Ok(version)
         }
     }
 
@@ -57,12 +63,17 @@ impl Format {
         bytes
     }
 
-    /// The body of a file made by [`Self::seal`].
-    pub fn unseal<'a>(&self, bytes: &'a [u8], game: &'static str) -> Result<&'a [u8], FormatError> {
-        self.check_header(bytes, game)?;
+    /// The version and the body of a file made by [`Self::seal`].
+    pub fn unseal<'a>(
+        &self,
+        bytes: &'a [u8],
+        game: &'static str,
+    ) -> Result<(u16, &'a [u8]), FormatError> {
+        let version = self.check_header(bytes, game)?;
         let (sealed, checksum) = bytes.split_last_chunk().ok_or(FormatError::Checksum)?;
         let is_whole = crc32fast::hash(sealed) == u32::from_le_bytes(*checksum);
-        sealed.get(HEADER_BYTES..).filter(|_| is_whole).ok_or(FormatError::Checksum)
+        let body = sealed.get(HEADER_BYTES..).filter(|_| is_whole);
+        Ok((version, body.ok_or(FormatError::Checksum)?))
     }
 }
 
@@ -88,18 +99,28 @@ pub fn with_suffix(path: &Path, suffix: &str) -> PathBuf {
     name.into()
 }
 
+/// The folder that holds `path`.
+pub fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+/// A new file beside `path`, which is deleted unless it is made to take its place.
+pub fn draft_for(path: &Path) -> io::Result<NamedTempFile> {
+    // The library's own way to create it would hide the finished file from other users.
+    tempfile::Builder::new()
+        .prefix(DRAFT_PREFIX)
+        .make_in(folder_of(path), |it| File::create_new(it))
+}
+
 /// Fails now where [`replace`] would fail after long work for want of a folder or a permission.
 pub fn check_replaceable(path: &Path) -> io::Result<()> {
-    let draft = with_suffix(path, DRAFT);
-    File::create(&draft).map(drop).and_then(|()| fs::remove_file(&draft))
+    draft_for(path).map(drop)
 }
 
 /// Replaces a file so that a kill or a full disk leaves either the old one or the new one.
 pub fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    let draft = with_suffix(path, DRAFT);
-    let written = File::create(&draft).and_then(|mut file| {
-        file.write_all(bytes)?;
-        file.sync_all()
-    });
-    written.and_then(|()| fs::rename(&draft, path)).inspect_err(|_| drop(fs::remove_file(&draft)))
+    let mut draft = draft_for(path)?;
+    draft.as_file_mut().write_all(bytes)?;
+    draft.as_file().sync_all()?;
+    draft.persist(path).map(drop).map_err(|failure| failure.error)
 }

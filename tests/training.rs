@@ -10,6 +10,12 @@ use assert_cmd::assert::Assert;
 const BINARY: &str = env!("CARGO_BIN_EXE_plyward");
 const SAMPLES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/training");
 
+/// What `v1.weights` makes of two positions, by a separate reading of `docs/formats.md`.
+const V1_SCORES: [(&str, i32); 2] = [
+    ("r3k2r/p1ppqpb1/bn2pnp1/3PN3/1p2P3/2N2Q1p/PPPBBPPP/R3K2R w KQkq -", 578),
+    ("6k1/5p2/1P6/8/2r5/4N3/8/3R2K1 b", -74),
+];
+
 fn plyward(folder: &Path, arguments: &str) -> Assert {
     Command::new(BINARY).current_dir(folder).args(arguments.split(' ')).assert()
 }
@@ -105,9 +111,9 @@ fn a_killed_training_continues_to_the_same_weights() {
     assert_eq!(fs::read(folder.join("killed")).unwrap(), fs::read(folder.join("whole")).unwrap());
 }
 
-/// The first 32 bytes of a stored file of version 1.
-fn header(magic: &str, game: &str) -> Vec<u8> {
-    let mut header = format!("{magic}\x01\x00{game}").into_bytes();
+/// The first 32 bytes of a stored file.
+fn header(magic: &str, version: u8, game: &str) -> Vec<u8> {
+    let mut header = [magic.as_bytes(), &[version, 0], game.as_bytes()].concat();
     header.resize(32, 0);
     header
 }
@@ -117,15 +123,14 @@ fn write_sealed(path: &Path, mut bytes: Vec<u8>) {
     fs::write(path, bytes).unwrap();
 }
 
-/// A checkpoint is too large to keep, so the sample is made from its layout. The scores come from a
-/// separate reading of `docs/training.md`.
+/// A checkpoint is too large to keep, so the sample is made from its layout.
 #[test]
 fn chess_files_of_every_released_version_open_whole() {
     /// Stands for the sample games and weights with the settings below.
     const RUN: u64 = 0xb590_e17d_c060_05ba;
     const PARAMETERS: u32 = 104_330;
     let scratch = folder_with_samples();
-    let mut checkpoint = header("PLYWCKPT", "chess");
+    let mut checkpoint = header("PLYWCKPT", 1, "chess");
     checkpoint.extend(RUN.to_le_bytes());
     checkpoint.extend(1_u32.to_le_bytes());
     checkpoint.extend([0.25_f32; 3].into_iter().flat_map(f32::to_le_bytes));
@@ -138,18 +143,66 @@ fn chess_files_of_every_released_version_open_whole() {
             .success();
     assert!(stderr(&train).contains("v1.games: 2 games, 3798 positions"), "{}", stderr(&train));
     assert!(stderr(&train).contains("continuing after epoch 1"), "{}", stderr(&train));
-    let commands = "setoption name EvalFile value v1.weights\n\
-        position fen r3k2r/p1ppqpb1/bn2pnp1/3PN3/1p2P3/2N2Q1p/PPPBBPPP/R3K2R w KQkq -\neval\n\
-        position fen 6k1/5p2/1P6/8/2r5/4N3/8/3R2K1 b\neval";
-    assert_eq!(daemon(scratch.path(), commands), ["eval 578", "eval -74"]);
+    for (position, score) in V1_SCORES {
+        let commands =
+            format!("setoption name EvalFile value v1.weights\nposition fen {position}\neval");
+        assert_eq!(daemon(scratch.path(), &commands), [format!("eval {score}")]);
+    }
+    let train = plyward(scratch.path(), "train v2.games --hidden 32 --epochs 1 --out v2").success();
+    assert!(stderr(&train).contains("v2.games: 3 games, 170 positions"), "{}", stderr(&train));
+}
+
+/// The sample is that of version 1, with its inputs in one king bucket and zeros in the others. Its
+/// curve has a middle of 50, which doubles each score.
+#[test]
+fn chess_weights_of_version_2_select_their_inputs_by_the_king() {
+    const INPUT_BYTES: usize = 2304 * 32 * 2;
+    let scratch = folder_with_samples();
+    let v1 = fs::read(scratch.path().join("v1.weights")).unwrap();
+    let (before, rest) = v1[32..v1.len() - 4].split_at(6 + 8 * 2 * 237 * 2);
+    let (inputs, after) = rest.split_at(INPUT_BYTES);
+    let [kings_on_e, kings_on_g] = V1_SCORES;
+    for (count, bucket, (position, score)) in
+        [(4, 1, kings_on_e), (4, 0, kings_on_g), (8, 3, kings_on_e), (8, 1, kings_on_g)]
+    {
+        let mut file = header("PLYWEVAL", 2, "chess");
+        file.extend(9_u64.to_le_bytes());
+        file.extend([50_f32, 50.0, 20.0, 20.0].into_iter().flat_map(f32::to_le_bytes));
+        let zeros = |buckets| vec![0; buckets * INPUT_BYTES];
+        file.extend([before, &zeros(bucket), inputs, &zeros(count - 1 - bucket), after].concat());
+        write_sealed(&scratch.path().join("v2"), file);
+        let commands = format!("setoption name EvalFile value v2\nposition fen {position}\neval");
+        assert_eq!(daemon(scratch.path(), &commands), [format!("eval {}", 2 * score)]);
+    }
+}
+
+#[test]
+fn the_pgn_of_a_match_trains_a_network_and_fits_its_chances() {
+    let scratch = folder_with_samples();
+    let folder = scratch.path();
+    let engines = format!("--engine cmd={BINARY} nodes=60 --engine cmd={BINARY} nodes=70");
+    plyward(folder, &format!("match {engines} --games 44 --concurrency 1 --out match")).success();
+    let train = "train match/games.pgn openbench.pgn.tar --hidden 32 --epochs 1 --out new";
+    let log = stderr(&plyward(folder, train).success());
+    assert!(log.contains("games.pgn: 44 games") && log.contains(".tar: 4 games"), "{log}");
+
+    let report = stdout(&plyward(folder, "chances match/games.pgn --out fitted").success());
+    let curve = |report: &str, label: &str| {
+        let line = report.lines().find(|line| line.starts_with(label)).unwrap();
+        line.split_once(": ").unwrap().1.to_string()
+    };
+    assert_ne!(curve(&report, "as stated"), curve(&report, "fitted to 44 games"));
+    let again = stdout(&plyward(folder, "chances match/games.pgn --weights fitted").success());
+    assert_eq!(curve(&again, "as stated"), curve(&report, "fitted"));
+    assert!(stderr(&plyward(folder, "chances v2.games").code(1)).contains("it takes 40 games"));
 }
 
 /// A file of these weights is too large to keep, so the sample is made from its layout. The scores
-/// come from a separate reading of `docs/training.md`.
+/// come from a separate reading of `docs/formats.md`.
 #[test]
 fn othello_files_of_every_released_version_open_whole() {
     let scratch = folder_with_samples();
-    let mut weights = header("PLYWEVAL", "othello");
+    let mut weights = header("PLYWEVAL", 1, "othello");
     weights.resize(32 + 6 * 4, 0);
     let value = |index: u64| (index * index % 1009 % 101 * 2) as i16 - 100;
     weights.extend((0..143_979 * 8).flat_map(|index| value(index).to_le_bytes()));

@@ -2,7 +2,7 @@
 
 use super::report::Report;
 use super::statistics::Pentanomial;
-use crate::plot::{self, Panel, Series};
+use crate::plot::{self, Axis, Panel, Series};
 
 pub fn svg(reports: &[Report]) -> String {
     let title = "Elo, with its 95% interval".into();
@@ -21,7 +21,7 @@ pub fn svg(reports: &[Report]) -> String {
             levels: sprt.bounds().into(),
         });
     }
-    plot::svg("games", &panels)
+    plot::svg(Axis::Count("games"), &panels)
 }
 
 fn elo(report: &Report) -> Series {

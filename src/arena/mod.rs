@@ -34,6 +34,7 @@ pub use openings::{Book, Openings, Part};
 pub use report::Report;
 pub use settings::Settings;
 pub use sprt::{Decision, Sprt};
+pub use statistics::Pentanomial;
 
 /// Why a match cannot begin or go on.
 #[derive(Debug, thiserror::Error)]

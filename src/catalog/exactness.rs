@@ -189,7 +189,7 @@ impl Game for Maze {
 impl Evaluate for Maze {
     type Weights = ();
 
-    fn evaluate(&self, _: &()) -> Score {
+    fn evaluate_with(&self, _: &(), _: &mut ()) -> Score {
         Score((self.key() % 19) as i32 - 9)
     }
 }

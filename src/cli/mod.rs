@@ -2,8 +2,10 @@
 
 mod analyse;
 mod bench;
+mod chances;
 mod genfens;
 mod input;
+mod learn;
 mod matches;
 mod probcut;
 mod progress;
@@ -46,11 +48,13 @@ enum Command {
     #[command(visible_alias = "analyze")]
     Analyse(analyse::Arguments),
     Bench(bench::Arguments),
+    Learn(learn::Arguments),
     Selfplay(selfplay::Arguments),
     Match(Box<matches::Arguments>),
     Genfens(genfens::Arguments),
     Spsa(spsa::Arguments),
     Train(train::Arguments),
+    Chances(chances::Arguments),
     Probcut(probcut::Arguments),
     Tree(tree::Arguments),
 }
@@ -113,7 +117,9 @@ fn dispatch(arguments: Arguments) -> anyhow::Result<ExitCode> {
         }
         Some(Command::Analyse(arguments)) => arguments.run(game),
         Some(Command::Bench(arguments)) => catalog::run_for(game, arguments),
-        Some(Command::Train(arguments)) => arguments.run(game),
+        Some(Command::Learn(arguments)) => catalog::learn_for(game, arguments),
+        Some(Command::Train(arguments)) => catalog::learn_for(game, arguments),
+        Some(Command::Chances(arguments)) => catalog::learn_for(game, arguments),
         Some(Command::Probcut(probcut)) => probcut.run(arguments.game),
         Some(Command::Selfplay(arguments)) => catalog::run_for(game, arguments),
         Some(Command::Match(arguments)) => matches::run(game, &arguments),

@@ -9,10 +9,10 @@ use clap::value_parser;
 
 use super::progress::Progress;
 use crate::engine::GameKind;
-use crate::game::Game;
+use crate::game::{Game, WeightsFile};
 use crate::games::othello::weights::StoredWeights;
 use crate::games::othello::{DISC, Othello, OthelloWeights};
-use crate::learn::games_file::GamesReader;
+use crate::learn::data::games_file::GamesReader;
 use crate::learn::probcut::{SpreadFit, sample};
 use crate::stored;
 
@@ -39,8 +39,10 @@ impl Arguments {
             bail!("{} has no ProbCut to fit; only othello has", other.name);
         }
         let name = self.weights.display();
-        let mut weights = StoredWeights::read(&self.weights)
-            .map_err(|why| anyhow!("cannot load {name}: {why}"))?;
+        let unloadable = |why| anyhow!("cannot load {name}: {why}");
+        let bytes = WeightsFile::read(&self.weights).map_err(unloadable)?;
+        let file = WeightsFile::parse(&bytes, Othello::NAME).map_err(unloadable)?;
+        let mut weights = StoredWeights::from_body(file.body).map_err(unloadable)?;
         stored::check_replaceable(&self.weights).with_context(|| format!("cannot write {name}"))?;
         let failure = || format!("cannot read {}", self.data.display());
         let mut games = GamesReader::new(super::input::open(&self.data)?, Othello::NAME)
@@ -57,8 +59,11 @@ impl Arguments {
             .solve()
             .context("too few positions to fit: it takes 40 or more, from as many games")?;
         weights.spread = Some(spread);
-        stored::replace(&self.weights, &weights.to_bytes())
-            .with_context(|| format!("cannot write {name}"))?;
+        stored::replace(
+            &self.weights,
+            &WeightsFile { body: &weights.to_body(), ..file }.to_bytes(Othello::NAME),
+        )
+        .with_context(|| format!("cannot write {name}"))?;
         let discs = |empties, shallow, deep| spread.between(empties, shallow, deep) / DISC as f32;
         writeln!(
             io::stdout(),

@@ -11,6 +11,7 @@ pub struct Progress {
     bar: ProgressBar,
     unit: &'static str,
     last_logged: Instant,
+    logs_tenths: bool,
 }
 
 impl Progress {
@@ -18,7 +19,12 @@ impl Progress {
         let template = format!("{{msg}}\n{{wide_bar}} {{pos}}/{{len}} {unit}, {{eta}} left");
         let style = ProgressStyle::with_template(&template).expect("the template is valid");
         let bar = ProgressBar::new(total).with_style(style).with_finish(ProgressFinish::AndClear);
-        Self { bar, unit, last_logged: Instant::now() }
+        Self { bar, unit, last_logged: Instant::now(), logs_tenths: true }
+    }
+
+    /// For one of many steps, which a log should only show when it takes long.
+    pub fn quietly(self) -> Self {
+        Self { logs_tenths: false, ..self }
     }
 
     /// Counts the work of an earlier run, which says nothing about the pace.
@@ -38,7 +44,9 @@ impl Progress {
         self.bar.inc(steps);
         if !self.bar.is_hidden() {
             self.bar.set_message(status());
-        } else if self.last_logged.elapsed() >= LOG_INTERVAL || tenths(&self.bar) > tenths_before {
+        } else if self.last_logged.elapsed() >= LOG_INTERVAL
+            || self.logs_tenths && tenths(&self.bar) > tenths_before
+        {
             self.last_logged = Instant::now();
             let (done, total) = (self.bar.position(), self.bar.length().unwrap_or(0));
             let left = HumanDuration(self.bar.eta());

@@ -3,17 +3,19 @@
 use std::io::{self, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
+use std::sync::Arc;
 use std::time::Instant;
 
 use anyhow::{Context, anyhow};
 use clap::value_parser;
 
-use super::progress::Progress;
+use super::progress::{Progress, note};
 use crate::catalog::GameTask;
 use crate::game::{Game, Weights};
-use crate::learn::games_file::GamesWriter;
-use crate::learn::selfplay::{SelfPlay, game_id};
-use crate::search::{Searcher, WeightsOf};
+use crate::learn::data::games_file::GamesWriter;
+use crate::learn::opening::Openings;
+use crate::learn::selfplay::{Conditions, game_id};
+use crate::search::{Searcher, Tablebases, WeightsOf};
 
 /// Play the engine against itself, to make training data
 ///
@@ -38,6 +40,14 @@ pub struct Arguments {
     /// 9 that leave it even]
     #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(..=1000))]
     random_plies: Option<u16>,
+
+    /// Open each game as `learn` does: unevenly, and in chess also from Chess960, odds and endings
+    #[arg(long, conflicts_with = "random_plies")]
+    varied: bool,
+
+    /// Label endings by the tablebases in these folders, named as for the SyzygyPath option
+    #[arg(long, value_name = "FOLDERS")]
+    tablebases: Option<String>,
 
     /// Chooses the openings
     #[arg(long, value_name = "N", default_value_t = 1)]
@@ -78,21 +88,23 @@ impl GameTask for Arguments {
         let mut progress = Progress::new(self.games - done, "games");
         let (started, mut games, mut positions) = (Instant::now(), 0_u64, 0);
         let rate = |positions| positions as f64 / started.elapsed().as_secs_f64();
-        let run = SelfPlay::<S> {
-            weights,
+        let usual = if self.varied { Openings::Varied } else { Openings::Even };
+        let conditions = Conditions {
             nodes: self.nodes,
             keeps_interior: self.interior,
-            random_plies: self.random_plies,
+            openings: self.random_plies.map_or(usual, Openings::Random),
+            tablebases: open_tablebases::<S>(self.tablebases.as_deref())?,
             threads: super::thread_count(self.threads),
         };
-        run.run(ids, |game| {
-            file.append(&game)?;
-            games += 1;
-            positions += game.turns.len() + game.interior_positions();
-            progress.advance(1, || format!("{:.0} positions/s", rate(positions)));
-            Ok(())
-        })
-        .with_context(failure)?;
+        conditions
+            .self_play::<S>(&weights, ids, |game| {
+                file.append(&game)?;
+                games += 1;
+                positions += game.positions();
+                progress.advance(1, || format!("{:.0} positions/s", rate(positions)));
+                Ok(())
+            })
+            .with_context(failure)?;
         drop(progress);
         writeln!(
             io::stdout(),
@@ -103,4 +115,16 @@ impl GameTask for Arguments {
         )?;
         Ok(ExitCode::SUCCESS)
     }
+}
+
+pub fn open_tablebases<S: Searcher>(
+    folders: Option<&str>,
+) -> anyhow::Result<Option<Arc<dyn Tablebases<S::Game>>>> {
+    let Some(folders) = folders else { return Ok(None) };
+    let open =
+        S::OPEN_TABLEBASES.with_context(|| format!("{} has no tablebases", S::Game::NAME))?;
+    let mut warnings = Vec::new();
+    let tablebases = open(folders, &mut warnings);
+    warnings.iter().for_each(|warning| note(format_args!("warning: {warning}")));
+    tablebases.with_context(|| format!("there are no tablebases in {folders}")).map(Some)
 }

@@ -1,28 +1,27 @@
 //! `plyward train`
 
 use std::fs;
-use std::io::{self, Write};
+use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::time::Instant;
 
-use anyhow::{Context, anyhow, bail, ensure};
+use anyhow::{Context, anyhow, ensure};
 use clap::value_parser;
 use fastrand::Rng;
 
 use super::progress::{Progress, note};
-use crate::engine::GameKind;
-use crate::game::{Game, Weights, mix};
-use crate::games::chess::network::{self, BLOCK, MAX_HIDDEN};
-use crate::games::chess::{ChessWeights, Position};
-use crate::games::othello::Othello;
-use crate::games::othello::weights::StoredWeights;
-use crate::learn::Model;
-use crate::learn::chess::ChessModel;
-use crate::learn::dataset::{Dataset, Targets};
-use crate::learn::othello_model::OthelloModel;
+use crate::catalog::LearningTask;
+use crate::game::{Game, WeightsFile, weights};
+use crate::learn::data::dataset::{Dataset, Place};
+use crate::learn::data::games_file;
+use crate::learn::data::import::import;
+use crate::learn::data::samples::Targets;
 use crate::learn::trainer::{Losses, Schedule, Trainer};
-use crate::plot::{self, Panel, Series};
+use crate::learn::{Model, Size};
+use crate::network::{BLOCK, MAX_HIDDEN, Shape};
+use crate::plot::{self, Axis, Panel, Series};
+use crate::search::Searcher;
 use crate::stored::{self, with_suffix};
 
 /// Train an evaluation on self-play games, for the EvalFile option
@@ -31,7 +30,8 @@ use crate::stored::{self, with_suffix};
 /// command continues an interrupted run.
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// Files made by `plyward selfplay`
+    /// Files made by `plyward selfplay`, or PGN with scores in its comments, which may be packed
+    /// with bzip2 and tar as OpenBench returns it
     #[arg(required = true)]
     data: Vec<PathBuf>,
 
@@ -43,12 +43,10 @@ pub struct Arguments {
     #[arg(long, value_name = "N", default_value_t = 10, value_parser = value_parser!(u32).range(1..=100_000))]
     epochs: u32,
 
-    /// In chess, the hidden units for each side: a multiple of 32, up to 1024 [default: 128, or
-    /// the width of --from]
-    #[arg(long, value_name = "N", value_parser = parse_width)]
-    hidden: Option<usize>,
+    #[command(flatten)]
+    size: SizeArguments,
 
-    /// Start from these weights, instead of random ones; a larger --hidden widens them
+    /// Start from these weights, instead of random ones
     #[arg(long, value_name = "WEIGHTS")]
     from: Option<String>,
 
@@ -77,73 +75,84 @@ pub struct Arguments {
     threads: Option<u16>,
 }
 
-fn parse_width(text: &str) -> Result<usize, String> {
-    let is_width = |width: &usize| (1..=MAX_HIDDEN).contains(width) && width.is_multiple_of(BLOCK);
-    text.parse()
-        .ok()
-        .filter(is_width)
-        .ok_or(format!("not a multiple of {BLOCK} up to {MAX_HIDDEN}"))
+#[derive(Clone, Copy, clap::Args)]
+pub struct SizeArguments {
+    /// A network's hidden units for each side: a multiple of 32, up to 1024. More than the weights
+    /// have widens them [default: as many as they have, or 128]
+    #[arg(long, value_name = "N", value_parser = parse_width)]
+    hidden: Option<usize>,
+
+    /// In chess, the regions of the board in which the king selects inputs of its own: 1, 4 or 8
+    /// [default: as many as the weights have, or 1]
+    #[arg(long, value_name = "N")]
+    king_buckets: Option<usize>,
 }
 
-fn parse_share(text: &str) -> Result<f32, &'static str> {
+impl From<SizeArguments> for Size {
+    fn from(SizeArguments { hidden, king_buckets }: SizeArguments) -> Self {
+        Self { hidden, king_buckets }
+    }
+}
+
+fn parse_width(text: &str) -> Result<usize, String> {
+    let width = text.parse().ok().filter(|&width| Shape::is_width(width));
+    width.ok_or(format!("not a multiple of {BLOCK} up to {MAX_HIDDEN}"))
+}
+
+pub fn parse_share(text: &str) -> Result<f32, &'static str> {
     text.parse().ok().filter(|share| (0.0..=1.0).contains(share)).ok_or("not a number from 0 to 1")
 }
 
-impl Arguments {
-    pub fn run(self, game: GameKind) -> anyhow::Result<ExitCode> {
-        match game.name {
-            Position::NAME => self.train_chess(),
-            Othello::NAME => self.train_othello(),
-            other => bail!("{other} has no evaluation to train; chess and othello have"),
-        }
-    }
-
-    fn train_othello(&self) -> anyhow::Result<ExitCode> {
-        ensure!(
-            self.hidden.is_none(),
-            "--hidden is for chess: Othello's patterns have no hidden units"
-        );
-        let Some(path) = &self.from else { return self.train(OthelloModel::new(), None, 0) };
-        let stored =
-            StoredWeights::named(path).map_err(|why| anyhow!("cannot start from {path}: {why}"))?;
-        let (model, parameters) = OthelloModel::starting_from(&stored);
-        self.train(model, Some(parameters), checksum(stored.values.into_iter().flatten()))
-    }
-
-    fn train_chess(&self) -> anyhow::Result<ExitCode> {
-        let Some(path) = &self.from else {
-            return self.train(ChessModel::new(self.hidden.unwrap_or(128)), None, 0);
+impl LearningTask for Arguments {
+    fn run<S: Searcher, M: Model<Game = S::Game>>(self) -> anyhow::Result<ExitCode> {
+        let from = self.from.as_deref();
+        let unusable = |why: String| match from {
+            Some(name) => anyhow!("cannot start from {name}: {why}"),
+            None => anyhow!(why),
         };
-        match ChessWeights::load(path).map_err(|why| anyhow!("cannot start from {path}: {why}"))? {
-            ChessWeights::Handwritten => bail!("cannot start from {path}: it is not a network"),
-            ChessWeights::Network(network) => {
-                let (least, random) = (network.blocks() * BLOCK, &mut Rng::with_seed(self.seed));
-                let hidden = self.hidden.unwrap_or(least);
-                ensure!(hidden >= least, "--hidden cannot narrow the {least} units of {path}");
-                let model = ChessModel::new(hidden);
-                let parameters = model.parameters_of(&network, random);
-                self.train(model, Some(parameters), checksum(network.values()))
-            }
-        }
-    }
+        let bytes = from.map(M::file_named).transpose().map_err(unusable)?;
+        let former = bytes.as_ref().map(|bytes| WeightsFile::parse(bytes, M::Game::NAME));
+        let former = former.transpose().map_err(unusable)?;
+        let random = &mut Rng::with_seed(self.seed);
+        let start =
+            M::start(former.map(|it| it.body), self.size.into(), random).map_err(unusable)?;
+        check_destination(&self.out)?;
 
+        let data = self.read_data::<M>()?;
+        let Self { rate, weight_decay, seed, .. } = self;
+        let (games, epoch) = (data.games, data.training);
+        let schedule =
+            Schedule { positions: epoch * u64::from(self.epochs), rate, weight_decay, seed };
+        let trainer = Trainer::new(start, data, schedule, super::thread_count(self.threads));
+        let mut trainer = trainer.context("cannot start the training")?;
+        let checkpoint = with_suffix(&self.out, ".checkpoint");
+        let speed = self.train(&mut trainer, &checkpoint, epoch)?;
+
+        let earlier_games = former.map_or(0, |it| it.games.unwrap_or(M::RECIPE.usual_games));
+        let (games, chances) =
+            (Some(earlier_games.saturating_add(games)), former.and_then(|it| it.chances));
+        write(
+            &self.out,
+            &WeightsFile { games, chances, body: &trainer.export() }.to_bytes(M::Game::NAME),
+        )?;
+        fs::remove_file(&checkpoint)
+            .with_context(|| format!("cannot remove {}", checkpoint.display()))?;
+        let last = trainer.losses().last().copied().map(describe).unwrap_or_default();
+        writeln!(io::stdout(), "wrote {}: {last} ({speed})", self.out.display())?;
+        Ok(ExitCode::SUCCESS)
+    }
+}
+
+impl Arguments {
+    /// Does the epochs that the checkpoint lacks, of `epoch` positions each, and tells how fast.
     fn train<M: Model>(
         &self,
-        model: M,
-        parameters: Option<Vec<f32>>,
-        origin: u64,
-    ) -> anyhow::Result<ExitCode> {
-        self.check_destination()?;
-        let data = self.read_data::<M>()?;
-        let (positions, epochs) = (data.training.len() as u64, self.epochs as usize);
-        let Self { rate, weight_decay, seed, .. } = *self;
-        let schedule = Schedule { epochs, rate, weight_decay, seed, origin };
-        let mut trainer =
-            Trainer::new(model, parameters, data, schedule, super::thread_count(self.threads));
-        let (checkpoint, plot) =
-            (with_suffix(&self.out, ".checkpoint"), with_suffix(&self.out, ".svg"));
+        trainer: &mut Trainer<M>,
+        checkpoint: &Path,
+        epoch: u64,
+    ) -> anyhow::Result<String> {
         if checkpoint.exists() {
-            let bytes = stored::read_start(&checkpoint, 1 << 28).map_err(|why| why.to_string());
+            let bytes = stored::read_start(checkpoint, 1 << 30).map_err(|why| why.to_string());
             bytes.and_then(|bytes| trainer.resume(&bytes)).map_err(|why| {
                 anyhow!(
                     "cannot continue from {}: {why}; delete it or choose another --out",
@@ -152,9 +161,9 @@ impl Arguments {
             })?;
             note(format_args!("continuing after epoch {}", trainer.losses().len()));
         }
-
+        let (epochs, plot) = (self.epochs as usize, with_suffix(&self.out, ".svg"));
         let remaining = trainer.losses().len()..epochs;
-        let mut progress = Progress::new(positions * remaining.len() as u64, "positions");
+        let mut progress = Progress::new(epoch * remaining.len() as u64, "positions");
         let (started, mut done) = (Instant::now(), 0);
         let speed =
             |done| format!("{:.0} positions/s", done as f64 / started.elapsed().as_secs_f64());
@@ -162,63 +171,67 @@ impl Arguments {
             let losses = trainer.train_epoch(|batch| {
                 done += batch;
                 progress.advance(batch as u64, || speed(done));
-            });
-            write(&checkpoint, &trainer.checkpoint())?;
+                0.0
+            })?;
+            write(checkpoint, &trainer.checkpoint())?;
             write(&plot, loss_plot(trainer.losses()).as_bytes())?;
             progress.note(&format!("epoch {} of {epochs}: {}", epoch + 1, describe(losses)));
         }
-        drop(progress);
-        write(&self.out, &trainer.export())?;
-        fs::remove_file(&checkpoint)
-            .with_context(|| format!("cannot remove {}", checkpoint.display()))?;
-        let last = trainer.losses().last().copied().map(describe).unwrap_or_default();
-        writeln!(io::stdout(), "wrote {}: {last} ({})", self.out.display(), speed(done))?;
-        Ok(ExitCode::SUCCESS)
-    }
-
-    /// A slip in `--out` must cost neither hours of self-play nor an epoch.
-    fn check_destination(&self) -> anyhow::Result<()> {
-        let failure = || format!("cannot write {}", self.out.display());
-        if self.out.exists() {
-            let start = stored::read_start(&self.out, 8).with_context(failure)?;
-            let is_replaceable = start.is_empty() || start == network::FORMAT.magic;
-            ensure!(is_replaceable, "{}: it exists, and is not a file of weights", failure());
-        }
-        stored::check_replaceable(&self.out).with_context(failure)
+        Ok(speed(done))
     }
 
     fn read_data<M: Model>(&self) -> anyhow::Result<Dataset<M>> {
-        let mut data =
-            Dataset::new(Targets { result_weight: self.result_weight, lookahead: self.lookahead });
+        let targets = Targets { result_weight: self.result_weight, lookahead: self.lookahead };
+        let mut data = Dataset::new(targets, true);
         for path in &self.data {
-            let (name, failure) = (path.display(), || format!("cannot read {}", path.display()));
-            let file = data.add_file(super::input::open(path)?).with_context(failure)?;
+            let name = path.display().to_string();
+            let warn = |warning| note(format_args!("warning: {name}: {warning}"));
+            let file = data.add_file(name.clone(), self.place::<M>(path, &warn)?)?;
             note(format_args!(
                 "{name}: {} games, {} positions, score scale {:.0}",
                 file.games, file.positions, file.score_scale
             ));
             if file.repeated_games > 0 {
-                note(format_args!(
-                    "warning: {name}: left out {} games that were read before",
-                    file.repeated_games
-                ));
+                warn(format!("left out {} games that were read before", file.repeated_games));
             }
             if file.is_cut {
-                note(format_args!("warning: {name}: left out its last game, which is cut short"));
+                warn("left out its last game, which is cut short".into());
             }
         }
-        ensure!(
-            !data.training.is_empty(),
-            "the data holds no position to train on; play more games"
-        );
-        let (training, validation) = (data.training.len(), data.validation.len());
+        ensure!(data.training > 0, "the data holds no position to train on; play more games");
+        let Dataset { training, validation, .. } = data;
         note(format_args!("{training} positions to train on, and {validation} held out"));
         Ok(data)
     }
+
+    /// Training reads its games many times and in any order, so all but a plain file of self-play
+    /// games is first made into one, beside the weights.
+    fn place<M: Model>(&self, path: &Path, warn: &dyn Fn(String)) -> anyhow::Result<Place> {
+        let magic = games_file::FORMAT.magic;
+        if path != "-" && stored::read_start(path, 8).is_ok_and(|start| start == magic) {
+            return Ok(Place::Path(path.into()));
+        }
+        let (mut source, folder) = (super::input::open(path)?, stored::folder_of(&self.out));
+        let mut convert = || -> anyhow::Result<_> {
+            let mut copy = BufWriter::new(tempfile::tempfile_in(folder)?);
+            copy.write_all(&games_file::FORMAT.header(M::Game::NAME))?;
+            let keep = &mut |game: games_file::StoredGame, _| copy.write_all(&game.to_frame());
+            import::<M::Game>(&mut source, keep)?.warnings().for_each(warn);
+            Ok(Place::Temporary(copy.into_inner()?.into()))
+        };
+        convert().with_context(|| format!("cannot read {}", path.display()))
+    }
 }
 
-fn checksum(weights: impl Iterator<Item = i16>) -> u64 {
-    weights.fold(0, |sum, value| mix(sum ^ value as u64))
+/// A slip in `--out` must cost neither hours of self-play nor an epoch.
+pub fn check_destination(out: &Path) -> anyhow::Result<()> {
+    let failure = || format!("cannot write {}", out.display());
+    if out.exists() {
+        let start = stored::read_start(out, 8).with_context(failure)?;
+        let is_replaceable = start.is_empty() || start == weights::FORMAT.magic;
+        ensure!(is_replaceable, "{}: it exists, and is not a file of weights", failure());
+    }
+    stored::check_replaceable(out).with_context(failure)
 }
 
 fn write(path: &Path, bytes: &[u8]) -> anyhow::Result<()> {
@@ -241,5 +254,8 @@ fn loss_plot(losses: &[Losses]) -> String {
     };
     let series =
         vec![series("training", |it| it.training), series("validation", |it| it.validation)];
-    plot::svg("epoch", &[Panel { title: "Mean squared error".into(), series, ..Panel::default() }])
+    plot::svg(
+        Axis::Count("epoch"),
+        &[Panel { title: "Mean squared error".into(), series, ..Panel::default() }],
+    )
 }

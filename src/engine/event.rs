@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use crate::game::Score;
+use crate::search::Bound;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Event {
@@ -44,6 +45,8 @@ pub struct Progress {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Variation {
     pub score: Score,
+    /// Not exact if the search was stopped while it was finding the score anew.
+    pub bound: Bound,
     pub win_draw_loss: Option<[u32; 3]>,
     /// At least one move, and none after the end of the game.
     pub moves: Vec<String>,

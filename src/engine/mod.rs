@@ -1,6 +1,7 @@
 //! Where generics end: any game behind object-safe facades, and the thread that searches it.
 
 mod board;
+mod display;
 mod event;
 mod kind;
 mod opening;

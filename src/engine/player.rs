@@ -2,6 +2,7 @@
 
 use std::sync::{Arc, Mutex};
 
+use super::display::{displayed, win_draw_loss};
 use super::teams::{Assignment, Teams};
 use super::worker::Job;
 use super::{Board, Conclusion, Event, Progress, Settings, Variation, lock};
@@ -94,7 +95,8 @@ impl<S: Searcher> Player for PlayerOf<S> {
     }
 
     fn evaluate(&self) -> Score {
-        self.record.position().evaluate(&self.weights)
+        let position = self.record.position();
+        displayed(position.evaluate(&self.weights), position, &self.weights)
     }
 
     fn check_move(&self, text: &str) -> Result<(), NotationError> {
@@ -127,7 +129,7 @@ impl<S: Searcher> Player for PlayerOf<S> {
 
     fn search_job(&self, order: Order, settings: Settings, table: Arc<Mutex<Table>>) -> Job {
         let (record, teams) = (self.record.clone(), Arc::clone(&self.teams));
-        let tablebases = self.tablebases.clone();
+        let (tablebases, weights) = (self.tablebases.clone(), self.weights.clone());
         let candidates = self.candidates(order.only_moves);
         let fallback = conclude(&record, &candidates[..candidates.len().min(1)], settings.variant);
         let work = move |control: &Control, emit: &mut dyn FnMut(Event)| {
@@ -142,7 +144,7 @@ impl<S: Searcher> Player for PlayerOf<S> {
             let has_tablebases = tablebases.is_some();
             let on_report = &mut |report: &Report<_>| {
                 let tablebase_hits = has_tablebases.then(|| control.tablebase_hits());
-                let progress = describe(&record, report, settings.variant);
+                let progress = describe(&record, &weights, report, settings.variant);
                 emit(Event::Progress(Progress { tablebase_hits, ..progress }));
             };
             let table = &mut lock(&table);
@@ -183,14 +185,16 @@ impl<S: Searcher> Player for PlayerOf<S> {
 
 fn describe<G: Evaluate + Notation>(
     record: &Record<G>,
+    weights: &G::Weights,
     report: &Report<G::Move>,
     variant: Variant,
 ) -> Progress {
     let &Report { level: Level { depth, confidence }, deepest_ply, nodes, time, table_use, .. } =
         report;
     let lines = report.lines.iter().map(|line| Variation {
-        score: line.score,
-        win_draw_loss: record.position().win_draw_loss(line.score),
+        score: displayed(line.score, record.position(), weights),
+        bound: line.bound,
+        win_draw_loss: win_draw_loss(line, record.position(), weights),
         moves: spell(record.position(), record.playable_part(&line.moves), variant),
     });
     let (tablebase_hits, lines) = (None, lines.collect());

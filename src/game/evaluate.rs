@@ -1,6 +1,9 @@
 //! Judging a position without looking ahead.
 
-use super::{Game, Score};
+use super::{Game, Score, Side, Weights};
+
+/// See [`Weights::Cache`].
+pub type CacheOf<G> = <<G as Evaluate>::Weights as Weights>::Cache;
 
 pub trait Evaluate: Game {
     /// The learned numbers behind the evaluation, or `()` if there are none.
@@ -9,8 +12,13 @@ pub trait Evaluate: Game {
     /// A score at which self-play may take the game as won. Without one, games are played out.
     const DECISIVE_LEAD: Option<i32> = None;
 
-    /// The static score for the side to move; never a mate score.
-    fn evaluate(&self, weights: &Self::Weights) -> Score;
+    /// The static score for the side to move; never a mate score. The cache, which has served no
+    /// other weights, makes no difference to it.
+    fn evaluate_with(&self, weights: &Self::Weights, cache: &mut CacheOf<Self>) -> Score;
+
+    fn evaluate(&self, weights: &Self::Weights) -> Score {
+        self.evaluate_with(weights, &mut Default::default())
+    }
 
     /// Whether every legal move is part of a forced exchange, in which the static score misleads.
     /// The generic searcher plays on until it is over, unless it is asked for an exact depth.
@@ -27,23 +35,21 @@ pub trait Evaluate: Game {
     /// Whether a search's score describes this position, and not one after a skirmish, so that
     /// an evaluation can learn from it. `best` is the search's move, if it has one.
     fn is_calm(&self, _best: Option<Self::Move>) -> bool {
+        !self.is_in_exchange()
+    }
+
+    /// From 1 at the start down to 0, in a game whose chances depend on it.
+    fn material_left(&self) -> f32 {
+        1.0
+    }
+
+    /// What the scores of a search from here are multiplied by before anyone sees them.
+    fn display_factor(&self, _weights: &Self::Weights) -> f32 {
+        1.0
+    }
+
+    /// Whether `side` has any chance to win, given the score of a search for the side to move.
+    fn may_win(&self, _side: Side, _score: Score) -> bool {
         true
-    }
-
-    /// Chances of a win, a draw and a loss per thousand, in games that have a fitted model.
-    fn win_draw_loss(&self, _score: Score) -> Option<[u32; 3]> {
-        None
-    }
-}
-
-/// What `EvalFile` loads. The default is built in, and a clone is cheap.
-pub trait Weights: Clone + Default + Send + Sync + 'static {
-    /// Reads the file that a user names, or says what is wrong with it.
-    fn load(path: &str) -> Result<Self, String>;
-}
-
-impl Weights for () {
-    fn load(_path: &str) -> Result<Self, String> {
-        Err("this game's evaluation has no weights".into())
     }
 }

@@ -1,5 +1,6 @@
 //! What a game must provide, and what follows from its rules alone.
 
+mod chances;
 mod evaluate;
 mod notation;
 mod outcome;
@@ -7,12 +8,14 @@ mod perft;
 mod picture;
 mod record;
 mod score;
+pub mod weights;
 
 use std::fmt::Debug;
 use std::hash::Hash;
 use std::ops::{DerefMut, Not};
 
-pub use evaluate::{Evaluate, Weights};
+pub use chances::Chances;
+pub use evaluate::{CacheOf, Evaluate};
 pub use notation::{
     Notation, NotationError, RecordFormat, Thumbnail, Variant, bare_move, find_move, illegal_move,
 };
@@ -21,6 +24,7 @@ pub use perft::perft;
 pub use picture::{Cell, Picture, Surface, Token};
 pub use record::{LONGEST_GAME, Record, outcome};
 pub use score::Score;
+pub use weights::{Weights, WeightsFile, is_handwritten};
 
 /// A player. `First` moves first from the start: White in chess, Black in Othello.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -67,6 +71,11 @@ pub trait Game: Clone + Debug + Send + Sync + 'static {
     type Moves: DerefMut<Target = [Self::Move]>;
 
     fn start() -> Self;
+
+    /// A start for self-play, in a game that has more to teach than its usual one leads to.
+    fn random_start(_random: &mut fastrand::Rng) -> Self {
+        Self::start()
+    }
 
     fn side_to_move(&self) -> Side;
 

@@ -104,11 +104,16 @@ pub trait Notation: Game {
     fn move_from_code(&self, code: u16) -> Option<Self::Move> {
         alphabetical_moves(self).get(usize::from(code)).copied()
     }
+
+    /// Worth overriding where spelling every move would slow down learning.
+    fn sort_alphabetically(&self, moves: &mut [Self::Move]) {
+        moves.sort_by_cached_key(|&mv| self.move_text(mv, Variant::Standard));
+    }
 }
 
-fn alphabetical_moves<G: Notation>(position: &G) -> Vec<G::Move> {
-    let mut moves = position.legal_moves().to_vec();
-    moves.sort_by_cached_key(|&mv| position.move_text(mv, Variant::Standard));
+fn alphabetical_moves<G: Notation>(position: &G) -> G::Moves {
+    let mut moves = position.legal_moves();
+    position.sort_alphabetically(&mut moves);
     moves
 }
 

@@ -49,6 +49,15 @@ impl<G: Game> Record<G> {
         self.position = self.position.play(mv);
     }
 
+    /// Plays random moves until the game has this many plies, or ends.
+    pub fn play_at_random(&mut self, plies: usize, random: &mut fastrand::Rng) {
+        while self.moves.len() < plies && self.outcome().is_none() {
+            let moves = self.position.legal_moves();
+            // A `usize` would draw differently on 32-bit machines.
+            self.play(moves[random.u32(..moves.len() as u32) as usize]);
+        }
+    }
+
     /// Refuses `plies` more if they would make the game too long.
     pub fn check_room(&self, plies: usize) -> Result<(), NotationError> {
         let fits = self.moves.len() + plies <= LONGEST_GAME;

@@ -76,7 +76,7 @@ impl Evaluate for TicTacToe {
     type Weights = ();
 
     /// The search sees every game to its end, so there is nothing to estimate.
-    fn evaluate(&self, _: &()) -> Score {
+    fn evaluate_with(&self, _: &(), _: &mut ()) -> Score {
         Score::DRAW
     }
 }

@@ -112,7 +112,7 @@ impl Evaluate for TreeGame {
     type Weights = ();
 
     /// Only a leaf is worth anything.
-    fn evaluate(&self, _: &()) -> Score {
+    fn evaluate_with(&self, _: &(), _: &mut ()) -> Score {
         let is_over = self.shared.tree.is_leaf(self.node);
         if is_over { self.final_outcome().score(self.to_move, 0) } else { Score::DRAW }
     }

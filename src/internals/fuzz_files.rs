@@ -1,39 +1,51 @@
 //! Fuzz targets for the stored formats. A fuzzer cannot guess a checksum, so these supply it.
 
+use std::io::Write;
 use std::{env, fs, process};
 
+use fastrand::Rng;
+
 use super::fuzz_text::search;
-use crate::game::{Game, Notation};
-use crate::games::chess::activity::TERMS;
-use crate::games::chess::network::{self, BLOCK, Network, STAGES};
-use crate::games::chess::{ChessSearcher, ChessWeights, Position};
-use crate::games::othello::weights::{ANCHORS, StoredWeights, WEIGHTS};
+use crate::game::{Game, Notation, Weights, WeightsFile, weights};
+use crate::games::checkers::Checkers;
+use crate::games::chess::inputs::KingBuckets;
+use crate::games::chess::{ChessSearcher, ChessWeights, Position, network};
+use crate::games::othello::weights::{ANCHORS, WEIGHTS};
 use crate::games::othello::{Othello, OthelloSearcher, OthelloWeights, spread};
 use crate::learn::checkpoint::{self, Checkpoint};
 use crate::learn::chess::ChessModel;
-use crate::learn::dataset::{Dataset, Targets};
-use crate::learn::games_file::{self, GamesReader};
-use crate::learn::othello_model::OthelloModel;
+use crate::learn::data::dataset::{Dataset, Place};
+use crate::learn::data::games_file::{self, GamesReader};
+use crate::learn::data::import::import;
+use crate::learn::othello::OthelloModel;
 use crate::learn::{Model, probcut};
+use crate::network::{BLOCK, Features, Network, Shape};
+use crate::search::{Negamax, Searcher, WeightsOf};
 
 /// The first byte picks the format.
 pub fn weights(bytes: &[u8]) {
+    fn play<S: Searcher>(body: &[u8], position: S::Game) {
+        let file = WeightsFile::unlearned(body).to_bytes(S::Game::NAME);
+        if let Ok(weights) = WeightsOf::<S>::from_file(&file) {
+            search::<S>(position, weights);
+        }
+    }
     let Some((kind, rest)) = bytes.split_first() else { return };
-    let sealed = |game, body: &[u8]| network::FORMAT.seal(game, body);
+    let network = |shape: Shape| {
+        let blank = Network::zeroed(shape).to_body();
+        [&blank[..2], &painted(blank.len() - 2, rest)].concat()
+    };
     match kind {
         b'c' => {
-            let values = STAGES * 2 * TERMS + Network::ROWS * BLOCK;
-            let body = [&(BLOCK as u16).to_le_bytes(), &painted(4 + 2 * values, rest)[..]].concat();
-            let Ok(network) = Network::from_bytes(&sealed(Position::NAME, &body)) else { return };
             let busy = "r3k2r/p1ppqpb1/bn2pnp1/3PN3/1p2P3/2N2Q1p/PPPBBPPP/R3K2R w KQkq -";
             let position = Position::parse_position(busy, &mut Vec::new()).expect("it is legal");
-            search::<ChessSearcher>(position, ChessWeights::Network(network.into()));
+            let shape = network::shape(BLOCK, KingBuckets::ALL[rest.len() % 2]);
+            play::<ChessSearcher>(&network(shape), position);
         }
+        b'd' => play::<Negamax<Checkers>>(&network(Checkers::shape(BLOCK)), Checkers::start()),
         b'o' => {
             let body = painted(4 * spread::TERMS + 2 * ANCHORS * WEIGHTS, rest);
-            if let Ok(stored) = StoredWeights::from_bytes(&sealed(Othello::NAME, &body)) {
-                search::<OthelloSearcher>(Othello::start(), OthelloWeights::new(&stored));
-            }
+            play::<OthelloSearcher>(&body, Othello::start());
         }
         b'k' => {
             let file = checkpoint::FORMAT.seal(Position::NAME, rest);
@@ -42,9 +54,10 @@ pub fn weights(bytes: &[u8]) {
             }
         }
         _ => {
-            for file in [rest, &sealed(Position::NAME, rest), &sealed(Othello::NAME, rest)] {
-                assert!(Network::from_bytes(file).is_err() || file.len() > Network::ROWS);
-                assert!(StoredWeights::from_bytes(file).is_err() || file.len() > WEIGHTS);
+            let sealed = |game| weights::FORMAT.seal(game, rest);
+            for file in [rest, &sealed(Position::NAME), &sealed(Othello::NAME)] {
+                assert!(ChessWeights::from_file(file).is_err() || file.len() > 100_000);
+                assert!(OthelloWeights::from_file(file).is_err() || file.len() > WEIGHTS);
             }
         }
     }
@@ -62,14 +75,24 @@ fn painted(length: usize, strokes: &[u8]) -> Vec<u8> {
     body.into_flattened()
 }
 
-/// The bytes stand for all that follows the header, and then for the body of one game.
+/// The bytes stand for all that follows the header, then for the body of one game, and then
+/// for a file to import.
 pub fn self_play(bytes: &[u8]) {
     fn file_of<M: Model>(content: &[u8]) -> Vec<u8> {
         let file = [&games_file::FORMAT.header(M::Game::NAME), content].concat();
-        let mut data = Dataset::<M>::new(Targets { result_weight: 0.1, lookahead: 0.8 });
-        if let Ok(summary) = data.add_file(&file[..]) {
+        let usable = "the temporary folder can be used";
+        let mut copy = tempfile::tempfile().expect(usable);
+        copy.write_all(&file).expect(usable);
+        let mut data = Dataset::<M>::new(M::RECIPE.targets, true);
+        if let Ok(summary) = data.add_file(String::new(), Place::Temporary(copy.into())) {
             assert!(summary.score_scale.is_normal());
-            assert!(data.training.len() + data.validation.len() <= summary.positions);
+            assert!(data.training + data.validation <= summary.positions as u64);
+            let mut streamed = 0;
+            let outcome = data.for_each_batch((64, u64::MAX), &mut Rng::with_seed(1), |groups| {
+                streamed += groups.iter().map(|group| group.len() as u64).sum::<u64>();
+                true
+            });
+            assert!(outcome.is_err() || streamed == data.training);
         }
         file
     }
@@ -82,6 +105,10 @@ pub fn self_play(bytes: &[u8]) {
             probcut::sample(&game, bytes.len());
         }
     }
+    let _ = import::<Position>(&mut &bytes[..], &mut |game, _| {
+        assert!(game.after_opening::<Position>().is_some() || bytes.starts_with(b"PLYWGAME"));
+        Ok(())
+    });
 }
 
 /// A journal, then a zero byte, then the games file.

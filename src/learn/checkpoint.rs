@@ -36,7 +36,7 @@ impl Checkpoint {
     }
 
     pub fn from_bytes(bytes: &[u8], game: &'static str) -> Result<Self, String> {
-        let body = FORMAT.unseal(bytes, game).map_err(|error| error.to_string())?;
+        let (_, body) = FORMAT.unseal(bytes, game).map_err(|error| error.to_string())?;
         Ok(all_consuming(Self::parse).parse(body).map_err(|_| "its sizes do not agree")?.1)
     }
 

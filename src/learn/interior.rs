@@ -3,7 +3,7 @@
 
 use std::collections::HashSet;
 
-use super::games_file::InteriorNode;
+use super::data::games_file::InteriorNode;
 use crate::game::{Evaluate, Game, Notation};
 use crate::search::{Searcher, Table};
 
@@ -51,12 +51,16 @@ pub fn replay<G: Notation>(
     nodes: &[InteriorNode],
     mut visit: impl FnMut(&G, &InteriorNode),
 ) -> Option<()> {
-    let mut path = vec![root.clone()];
+    if nodes.is_empty() {
+        return Some(());
+    }
+    let mut path = Vec::with_capacity(16);
+    path.push(root.clone());
     for node in nodes {
-        let parent = path.get(usize::from(node.ply).checked_sub(1)?)?;
-        let position = parent.play(parent.move_from_code(node.move_code)?);
+        let parent = path.get(usize::from(node.ply()).checked_sub(1)?)?;
+        let position = parent.play(parent.move_from_code(node.move_code())?);
         visit(&position, node);
-        path.truncate(node.ply.into());
+        path.truncate(node.ply().into());
         path.push(position);
     }
     Some(())
@@ -77,13 +81,13 @@ mod tests {
         let (nodes, mut lessons) = (harvest::<ChessSearcher>(&root, &table), 0);
         let check = |position: &Position, node: &InteriorNode| {
             let found = ChessSearcher::recall(position, &table).unwrap();
-            assert_eq!(found.score.0, i32::from(node.score));
-            assert!(node.bound.is_none_or(|bound| bound == found.bound && !position.in_check()));
-            lessons += usize::from(node.bound.is_some());
+            assert_eq!(found.score.0, i32::from(node.score()));
+            assert!(node.bound().is_none_or(|bound| bound == found.bound && !position.in_check()));
+            lessons += usize::from(node.bound().is_some());
         };
         assert_eq!(replay(&root, &nodes, check), Some(()));
-        assert!(lessons > 50 && nodes.iter().any(|node| node.ply > 3), "{lessons}");
-        let orphan = nodes.iter().position(|node| node.ply == 2).unwrap();
+        assert!(lessons > 50 && nodes.iter().any(|node| node.ply() > 3), "{lessons}");
+        let orphan = nodes.iter().position(|node| node.ply() == 2).unwrap();
         assert_eq!(replay(&root, &nodes[orphan..], |_, _| ()), None);
     }
 }

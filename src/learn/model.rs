@@ -1,58 +1,120 @@
-//! What the trainer needs from a game's evaluation.
+//! What the trainer and the learning loop need from a game's evaluation.
 
-use std::borrow::Cow;
+use std::path::Path;
 
 use fastrand::Rng;
 
-use crate::game::{Evaluate, Notation};
+use super::data::games_file::StoredGame;
+use super::data::samples::Targets;
+use super::opening::Openings;
+use crate::game::{Evaluate, Game, Notation, Weights, WeightsFile, mix};
 
 /// A function from a position to the log-odds of the result for the side to move.
-///
-/// The optimiser moves *parameters*; the function reads *weights*. They differ where a model lets
-/// several weights share a parameter, so that what is learned about one carries over to the others.
-pub trait Model: Sync {
+pub trait Model: Send + Sync + Sized {
     type Game: Evaluate + Notation;
-    /// A position in as few bytes as will do, since all of them are in memory at once.
-    type Input: Copy + Send + Sync;
+    /// A position in as few bytes as will do, so that many can be shuffled.
+    type Input: Send + Sync;
+    /// What the function reads beside the parameters, and is made from them after each step.
+    type Derived: Send + Sync;
 
+    const RECIPE: Recipe;
     /// In a game that is won by a margin, the score that stands for log-odds of 1. The margin then
     /// takes the place of the result.
     const MARGIN_SCALE: Option<f32> = None;
-    /// The positions behind one step, which visits every parameter.
-    const BATCH: usize = 1 << 12;
     /// This many positions that follow each other in the data stay together in a batch, for a
     /// model that works faster on similar ones.
     const GROUP: usize = 1;
+    /// Whether following a slope costs so much more than a prediction that most small ones are skipped.
+    const THINS_SLOPES: bool = false;
     /// A parameter whose gradients are smaller than this moves more slowly than the rate.
     const DAMPING: f32 = 1e-8;
 
+    /// A model that scores as the `body` of a file of weights does, or else knows nothing.
+    fn start(body: Option<&[u8]>, size: Size, random: &mut Rng) -> Result<Start<Self>, String>;
+
+    /// The body that `name` stands for, if an evaluation without learning can be trained on.
+    fn named(_name: &str) -> Option<Vec<u8>> {
+        None
+    }
+
+    /// The file of weights that a user names to start from.
+    fn file_named(name: &str) -> Result<Vec<u8>, String> {
+        match (Self::named(name), <Self::Game as Evaluate>::Weights::named(name)) {
+            (Some(body), _) => Ok(WeightsFile::unlearned(&body).to_bytes(Self::Game::NAME)),
+            (None, Some(_)) => Err("it is not a network".into()),
+            (None, None) => WeightsFile::read(Path::new(name)),
+        }
+    }
+
     fn encode(position: &Self::Game) -> Self::Input;
 
-    fn random_parameters(&self, random: &mut Rng) -> Vec<f32>;
+    /// The positions behind one step, which visits every parameter.
+    fn batch(&self) -> usize;
 
-    fn weights<'a>(&self, parameters: &'a [f32]) -> Cow<'a, [f32]> {
-        parameters.into()
-    }
+    fn derive(&self, parameters: &[f32]) -> Self::Derived;
 
-    /// Turns a gradient by the weights into the gradient by the parameters.
-    fn parameter_gradient(&self, weight_gradient: Vec<f32>) -> Vec<f32> {
-        weight_gradient
-    }
-
-    fn predict(&self, weights: &[f32], input: &Self::Input) -> f32;
+    /// As [`Self::derive`], without new memory.
+    fn derive_again(&self, _parameters: &[f32], _derived: &mut Self::Derived) {}
 
     /// Predicts for each input, and adds the prediction's gradient to `gradient`, times
-    /// `slope(its place, prediction)`.
-    fn backpropagate(
+    /// `slope(its place, prediction)`. Where every slope is zero, `gradient` may be empty.
+    fn backpropagate<'a>(
         &self,
-        weights: &[f32],
-        inputs: impl Iterator<Item = Self::Input>,
+        parameters: &[f32],
+        derived: &Self::Derived,
+        inputs: impl Iterator<Item = &'a Self::Input>,
         gradient: &mut [f32],
         slope: impl FnMut(usize, f32) -> f32,
-    );
+    ) where
+        Self::Input: 'a;
 
-    /// The file that `EvalFile` loads.
-    fn export(&self, weights: &[f32]) -> Vec<u8>;
+    /// Gives a parameter that several weights share the gradient of them all, once a batch.
+    fn complete_gradient(&self, _gradient: &mut [f32]) {}
+
+    /// The body of a file of weights.
+    fn export(&self, parameters: &[f32]) -> Vec<u8>;
+
+    /// Fits to some `games` whatever else in `body` the search relies on.
+    fn calibrate(body: Vec<u8>, _games: impl Iterator<Item = StoredGame>) -> Vec<u8> {
+        body
+    }
+}
+
+pub struct Start<M> {
+    pub model: M,
+    pub parameters: Vec<f32>,
+    /// Stands for the weights that it starts from; 0 for none.
+    pub origin: u64,
+}
+
+impl<M> Start<M> {
+    pub fn origin_of(weights: &[i16]) -> u64 {
+        weights.iter().fold(0, |sum, &value| mix(sum ^ value as u64))
+    }
+}
+
+/// What is left out stays as it is in the weights that a model starts from.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Size {
+    pub hidden: Option<usize>,
+    pub king_buckets: Option<usize>,
+}
+
+/// How `learn` treats a game, unless it is told otherwise.
+#[derive(Clone, Copy, Debug)]
+pub struct Recipe {
+    /// For each move of self-play.
+    pub nodes: u64,
+    pub keeps_interior: bool,
+    pub openings: Openings,
+    pub targets: Targets,
+    /// The learning rate at the start of a generation.
+    pub rate: f32,
+    pub weight_decay: f32,
+    /// A generation trains on this many times as many positions as it added.
+    pub reuse: f32,
+    /// About how many games stand behind trained weights whose file does not say.
+    pub usual_games: u64,
 }
 
 /// From log-odds to the expected result, between 0 and 1.

@@ -2,7 +2,7 @@
 
 use std::io;
 
-use super::games_file::StoredGame;
+use super::data::games_file::StoredGame;
 use crate::game::{Evaluate, Game, Notation, Record};
 use crate::games::othello::spread::{Spread, TERMS, terms};
 use crate::games::othello::{Othello, OthelloSearcher, OthelloWeights};
@@ -13,9 +13,10 @@ const MOST_EMPTIES_SOLVED: u32 = 20;
 
 /// The position of the `index`th game to measure. They cover the stages of a game evenly.
 pub fn sample(game: &StoredGame, index: usize) -> Option<Othello> {
-    let codes = game.opening.iter().copied().chain(game.turns.iter().map(|turn| turn.move_code));
+    let codes = game.opening.iter().copied().chain(game.turns.iter().map(|it| it.move_code));
     let play = |position: Othello, code| Some(position.play(position.move_from_code(code)?));
-    let position = codes.take(10 + index % 40).try_fold(Othello::start(), play);
+    let start = game.start.is_none().then(Othello::start)?;
+    let position = codes.take(10 + index % 40).try_fold(start, play);
     position.filter(|position| position.count_moves() > 0)
 }
 

@@ -1,15 +1,17 @@
 //! The engine against itself, with every search score kept.
 
+use std::cmp::Ordering;
 use std::io;
-use std::sync::Mutex;
+use std::sync::{Arc, Mutex};
 use std::thread;
 
 use fastrand::Rng;
 
-use super::games_file::{MAX_PLIES, StoredGame, Turn, stored_score};
+use super::data::games_file::{MAX_PLIES, StoredGame, Turn};
 use super::interior::harvest;
-use crate::game::{Evaluate, Game, Notation, Outcome, Record, Score, mix};
-use crate::search::{Limits, STACK_BYTES, Searcher, Table, Team, WeightsOf, random_opening};
+use super::opening::Openings;
+use crate::game::{Evaluate, Game, Notation, Outcome, Record, mix};
+use crate::search::{Limits, STACK_BYTES, Searcher, Table, Tablebases, Team, WeightsOf};
 
 /// One game in this many is never adjudicated, so that the evaluation also learns to convert.
 const PLAYED_OUT_EVERY: u64 = 8;
@@ -19,95 +21,120 @@ pub fn game_id(seed: u64, index: u64) -> u64 {
     mix(mix(seed).wrapping_add(index))
 }
 
-pub struct SelfPlay<S: Searcher> {
-    pub weights: WeightsOf<S>,
+/// How games are played, whoever plays them.
+#[derive(Clone)]
+pub struct Conditions<G> {
     /// No iteration starts after this many nodes.
     pub nodes: u64,
-    pub threads: usize,
     pub keeps_interior: bool,
-    /// With it, a game starts after up to this many random moves, however uneven they leave it.
-    pub random_plies: Option<u16>,
+    pub openings: Openings,
+    /// The searches probe them, and a game ends once they cover it.
+    pub tablebases: Option<Arc<dyn Tablebases<G>>>,
+    pub threads: usize,
 }
 
-impl<S: Searcher> SelfPlay<S> {
+/// A searcher with its own table, for one game.
+pub struct Seat<'a, S: Searcher> {
+    pub team: Team<S>,
+    pub table: &'a mut Table,
+}
+
+impl<G: Evaluate + Notation> Conditions<G> {
     /// Plays the games with these ids, and hands each to `keep` as it ends.
-    pub fn run(
+    pub fn self_play<S: Searcher<Game = G>>(
+        &self,
+        weights: &WeightsOf<S>,
+        ids: impl Iterator<Item = u64> + Send,
+        keep: impl FnMut(StoredGame) -> io::Result<()>,
+    ) -> io::Result<()> {
+        let play = |id, [table]: &mut [Table; 1]| {
+            let mut seat = self.seat::<S>(weights, table);
+            let opening = self.openings.make(&mut seat.team, seat.table, &mut Rng::with_seed(id));
+            self.play(id, opening, &mut [seat])
+        };
+        self.on_all_threads(ids, play, keep)
+    }
+
+    /// Runs `play` for each id with the `N` tables of its thread, and hands the results to `keep`.
+    pub fn on_all_threads<const N: usize, T: Send>(
         &self,
         ids: impl Iterator<Item = u64> + Send,
-        mut keep: impl FnMut(StoredGame) -> io::Result<()>,
+        play: impl Fn(u64, &mut [Table; N]) -> T + Sync,
+        keep: impl FnMut(T) -> io::Result<()>,
     ) -> io::Result<()> {
-        let ids = Mutex::new(ids);
+        let (ids, play) = (Mutex::new(ids), &play);
         let next_id = || ids.lock().ok()?.next();
         thread::scope(|scope| {
             let (sender, finished) = crossbeam_channel::bounded(self.threads);
             for _ in 0..self.threads {
                 // Just large enough for a move's nodes, to stay in the processor's cache.
-                let mut table = Table::new((self.nodes / 4096).clamp(1, 64) as usize)?;
+                let table = |_| Table::new((self.nodes / 4096).clamp(1, 64) as usize);
+                let tables = (0..N).map(table).collect::<io::Result<Vec<_>>>()?;
+                let mut tables = tables.try_into().ok().expect("there are N of them");
                 let sender = sender.clone();
                 thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, move || {
-                    while next_id().is_some_and(|id| sender.send(self.play(id, &mut table)).is_ok())
-                    {
-                    }
+                    while next_id().is_some_and(|id| sender.send(play(id, &mut tables)).is_ok()) {}
                 })?;
             }
             drop(sender);
-            finished.into_iter().try_for_each(&mut keep)
+            finished.into_iter().try_for_each(keep)
         })
     }
 
-    fn play(&self, id: u64, table: &mut Table) -> StoredGame {
+    pub fn seat<'a, S: Searcher<Game = G>>(
+        &self,
+        weights: &WeightsOf<S>,
+        table: &'a mut Table,
+    ) -> Seat<'a, S> {
         table.clear();
-        let mut team = Team::<S>::new(self.weights.clone());
-        let random = &mut Rng::with_seed(id);
-        let mut record = match self.random_plies {
-            Some(most) => random_moves(random.u16(most / 4..=most), random),
-            None => random_opening(&Game::start(), &mut team, table, random),
-        };
-        let opening = move_codes(&record);
+        let mut team = Team::new(weights.clone());
+        team.briefing.tablebases = self.tablebases.clone();
+        Seat { team, table }
+    }
+
+    /// Plays on from `record`. One seat plays both sides, and two play a side each.
+    pub fn play<S: Searcher<Game = G>>(
+        &self,
+        id: u64,
+        mut record: Record<G>,
+        seats: &mut [Seat<S>],
+    ) -> StoredGame {
+        let mut game = StoredGame::opened_by(id, &record);
         let hard_limit = self.nodes.saturating_mul(8);
         let limits =
             Limits { soft_nodes: Some(self.nodes), nodes: Some(hard_limit), ..Limits::default() };
-        let decisive_lead = S::Game::DECISIVE_LEAD.filter(|_| !id.is_multiple_of(PLAYED_OUT_EVERY));
-        let mut turns = Vec::new();
+        let decisive_lead = G::DECISIVE_LEAD.filter(|_| !id.is_multiple_of(PLAYED_OUT_EVERY));
         let outcome = loop {
-            let adjudicated = || adjudicate(&turns, record.position(), decisive_lead?);
-            if let Some(outcome) = record.outcome().or_else(adjudicated) {
+            let position = record.position();
+            let adjudicated = || adjudicate(&game.turns, position, decisive_lead?);
+            let known = || self.look_up(position);
+            if let Some(outcome) = record.outcome().or_else(known).or_else(adjudicated) {
                 break outcome;
             }
+            let Seat { team, table } = &mut seats[position.side_to_move().index() % seats.len()];
             let report = team.best_move(&record, limits, table);
             let Some(report) = report.filter(|_| record.moves().len() < MAX_PLIES) else {
                 break Outcome::draw("length");
             };
             let best = &report.lines[0];
-            let mut turn = Turn::new(record.position().move_code(best.moves[0]), best.score);
+            let mut turn = Turn::new(position.move_code(best.moves[0]), Some(best.score));
             if self.keeps_interior {
-                turn.interior = harvest::<S>(record.position(), table);
+                turn.interior = harvest::<S>(position, table);
             }
-            turns.push(turn);
+            game.turns.push(turn);
             record.play(best.moves[0]);
         };
-        let margin = stored_score(Score(outcome.margin.unwrap_or(0)));
-        StoredGame { id, winner: outcome.winner, margin, opening, turns }
+        game.ended_by(outcome)
     }
-}
 
-fn random_moves<G: Game>(plies: u16, random: &mut Rng) -> Record<G> {
-    let mut record = Record::new(G::start());
-    while record.moves().len() < plies.into() && record.outcome().is_none() {
-        let moves = record.position().legal_moves();
-        record.play(moves[random.u32(..moves.len() as u32) as usize]);
+    fn look_up(&self, position: &G) -> Option<Outcome> {
+        let tablebases = self.tablebases.as_ref().filter(|_| position.reversible_plies() == 0)?;
+        Some(match tablebases.value(position)? {
+            Ordering::Greater => Outcome::win(position.side_to_move(), "tablebases"),
+            Ordering::Less => Outcome::win(!position.side_to_move(), "tablebases"),
+            Ordering::Equal => Outcome::draw("tablebases"),
+        })
     }
-    record
-}
-
-fn move_codes<G: Notation>(record: &Record<G>) -> Vec<u16> {
-    let mut position = record.start().clone();
-    let code_and_play = |&mv| {
-        let code = position.move_code(mv);
-        position = position.play(mv);
-        code
-    };
-    record.moves().iter().map(code_and_play).collect()
 }
 
 /// Ends a game once both sides have agreed for a while that it is won, or dead level.
@@ -116,7 +143,7 @@ fn adjudicate<G: Game>(turns: &[Turn], position: &G, decisive_lead: i32) -> Opti
     const LEVEL_PLIES: usize = 12;
     const EARLIEST_DRAW: usize = 70;
     let for_side_to_move = turns.iter().rev().zip([-1, 1].into_iter().cycle());
-    let latest = for_side_to_move.map(|(turn, sign)| sign * i32::from(turn.score));
+    let latest = for_side_to_move.map(|(turn, sign)| sign * i32::from(turn.score.unwrap_or(0)));
     let streak = |plies, holds: &dyn Fn(i32) -> bool| {
         turns.len() >= plies && latest.clone().take(plies).all(holds)
     };
@@ -134,13 +161,14 @@ fn adjudicate<G: Game>(turns: &[Turn], position: &G, decisive_lead: i32) -> Opti
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::game::Side;
+    use crate::game::{Score, Side};
     use crate::games::tictactoe::TicTacToe;
 
     #[test]
     fn adjudication_needs_both_sides_to_agree() {
         let verdict = |scores: &[i32]| {
-            let turns: Vec<_> = scores.iter().map(|&score| Turn::new(0, Score(score))).collect();
+            let turn = |&score| Turn::new(0, Some(Score(score)));
+            let turns: Vec<_> = scores.iter().map(turn).collect();
             adjudicate(&turns, &TicTacToe::start(), 700).map(|outcome| outcome.winner)
         };
         assert_eq!(verdict(&[800, -800, 800, -800]), Some(Some(Side::First)));

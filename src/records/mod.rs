@@ -4,6 +4,7 @@ mod answers;
 pub mod ggf;
 mod lines;
 mod pgn;
+mod scored;
 #[cfg(test)]
 mod tests;
 
@@ -12,6 +13,7 @@ use std::time::Duration;
 
 pub use answers::Answers;
 use nom::Offset;
+pub use scored::{ScoredGame, read_scored};
 
 use crate::engine::{Board, GameKind, Transcript};
 use crate::game::{LONGEST_GAME, NotationError, RecordFormat, Score, Side};
@@ -42,6 +44,11 @@ struct Entry<'a> {
     place: &'a str,
     position: Option<Cow<'a, str>>,
     moves: Vec<&'a str>,
+    /// Each with the index of the move that it follows.
+    comments: Vec<(usize, &'a str)>,
+    result: &'a str,
+    /// Whether it ended on time, by an illegal move or by a crash.
+    is_forfeit: bool,
     operations: &'a str,
 }
 

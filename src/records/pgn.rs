@@ -12,15 +12,20 @@ use super::{Entry, MoveNote, Problem, Scoresheet, Termination, content_lines, de
 use crate::game::{RecordFormat, Side, Variant};
 use crate::text::quoted;
 
+/// The values of `Termination` by which match runners mark a game that the moves did not decide.
+const FORFEITS: [&str; 5] =
+    ["time forfeit", "abandoned", "rules infraction", "illegal move", "stalled connection"];
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Token<'a> {
     Tag(&'a str, &'a str),
     /// `1.`, which also begins a game that has no tags.
     FirstMoveNumber,
     Move(&'a str),
-    Result,
+    Result(&'a str),
     OpenVariation,
     CloseVariation,
+    Comment(&'a str),
     Remark,
 }
 
@@ -36,7 +41,7 @@ pub(super) fn is_format_of(text: &str) -> bool {
     // A tag that is miswritten is to be refused as a tag.
     let has_tag = |line| (char::<_, ()>('['), space0, alpha1).parse(line).is_ok();
     let mut rest = skip_blanks(text, true);
-    while let Ok((after, Token::Remark)) = token(rest) {
+    while let Ok((after, Token::Remark | Token::Comment(_))) = token(rest) {
         rest = skip_blanks(after, false);
     }
     matches!(token(rest), Ok((_, Token::FirstMoveNumber | Token::Tag(..))))
@@ -104,7 +109,12 @@ fn next_game<'a>(
             break;
         }
         *rest = after;
-        if token == Token::Remark {
+        if let (Token::Comment(text), Some(game), 0) = (token, &mut game, variations)
+            && game.comments.len() < Entry::MOST_WORDS
+        {
+            game.comments.extend(game.moves.len().checked_sub(1).map(|ply| (ply, text)));
+        }
+        if matches!(token, Token::Remark | Token::Comment(_)) {
             continue;
         }
         let entry = game.get_or_insert_with(|| Entry { place, ..Entry::default() });
@@ -119,10 +129,16 @@ fn next_game<'a>(
             Token::Tag(_, text) if token.is_tag("FEN") && !text.is_empty() => {
                 (entry.place, entry.position) = (place, Some(text.into()));
             }
+            Token::Tag(_, text) if token.is_tag("Termination") => {
+                entry.is_forfeit = FORFEITS.iter().any(|it| it.eq_ignore_ascii_case(text));
+            }
             Token::Tag(..) => has_event |= token.is_tag("Event"),
             Token::Move(word) => entry.add_moves([word]),
-            Token::Result => break,
-            Token::FirstMoveNumber | Token::Remark => {}
+            Token::Result(result) => {
+                entry.result = result;
+                break;
+            }
+            Token::FirstMoveNumber | Token::Comment(_) | Token::Remark => {}
         }
     }
     match variations {
@@ -143,13 +159,13 @@ fn unreadable(place: &str) -> Problem<'_> {
 
 fn token(text: &str) -> IResult<&str, Token<'_>> {
     let remark = alt((
-        delimited(char('{'), take_till(|c| c == '}'), char('}')),
         preceded(alt((char(';'), char('%'))), take_till(|c| c == '\n' || c == '\r')),
         preceded(char('$'), digit1),
         tag("e.p."),
     ));
     alt((
         tag_pair,
+        delimited(char('{'), take_till(|c| c == '}'), char('}')).map(Token::Comment),
         value(Token::Remark, remark),
         value(Token::OpenVariation, char('(')),
         value(Token::CloseVariation, char(')')),
@@ -180,7 +196,7 @@ fn word(text: &str) -> Token<'_> {
     const RESULTS: [&str; 8] = ["1-0", "0-1", "1/2-1/2", "½-½", "*", "2-0", "0-2", "1-1"];
     let bare = text.trim_end_matches(['!', '?']).trim_start_matches(['.', '…']);
     if RESULTS.contains(&text) {
-        Token::Result
+        Token::Result(text)
     } else if bare == "--" || bare.contains(char::is_alphanumeric) {
         Token::Move(bare)
     } else {

@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 use std::time::{Duration, Instant};
 
 use super::clock::Confidence;
+use super::mate::MateSearch;
 use super::{
     Bound, Control, Level, MoveOf, Request, RootTask, Searcher, Stopped, Table, Watch, Window,
 };
@@ -15,6 +16,10 @@ const FIRST_ASPIRATION_DEPTH: u32 = 4;
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Line<M> {
     pub score: Score,
+    /// Not exact if the search was stopped while the score lay outside its aspiration window.
+    pub bound: Bound,
+    /// Whether tablebases vouch for a score of zero.
+    pub is_proven_draw: bool,
     /// Never empty.
     pub moves: Vec<M>,
 }
@@ -59,7 +64,8 @@ impl<'a, S: Searcher> Deepening<'a, S> {
     ) -> Self {
         searcher.set_root(request.record);
         let unsearched = |&mv| {
-            let line = Line { score: Score::DRAW, moves: vec![mv] };
+            let (score, bound) = (Score::DRAW, Bound::Exact);
+            let line = Line { score, bound, is_proven_draw: false, moves: vec![mv] };
             RootMove { line, level: Level::default(), nodes: 0 }
         };
         let mut moves: Vec<_> = request.candidates.iter().map(unsearched).collect();
@@ -92,9 +98,17 @@ impl<'a, S: Searcher> Deepening<'a, S> {
         let mut last: Option<Report<MoveOf<S>>> = None;
         let (began, mut stable_iterations) = (Instant::now(), 0);
         let mut level = self.next_level(Level::default()).expect("every search has a first level");
+        let wanted_mate = self.request.limits.mate.filter(|_| S::MAY_MISS_MATES);
+        let mut mate_search = wanted_mate.map(|_| MateSearch::new(self.request.record));
         loop {
+            let nodes_before = self.watch.own_nodes();
             let interrupted = self.iterate(level).is_err();
             self.watch.end_grace();
+            if let Some((search, moves)) = mate_search.as_mut().zip(wanted_mate)
+                && !interrupted
+            {
+                self.seek_mate(search, moves, level, self.watch.own_nodes() - nodes_before);
+            }
             let report = match last.take() {
                 Some(previous) if interrupted => self.closing_report(previous),
                 previous => {
@@ -136,6 +150,26 @@ impl<'a, S: Searcher> Deepening<'a, S> {
             || mate.zip(limits.mate).is_some_and(|(found, wanted)| found <= wanted)
     }
 
+    /// Gives the exhaustive search as many `nodes` as the iteration took, or all that it needs
+    /// after the last one, and puts a mate that it finds first.
+    fn seek_mate(&mut self, search: &mut MateSearch<S::Game>, most: u32, level: Level, nodes: u64) {
+        let Request { record, candidates, limits, .. } = self.request;
+        if self.moves[0].line.score.mate_moves().is_some_and(|moves| moves.unsigned_abs() <= most) {
+            return;
+        }
+        let is_last = limits.settles_mate && self.next_level(level).is_none();
+        let nodes = if is_last { u64::MAX } else { nodes };
+        let found = search.run(record.position(), candidates, most, nodes, &mut self.watch);
+        if let Some((count, moves)) = found
+            && let Some(index) = self.moves.iter().position(|root| root.line.moves[0] == moves[0])
+        {
+            let (root, score) = (&mut self.moves[index], Score::win_in(2 * count as usize - 1));
+            root.line = Line { score, bound: Bound::Exact, is_proven_draw: false, moves };
+            root.level = level;
+            self.moves[..=index].rotate_right(1);
+        }
+    }
+
     fn line_count(&self) -> usize {
         self.request.lines.clamp(1, self.moves.len())
     }
@@ -167,7 +201,11 @@ impl<'a, S: Searcher> Deepening<'a, S> {
             fail_highs = if score >= window.beta { fail_highs + 1 } else { 0 };
             match window.bound_of(score) {
                 Bound::Exact => return Ok(()),
-                Bound::Upper => window.alpha = (score - margin).max(Window::FULL.alpha),
+                Bound::Upper => {
+                    let line = &mut self.moves[first].line;
+                    (line.score, line.bound) = (window.alpha, Bound::Upper);
+                    window.alpha = (score - margin).max(Window::FULL.alpha);
+                }
                 Bound::Lower => window.beta = (score + margin).min(Window::FULL.beta),
             }
         }
@@ -191,12 +229,13 @@ impl<'a, S: Searcher> Deepening<'a, S> {
             root.nodes += self.watch.own_nodes() - nodes_before;
             best = best.max(score);
             if score > window.alpha {
-                // A move that fails high is the one to play, but has no true score or line yet.
+                // A move that fails high is the one to play, but has only a bound and no line yet.
                 if score < window.beta || index != first {
                     root.line.moves.truncate(1);
                     root.line.moves.extend_from_slice(self.searcher.continuation());
-                    (root.line.score, root.level) = (score.min(window.beta), level);
+                    root.level = level;
                 }
+                (root.line.score, root.line.bound) = (score, window.bound_of(score));
                 self.moves[first..=index].rotate_right(1);
                 window.alpha = score;
                 if score >= window.beta {
@@ -230,8 +269,9 @@ impl<'a, S: Searcher> Deepening<'a, S> {
     fn closing_report(&mut self, previous: Report<MoveOf<S>>) -> Report<MoveOf<S>> {
         self.watch.deepest_ply = self.watch.deepest_ply.max(previous.deepest_ply);
         let best = &self.moves[0];
+        let has_news = best.level > previous.level || best.line.bound != Bound::Exact;
         // A loss is proven only when every move has been searched.
-        if self.line_count() == 1 && best.level > previous.level && !best.line.score.is_loss() {
+        if self.line_count() == 1 && has_news && !best.line.score.is_loss() {
             // A confidence vouches for the choice of move too, which only a whole iteration can.
             let level = if best.level.confidence.is_some() { previous.level } else { best.level };
             self.report(self.best_lines(), level)

@@ -10,6 +10,8 @@ pub struct Limits {
     pub soft_nodes: Option<u64>,
     /// A mate in at most this many moves ends the search.
     pub mate: Option<u32>,
+    /// With it, reaching `depth` ends the search only once it is certain that there is no such mate.
+    pub settles_mate: bool,
     pub move_time: Option<Duration>,
     pub clock: Option<Clock>,
     /// Time that a move loses outside the engine.

@@ -9,6 +9,7 @@ mod handicap;
 mod level;
 mod limits;
 mod lines;
+mod mate;
 mod memory;
 mod negamax;
 mod opening;
@@ -22,15 +23,13 @@ mod window;
 pub use amateur::Amateur;
 pub use bench::{bench, nodes_per_second};
 pub use control::{Control, Stopped, Watch};
-#[cfg(test)]
-pub use deepening::Line;
-pub use deepening::Report;
+pub use deepening::{Line, Report};
 pub use handicap::{ELO_RANGE, Flaws, Handicap};
 pub use level::Level;
 pub use limits::{Clock, Limits};
 pub use lines::Lines;
 pub use negamax::{FullWidth, Negamax};
-pub use opening::random_opening;
+pub use opening::{random_moves, random_opening};
 pub use table::{Bucket, Table};
 pub use tablebases::{OpenTablebases, Rating, Ratings, TABLEBASE_WIN, Tablebases, is_proven};
 pub use team::{Briefing, Request, Team, too_many_threads};
@@ -58,6 +57,8 @@ pub trait Searcher: Send + Sized + 'static {
 
     /// Half the width of the first window round the previous score; `None` searches wide open.
     const ASPIRATION: Option<i32> = None;
+    /// Whether it prunes so much that a search for a mate needs an exhaustive one beside it.
+    const MAY_MISS_MATES: bool = false;
     /// The depth of `bench`.
     const BENCH_DEPTH: u32 = 9;
     /// The positions of `bench`, one a line. Without any, it makes some up.

@@ -16,7 +16,7 @@ pub fn random_opening<S: Searcher>(
     const TOLERANCE: i32 = 100;
     let limits = Limits { soft_nodes: Some(2000), nodes: Some(20_000), ..Limits::depth(12) };
     for attempt in 0..ATTEMPTS {
-        let record = random_moves(start, random);
+        let record = random_moves(start, random.u8(8..=9).into(), random);
         // In a game whose scores run higher, the standard relaxes until something passes.
         let tolerance = TOLERANCE * (1 + attempt / 20);
         let report = team.best_move(&record, limits, table);
@@ -27,15 +27,10 @@ pub fn random_opening<S: Searcher>(
     Record::new(start.clone())
 }
 
-/// Eight or nine plies, but in a short game no more than a third of it.
-fn random_moves<G: Game>(start: &G, random: &mut Rng) -> Record<G> {
-    let wanted = usize::from(random.u8(8..=9));
+/// This many random plies, but in a short game no more than a third of it.
+pub fn random_moves<G: Game>(start: &G, plies: usize, random: &mut Rng) -> Record<G> {
     let mut playout = Record::new(start.clone());
-    while playout.moves().len() < 3 * wanted && playout.outcome().is_none() {
-        let moves = playout.position().legal_moves();
-        // A `usize` would draw differently on 32-bit machines.
-        playout.play(moves[random.u32(..moves.len() as u32) as usize]);
-    }
+    playout.play_at_random(3 * plies, random);
     let mut opening = Record::new(start.clone());
     playout.moves()[..playout.moves().len() / 3].iter().for_each(|&mv| opening.play(mv));
     opening

@@ -3,7 +3,7 @@
 use std::cmp::{Ordering, Reverse};
 use std::sync::Arc;
 
-use super::Report;
+use super::{Bound, Report};
 use crate::game::{Game, Record, Score};
 
 /// The score of a root that the tablebases call won: above any evaluation, and below any mate.
@@ -71,6 +71,7 @@ impl<M: Copy + Eq> Ratings<M> {
             let Some(rating) = self.of(line.moves[0]) else { continue };
             if !line.score.is_mate() || line.score.cmp(&Score::DRAW) != rating.result {
                 line.score = Score(rating.result as i32 * TABLEBASE_WIN.0);
+                (line.bound, line.is_proven_draw) = (Bound::Exact, rating.result.is_eq());
             }
         }
         report

@@ -18,6 +18,8 @@ struct Unfolder<G: Evaluate> {
     depth: usize,
     frontier: Frontier,
     weights: G::Weights,
+    /// As for the scores of a search from the root.
+    display_factor: f32,
     max: Side,
     variant: Variant,
     /// The keys of the game and of the current path, down to the parent of the node.
@@ -33,11 +35,12 @@ pub fn unfold<G: Evaluate + Notation>(
     frontier: Frontier,
 ) -> Result<Tree, TreeError> {
     let root = record.position();
-    let max = root.side_to_move();
+    let (max, weights) = (root.side_to_move(), G::Weights::default());
     let mut unfolder = Unfolder::<G> {
         depth: depth.unwrap_or(usize::MAX),
         frontier,
-        weights: G::Weights::default(),
+        display_factor: root.display_factor(&weights),
+        weights,
         max,
         variant: root.variant(),
         path: record.repeatable_keys().to_vec(),
@@ -118,7 +121,9 @@ impl<G: Evaluate + Notation> Unfolder<G> {
 
     fn estimate(&self, position: &G) -> i32 {
         let for_mover = match self.frontier {
-            Frontier::Engine => position.evaluate(&self.weights).0,
+            Frontier::Engine => {
+                (position.evaluate(&self.weights).0 as f32 * self.display_factor).round() as i32
+            }
             Frontier::Count => position.material_lead(),
         };
         if position.side_to_move() == self.max { for_mover } else { -for_mover }

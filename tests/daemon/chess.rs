@@ -169,6 +169,44 @@ fn mates_are_counted_in_moves_and_shown_to_the_end() {
 }
 
 #[test]
+fn go_mate_finds_a_mate_that_pruning_hides() {
+    let replies = search("kbK5/pp6/1P6/8/8/8/8/R7 w", "mate 2");
+    assert_eq!(
+        (replies.last_info().score(), replies.best_moves()),
+        ("mate 2".into(), vec!["a1a6"])
+    );
+}
+
+#[test]
+fn a_score_that_was_stopped_outside_its_window_is_marked_as_a_bound() {
+    let mating = "8/p7/1p6/p7/kq1Q4/8/K7/8 b";
+    let sharp = "r3k2r/p1ppqpb1/bn2pnp1/3PN3/1p2P3/2N2Q1p/PPPBBPPP/R3K2R w KQkq -";
+    let searches = |fen, stride| {
+        (1..=80)
+            .map(move |step| format!("ucinewgame; position fen {fen}; go nodes {}", stride * step))
+    };
+    let replies =
+        run(&searches(mating, 97).chain(searches(sharp, 397)).collect::<Vec<_>>().join("; "));
+    for mark in [" lowerbound ", " upperbound "] {
+        let marked: Vec<_> = replies.0.windows(2).filter(|pair| pair[0].contains(mark)).collect();
+        assert!(!marked.is_empty() && marked.iter().all(|pair| pair[1].starts_with("bestmove")));
+    }
+}
+
+#[test]
+fn a_side_that_cannot_win_is_given_no_chance() {
+    let chances = |fen| {
+        let replies =
+            run(&format!("setoption name UCI_ShowWDL value true; position fen {fen}; go depth 6"));
+        replies.last_info().words_after("wdl")[..3].join(" ")
+    };
+    for fen in ["8/8/8/4k3/8/8/8/4K3 w", "8/8/8/4k3/8/8/8/1N2K1N1 w", "8/8/4k3/8/4P3/4K3/8/8 w"] {
+        assert_eq!(chances(fen), "0 1000 0", "{fen}");
+    }
+    assert!(!chances("rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq -").starts_with("0 "));
+}
+
+#[test]
 fn a_mate_that_is_not_there_ends_the_search_too() {
     assert_eq!(
         Client::new()

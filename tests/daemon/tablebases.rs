@@ -43,6 +43,16 @@ fn multipv_lists_every_move_with_the_drawing_ones_last() {
 }
 
 #[test]
+fn a_draw_by_the_tables_is_certain() {
+    let commands = "setoption name UCI_ShowWDL value true; \
+        position fen 7k/8/8/8/8/8/8/K5R1 w; go depth 1 searchmoves g1g8";
+    assert_eq!(
+        run_with(&folder(), commands).last_info().words_after("wdl")[..3],
+        ["0", "1000", "0"]
+    );
+}
+
+#[test]
 fn a_capture_that_mates_is_still_a_mate() {
     let replies = run_with(&folder(), "position fen n6k/8/6K1/8/8/8/8/R7 w; go depth 5");
     assert_eq!(replies.last_info().score(), "mate 1");

@@ -7,7 +7,7 @@ use anyhow::bail;
 use crate::engine::{Engine, GameKind, Spelling, Transcript};
 use crate::game::Score;
 use crate::records::{Answers, Loaded, ReadError};
-use crate::search::{Level, Limits, MAX_DEPTH};
+use crate::search::{Bound, Level, Limits, MAX_DEPTH};
 
 pub struct Problem {
     pub loaded: Loaded,
@@ -20,6 +20,8 @@ pub struct Problem {
 #[derive(Default)]
 pub struct Analysis {
     pub score: Score,
+    /// Set if the limit fell while the score was known only from one side.
+    pub bound: Option<Bound>,
     pub is_exact: bool,
     pub depth: u32,
     pub nodes: u64,
@@ -67,6 +69,7 @@ impl Problem {
                 && progress.deepest_ply < MAX_DEPTH as usize;
             analysis = Analysis {
                 is_exact: has_seen_all || progress.confidence == Some(Level::CERTAIN),
+                bound: Some(progress.lines[0].bound).filter(|&bound| bound != Bound::Exact),
                 depth: progress.depth,
                 nodes: progress.nodes,
                 time: progress.time,

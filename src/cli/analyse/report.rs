@@ -5,7 +5,7 @@ use std::time::Duration;
 use serde_json::json;
 
 use super::problem::{Analysis, Problem};
-use crate::search::nodes_per_second;
+use crate::search::{Bound, nodes_per_second};
 
 pub fn as_text(problem: &Problem, analysis: &Analysis) -> String {
     let Problem { loaded, answers, .. } = problem;
@@ -24,8 +24,13 @@ pub fn as_text(problem: &Problem, analysis: &Analysis) -> String {
         true => analysis.score.to_string(),
         false => format!("{:+}", analysis.score.0),
     };
+    let caveat = match analysis.bound {
+        Some(Bound::Lower) => "  (the score may be higher)",
+        Some(_) => "  (the score may be lower)",
+        None => "",
+    };
     let text = format!(
-        "{:<9} {:<7} {:>7}  {reach:<8} {:>7.2} s  {verdict}{}",
+        "{:<9} {:<7} {:>7}  {reach:<8} {:>7.2} s  {verdict}{}{caveat}",
         label.replace(char::is_control, " "),
         line.first().map_or("(none)", String::as_str),
         score,
@@ -43,6 +48,7 @@ pub fn as_json(Problem { loaded, answers, .. }: &Problem, analysis: &Analysis) -
         "position": loaded.board.position_text(),
         "move": analysis.line.first(),
         "score": score.mate_moves().map_or(json!({"cp": score.0}), |moves| json!({"mate": moves})),
+        "bound": analysis.bound.map(|bound| if bound == Bound::Lower { "lower" } else { "upper" }),
         "exact": analysis.is_exact,
         "depth": analysis.depth,
         "nodes": analysis.nodes,

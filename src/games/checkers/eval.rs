@@ -1,7 +1,11 @@
-//! Material, and where it stands.
+//! What the network sees, and a hand-written evaluation: material, and where it stands.
 
 use super::rules::{CROWNING_ROWS, Checkers, MOST_PIECES, count, span};
-use crate::game::{Evaluate, Score, Side};
+use crate::game::{CacheOf, Evaluate, Score, Side};
+use crate::network::{FeatureSet, Features, NetworkWeights};
+
+/// The bits of a bitboard that hold the squares, with the gaps between them.
+const PLANE: usize = 35;
 
 pub(super) const MAN: i32 = 100;
 const KING: i32 = 130;
@@ -49,16 +53,45 @@ impl Checkers {
     }
 }
 
-impl Evaluate for Checkers {
-    type Weights = ();
+impl Features for Checkers {
+    /// One's own men and kings, and then the enemy's.
+    const INPUTS: usize = 4 * PLANE;
+    /// By the number of pieces, in steps of six.
+    const OUTPUT_BUCKETS: usize = 4;
 
     #[inline(always)]
-    fn evaluate(&self, _: &()) -> Score {
+    fn list_features(&self, set: &mut FeatureSet) {
+        for side in Side::BOTH {
+            for (kind, pieces) in [!self.kings, self.kings].into_iter().enumerate() {
+                let pieces = pieces & self.pieces(side);
+                let turned = pieces.reverse_bits() >> (64 - PLANE);
+                set.add_bits(Side::First, (2 * side.index() + kind) * PLANE, pieces);
+                set.add_bits(Side::Second, (2 * (!side).index() + kind) * PLANE, turned);
+            }
+        }
+        set.output_bucket = (count(self.own | self.enemy) - 1) as usize / 6;
+    }
+
+    #[inline(always)]
+    fn handwritten_score(&self) -> Score {
         let king_lead = count(self.own & self.kings) - count(self.enemy & self.kings);
         let lead = MAN * self.material_lead() + (KING - MAN) * king_lead;
         let taken = 2 * MOST_PIECES - count(self.own | self.enemy);
         let placement = self.placement(self.to_move) - self.placement(!self.to_move);
         Score(lead + lead * TRADE * taken / 256 + placement)
+    }
+}
+
+impl Evaluate for Checkers {
+    type Weights = NetworkWeights<Self>;
+
+    #[inline(always)]
+    fn evaluate_with(&self, weights: &Self::Weights, cache: &mut CacheOf<Self>) -> Score {
+        weights.evaluate(self, cache)
+    }
+
+    fn material_left(&self) -> f32 {
+        count(self.own | self.enemy) as f32 / (2 * MOST_PIECES) as f32
     }
 
     #[inline(always)]

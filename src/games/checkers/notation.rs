@@ -82,6 +82,18 @@ impl Notation for Checkers {
         mv.squares().iter().map(u32::to_string).collect::<Vec<_>>().join(separator)
     }
 
+    fn sort_alphabetically(&self, moves: &mut [Move]) {
+        if self.jumpers() != 0 {
+            return moves.sort_by_cached_key(|&mv| self.move_text(mv, Variant::Standard));
+        }
+        // As text, 1 comes before 10, and 19 before 2.
+        let rank = |bit: u64| match square_number(bit.trailing_zeros()) {
+            number @ ..10 => 20 * number,
+            number => 2 * number + 1,
+        };
+        moves.sort_unstable_by_key(|mv| rank(mv.from()) << 8 | rank(mv.to()));
+    }
+
     /// The pieces, with kings in capitals, beside the numbers of their squares.
     fn diagram(&self) -> String {
         let symbol = |square| self.token(square).map_or('.', |token| token.letter).to_string();

@@ -69,12 +69,12 @@ impl Move {
     }
 
     #[inline(always)]
-    fn from(self) -> u64 {
+    pub(super) fn from(self) -> u64 {
         1 << (self.0 % 64)
     }
 
     #[inline(always)]
-    fn to(self) -> u64 {
+    pub(super) fn to(self) -> u64 {
         1 << ((self.0 >> 6) % 64)
     }
 

@@ -4,6 +4,7 @@ use super::eval::MAN;
 use super::rules::{BOARD, Checkers, Move, STEPS, span};
 use crate::cpu::Cpu;
 use crate::game::{Evaluate, Game, Notation, Outcome, Record, Side, perft};
+use crate::network::{FeatureSet, Features};
 use crate::search::{FullWidth, Limits, Line, Negamax, Searcher, Table, Team};
 
 /// A black king on 10 with a ring of four white men below it.
@@ -171,7 +172,33 @@ fn the_evaluation_is_the_same_for_both_colours() {
             let Checkers { own, enemy, kings, to_move, quiet_plies } = position;
             let [own, enemy, kings] = [own, enemy, kings].map(turned);
             let twin = Checkers { own, enemy, kings, to_move: !to_move, quiet_plies };
-            assert_eq!(twin.evaluate(&()), position.evaluate(&()), "{}", position.position_text());
+            assert_eq!(
+                twin.handwritten_score(),
+                position.handwritten_score(),
+                "{}",
+                position.position_text()
+            );
+            let [ours, theirs] = [position, twin].map(|it| {
+                let mut set = FeatureSet::new(Checkers::INPUTS);
+                it.list_features(&mut set);
+                [it.to_move, !it.to_move].map(|side| set.view(side).to_vec())
+            });
+            assert_eq!(ours, theirs);
+            position = position.play(mv);
+        }
+    }
+}
+
+#[test]
+fn a_move_is_stored_as_its_place_in_the_alphabet() {
+    let mut random = fastrand::Rng::with_seed(3);
+    for _ in 0..50 {
+        let mut position = Checkers::start();
+        while let Some(&mv) = random.choice(&position.legal_moves()) {
+            let text = position.record_move_text(mv);
+            let all = moves(&position.position_text());
+            let place = all.iter().filter(|&other| *other < text).count() as u16;
+            assert_eq!((position.move_code(mv), position.move_from_code(place)), (place, Some(mv)));
             position = position.play(mv);
         }
     }
@@ -182,7 +209,8 @@ fn only_the_tuned_search_looks_beyond_its_depth_to_the_end_of_an_exchange() {
     fn best_line<S: Searcher<Game = Checkers>>() -> Line<Move> {
         let record = replay(Checkers::start(), "11-15 22-18");
         let mut table = Table::new(1).unwrap();
-        let report = Team::<S>::new(()).best_move(&record, Limits::depth(1), &mut table);
+        let report =
+            Team::<S>::new(Default::default()).best_move(&record, Limits::depth(1), &mut table);
         report.unwrap().lines.remove(0)
     }
     let (exact, tuned) = (best_line::<FullWidth<Checkers>>(), best_line::<Negamax<Checkers>>());
@@ -196,7 +224,8 @@ fn two_kings_beat_one_from_the_double_corner() {
         let mut record = Record::new(position(text));
         let lone_side =
             Side::BOTH.into_iter().min_by_key(|&s| record.start().pieces(s).count_ones());
-        let (mut team, mut table) = (Team::<Negamax<Checkers>>::new(()), Table::new(1).unwrap());
+        let (mut team, mut table) =
+            (Team::<Negamax<Checkers>>::new(Default::default()), Table::new(1).unwrap());
         while record.outcome().is_none() {
             let limits = Limits { nodes: Some(30_000), ..Limits::default() };
             record.play(team.best_move(&record, limits, &mut table).unwrap().lines[0].moves[0]);

@@ -8,6 +8,8 @@ mod san;
 mod search;
 mod syzygy;
 
+#[cfg(test)]
+pub use eval::endings;
 pub use eval::{ChessWeights, activity, inputs, network};
 pub use rules::Position;
 pub use search::ChessSearcher;

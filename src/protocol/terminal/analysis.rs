@@ -11,7 +11,7 @@ use super::words::{self, SCORE_WIDTH};
 use crate::engine::{Conclusion, Event, Order, Progress, Summary, Variation};
 use crate::game::{Score, Variant};
 use crate::protocol::uci::Go;
-use crate::search::Limits;
+use crate::search::{Bound, Limits};
 use crate::text::quoted;
 use crate::tree::Opponent;
 
@@ -202,8 +202,13 @@ fn progress_rows(progress: &Progress, game: &Game) -> String {
     let depth = progress.confidence.map_or(progress.depth.to_string(), |it| format!("{it}%"));
     let rows = progress.lines.iter().enumerate().map(|(nth, line)| {
         let score = words::score_cell(line.score, game.kind);
+        let mark = match line.bound {
+            Bound::Exact => ' ',
+            Bound::Lower => '+',
+            Bound::Upper => '-',
+        };
         let start = match nth {
-            0 => format!("{depth:>5} {score} {seconds:6.2}s {nodes:>6} "),
+            0 => format!("{depth:>5} {score}{mark}{seconds:6.2}s {nodes:>6} "),
             _ => format!("{:5} {score} {:15}", "", ""),
         };
         words::row(&start, &game.written(&line.moves))

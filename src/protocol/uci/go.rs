@@ -51,6 +51,7 @@ impl Go {
         if let Some(moves) = mate {
             // A selective search needs some depth to spare, but there may be no such mate.
             limits.depth = Some(moves.saturating_mul(2).saturating_add(16));
+            limits.settles_mate = true;
         } else if self.is_faulty {
             limits.depth = Some(1);
         } else if !self.times.is_empty()

@@ -5,7 +5,7 @@ use super::command::Fault;
 use crate::engine::{Conclusion, Event, Progress, Variation};
 use crate::game::Score;
 use crate::protocol::output::Output;
-use crate::search::nodes_per_second;
+use crate::search::{Bound, nodes_per_second};
 
 /// How this client wants its replies.
 #[derive(Clone, Copy)]
@@ -60,6 +60,11 @@ impl Style {
             Some([win, draw, loss]) => format!(" wdl {win} {draw} {loss}"),
             None => String::new(),
         };
+        let bound = match line.bound {
+            Bound::Exact => "",
+            Bound::Lower => " lowerbound",
+            Bound::Upper => " upperbound",
+        };
         let confidence = progress
             .confidence
             .map_or_else(String::new, |percent| format!(" confidence {percent}"));
@@ -67,7 +72,7 @@ impl Style {
             progress.tablebase_hits.map_or_else(String::new, |hits| format!(" tbhits {hits}"));
         format!(
             "info depth {depth} seldepth {deepest_ply}{confidence} multipv {number} \
-             score {}{chances} nodes {nodes} nps {} hashfull {table_use}{hits} time {} pv {}",
+             score {}{bound}{chances} nodes {nodes} nps {} hashfull {table_use}{hits} time {} pv {}",
             self.score(line.score),
             nodes_per_second(nodes, time),
             // Some clients drop a line with no time.

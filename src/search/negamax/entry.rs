@@ -28,8 +28,16 @@ pub struct Entry {
 impl Entry {
     #[inline(always)]
     pub fn load(table: &Table, key: u64) -> Option<Self> {
-        let [deep, recent] = slots(table.bucket(key));
-        let word = word_for(deep, key).or_else(|| word_for(recent, key))?;
+        Self::unpack(find(table, key)?)
+    }
+
+    /// An entry that the latest search wrote.
+    pub fn load_current(table: &Table, key: u64) -> Option<Self> {
+        Self::unpack(find(table, key).filter(|&word| generation_of(word) == table.generation())?)
+    }
+
+    #[inline(always)]
+    fn unpack(word: u64) -> Option<Self> {
         let index = (word >> INDEX_SHIFT) as usize & NO_INDEX;
         Some(Self {
             score: Score((word as i64 >> SCORE_SHIFT) as i32),
@@ -68,6 +76,12 @@ pub fn bucket_use(bucket: &Bucket, generation: u8) -> f32 {
 #[inline(always)]
 fn slots(bucket: &Bucket) -> [&[AtomicU64]; 2] {
     bucket.split_at(2).into()
+}
+
+#[inline(always)]
+fn find(table: &Table, key: u64) -> Option<u64> {
+    let [deep, recent] = slots(table.bucket(key));
+    word_for(deep, key).or_else(|| word_for(recent, key))
 }
 
 #[inline(always)]

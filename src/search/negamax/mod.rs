@@ -6,9 +6,11 @@ mod ordering;
 
 use self::entry::Entry;
 use self::ordering::{Experience, Picker};
-use super::{Bound, Bucket, Lines, MAX_PLY, RootTask, Searcher, Stopped, Table, Watch, Window};
+use super::{
+    Bound, Bucket, Finding, Lines, MAX_PLY, RootTask, Searcher, Stopped, Table, Watch, Window,
+};
 use crate::cpu::{Cpu, prefetch};
-use crate::game::{Evaluate, Notation, Record, Score, mix, repetitions};
+use crate::game::{CacheOf, Evaluate, Notation, Record, Score, mix, repetitions};
 
 /// After this many reversible plies a drawing rule may be in sight, so their number matters.
 const LONG_STANDSTILL: usize = 40;
@@ -23,6 +25,7 @@ pub type FullWidth<G> = Negamax<G, true>;
 /// back to a position for a draw.
 pub struct Negamax<G: Evaluate, const EXACT: bool = false> {
     weights: G::Weights,
+    cache: CacheOf<G>,
     cpu: Cpu,
     root: Record<G>,
     /// The keys of the game and of the current line, down to the parent of the node.
@@ -46,6 +49,7 @@ impl<G: Evaluate + Notation, const EXACT: bool> Searcher for Negamax<G, EXACT> {
     fn new(weights: G::Weights) -> Self {
         Self {
             weights,
+            cache: Default::default(),
             cpu: Cpu::detect(),
             root: Record::new(G::start()),
             path: Vec::new(),
@@ -84,6 +88,12 @@ impl<G: Evaluate + Notation, const EXACT: bool> Searcher for Negamax<G, EXACT> {
 
     fn continuation(&self) -> &[G::Move] {
         self.lines.at(1)
+    }
+
+    fn recall(position: &G, table: &Table) -> Option<Finding<G::Move>> {
+        let Entry { score, bound, depth, best_index } = Entry::load_current(table, position.key())?;
+        let best = best_index.and_then(|index| position.legal_moves().get(index).copied());
+        Some(Finding { score, bound, depth, best })
     }
 
     fn bucket_use(bucket: &Bucket, generation: u8) -> f32 {
@@ -207,7 +217,7 @@ impl<G: Evaluate, const EXACT: bool> Negamax<G, EXACT> {
 
     /// The value of a node that is drawn by rule or lies on the horizon.
     #[inline(always)]
-    fn leaf_score(&self, node: &Node<G>) -> Option<Score> {
+    fn leaf_score(&mut self, node: &Node<G>) -> Option<Score> {
         let position = &node.position;
         let is_drawn = position.draw_rule().is_some() || self.is_repeated(node);
         let goes_on = node.depth > 0 || !EXACT && node.ply < MAX_PLY && position.is_in_exchange();
@@ -218,7 +228,7 @@ impl<G: Evaluate, const EXACT: bool> Negamax<G, EXACT> {
         } else if is_drawn {
             Some(Score::DRAW)
         } else {
-            Some(position.evaluate(&self.weights))
+            Some(position.evaluate_with(&self.weights, &mut self.cache))
         }
     }
 

@@ -7,37 +7,42 @@ use std::sync::Arc;
 
 use arrayvec::ArrayVec;
 
-use super::activity::survey;
-use super::inputs::{Board, Input, Scene};
-use super::kernels::{self, Update};
-use super::network::{Block, MULTIPLIER_BITS, Network, TERM_ONE, stage};
+use super::activity::{TERMS, survey};
+use super::inputs::{Board, INPUTS, KingBuckets, Scene};
+use super::network::{king_buckets, output_bucket};
 use crate::cpu::Cpu;
 use crate::game::{Game, Side};
 use crate::games::chess::rules::{Bitboard, Position};
+use crate::network::kernels::{self, Update};
+use crate::network::{Block, Network, Output};
 
-/// Stays as an empty board, whose sums are the biases.
-const EMPTY_SLOT: usize = 0;
 /// Leaves the root a parent and a grandparent.
 const ROOT_SLOT: usize = 2;
 
 pub struct Accumulators {
     network: Arc<Network>,
+    king_buckets: KingBuckets,
     cpu: Cpu,
     scenes: Vec<Scene>,
-    /// For each of `scenes`, White's row and then Black's.
+    /// The refresh cache (Finny table): the last scene that each side saw in each of its views.
+    refreshed: Vec<Scene>,
+    /// For each of `scenes`, White's row and then Black's. A row for each of `refreshed` follows.
     sums: Vec<Block>,
 }
 
 impl Accumulators {
     pub fn new(network: Arc<Network>, cpu: Cpu, deepest_ply: usize) -> Self {
-        let slots = ROOT_SLOT + deepest_ply + 1;
-        let sums = network.row(Network::BIAS_ROW).repeat(2 * slots);
-        Self { network, cpu, scenes: vec![Scene::default(); slots], sums }
+        let king_buckets = king_buckets(network.shape());
+        let scenes = vec![Scene::default(); ROOT_SLOT + deepest_ply + 1];
+        let refreshed = vec![Scene::default(); 4 * king_buckets.count()];
+        let biases = network.row(network.shape().bias_row());
+        let sums = biases.repeat(2 * scenes.len() + refreshed.len());
+        Self { network, king_buckets, cpu, scenes, refreshed, sums }
     }
 
     /// The score of `position` for its side to move.
     #[inline(always)]
-    pub fn evaluate(&mut self, ply: usize, position: &Position) -> i64 {
+    pub fn evaluate(&mut self, ply: usize, position: &Position) -> i32 {
         self.cpu.specialise(
             #[inline(always)]
             move |cpu| self.evaluate_in(ROOT_SLOT + ply, position, cpu),
@@ -45,46 +50,58 @@ impl Accumulators {
     }
 
     #[inline(always)]
-    fn evaluate_in(&mut self, slot: usize, position: &Position, cpu: Cpu) -> i64 {
-        let (us, stage) = (position.side_to_move().index(), stage(position.occupied()));
-        let (terms, mut by_terms) = (&self.network.terms()[stage], 0);
+    fn evaluate_in(&mut self, slot: usize, position: &Position, cpu: Cpu) -> i32 {
+        let (us, bucket) = (position.side_to_move().index(), output_bucket(position.occupied()));
+        let terms = &self.network.terms.as_chunks::<TERMS>().0.as_chunks::<2>().0[bucket];
+        let mut of_terms = 0;
         let scene = survey(
             Board::of(position),
             #[inline(always)]
-            |side, term| by_terms += i32::from(terms[side.index() ^ us][term]),
+            |side, term| of_terms += i32::from(terms[side.index() ^ us][term]),
         );
-        let output = i128::from(self.update(slot, &scene, [us, stage], cpu));
-        ((output * i128::from(self.network.multiplier)) >> MULTIPLIER_BITS) as i64
-            + i64::from(by_terms / TERM_ONE)
+        let of_units = self.update(slot, &scene, [us, bucket], cpu);
+        self.network.score(Output { of_units, of_terms })
     }
 
     /// Puts `scene` into `slot`, and returns the output of its hidden units.
     #[inline(always)]
-    fn update(&mut self, slot: usize, scene: &Scene, [us, stage]: [usize; 2], cpu: Cpu) -> i64 {
+    fn update(&mut self, slot: usize, scene: &Scene, [us, bucket]: [usize; 2], cpu: Cpu) -> i64 {
         let mut nearest = usize::MAX;
         for back in 0..3 {
             nearest = nearest.min(scene.differences(&self.scenes[slot - back]).len() * 4 + back);
         }
         let (network, base) = (&*self.network, slot - nearest % 4);
-        let (before, mut output) = (&self.scenes[base], 0);
+        let (before, blocks, mut output) = (&self.scenes[base], network.shape().blocks(), 0);
         let changed = scene.differences(before);
         let (added, removed) = (inputs(scene, changed), inputs(before, changed));
         for side in Side::BOTH {
-            let start = |slot: usize| (2 * slot + side.index()) * network.blocks();
+            let start = |slot: usize| (2 * slot + side.index()) * blocks;
+            let view = scene.view(side, &self.king_buckets);
             let mut update = Update {
-                view: scene.view(side),
+                view,
                 from: start(base),
                 to: start(slot),
                 added: &added,
                 removed: &removed,
-                output_row: Network::output_rows(stage)[side.index() ^ us],
+                output_row: network.shape().output_rows(bucket)[side.index() ^ us],
             };
-            let all;
-            if update.view != before.view(side) {
-                all = inputs(scene, Bitboard::ALL);
-                update = Update { from: start(EMPTY_SLOT), added: &all, removed: &[], ..update };
+            let since;
+            let mut cache = None;
+            if view != before.view(side, &self.king_buckets) {
+                let region =
+                    2 * (usize::from(view.first_row) / INPUTS) + usize::from(view.flip & 1);
+                let last =
+                    std::mem::replace(&mut self.refreshed[2 * region + side.index()], *scene);
+                let changed = scene.differences(&last);
+                since = [inputs(scene, changed), inputs(&last, changed)];
+                let from = start(self.scenes.len() + region);
+                update = Update { from, added: &since[0], removed: &since[1], ..update };
+                cache = Some(from);
             }
             output += kernels::apply(cpu, network, &mut self.sums, update);
+            if let Some(cache) = cache {
+                self.sums.copy_within(update.to..update.to + blocks, cache);
+            }
         }
         self.scenes[slot] = *scene;
         output
@@ -93,7 +110,7 @@ impl Accumulators {
 
 /// Those of the pieces that stand on `squares`.
 #[inline(always)]
-fn inputs(scene: &Scene, squares: Bitboard) -> ArrayVec<Input, 32> {
+fn inputs(scene: &Scene, squares: Bitboard) -> ArrayVec<u16, 32> {
     let mut inputs = ArrayVec::new();
     for square in squares & scene.board.occupied() {
         inputs.push(scene.input(square));
@@ -103,11 +120,12 @@ fn inputs(scene: &Scene, squares: Bitboard) -> ArrayVec<Input, 32> {
 
 #[cfg(test)]
 mod tests {
+    use super::super::network::shape;
     use super::*;
     use crate::game::Notation;
     use crate::games::chess::rules::{MoveKind, Role};
 
-    fn from_nothing(network: &Arc<Network>, position: &Position) -> i64 {
+    fn from_nothing(network: &Arc<Network>, position: &Position) -> i32 {
         let mut fresh = Accumulators::new(Arc::clone(network), Cpu::PORTABLE, 0);
         fresh.evaluate(0, position)
     }
@@ -119,7 +137,7 @@ mod tests {
     #[test]
     fn updates_on_the_fast_path_equal_portable_sums_from_nothing() {
         const PLIES: usize = 30;
-        let network = Arc::new(Network::random(64, 2));
+        let network = Arc::new(Network::random(shape(64, KingBuckets::ALL[2]), 2));
         let mut path = Accumulators::new(Arc::clone(&network), Cpu::detect(), PLIES);
         let (mut random, mut kinds) = (fastrand::Rng::with_seed(1), Vec::new());
         for _ in 0..200 {
@@ -142,7 +160,7 @@ mod tests {
 
     #[test]
     fn a_mirrored_or_colour_swapped_position_has_the_same_score() {
-        let network = Arc::new(Network::random(32, 3));
+        let network = Arc::new(Network::random(shape(32, KingBuckets::ALL[1]), 3));
         let score = |fen| from_nothing(&network, &parse(fen));
         let original = score("6k1/r4p2/8/8/2N5/8/P7/1K5Q w");
         assert_eq!(score("1k6/2p4r/8/8/5N2/8/7P/Q5K1 w"), original);

@@ -15,8 +15,6 @@ const CHASE: usize = ESCORT + 6 * 8;
 const PREY: usize = CHASE + 6 * 8;
 /// How many terms a side has.
 pub const TERMS: usize = PREY + 3 * 3;
-/// How many can hold at once for both sides, which have up to fifteen passed pawns or officers.
-pub const MOST_TERMS: usize = 2 * (15 * 3 + 3);
 
 /// The squares that one side attacks.
 struct Reach {
@@ -197,14 +195,5 @@ mod tests {
             [8, 23 + 13, 228 + 3, 66, 98 + 4, 114 + 12, 132 + 32 + 6, 180 + 32 + 5]
         );
         assert_eq!(terms[1], [23 + 13, 228, 66, 98, 114, 132 + 2, 180 + 5]);
-    }
-
-    #[test]
-    fn the_most_crowded_board_has_no_more_terms_than_promised() {
-        let mut count = 0;
-        survey(Board::of(&parse("8/PPPPPPP1/PPPPPPPP/5k2/3K4/pppppppp/ppppppp1/8 w")), |_, _| {
-            count += 1
-        });
-        assert_eq!(count, MOST_TERMS);
     }
 }

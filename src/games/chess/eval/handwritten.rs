@@ -41,11 +41,7 @@ pub fn evaluate(position: &Position) -> i32 {
     let minors = count(Role::Knight) + count(Role::Bishop);
     let phase = (minors + 2 * count(Role::Rook) + 4 * count(Role::Queen)).min(FULL_PHASE);
     let opening = (ours.opening - theirs.opening) * phase;
-    let lead = (opening + (ours.ending - theirs.ending) * (FULL_PHASE - phase)) / FULL_PHASE;
-    // Without pawns, a minor piece's lead rarely wins.
-    let leader = if lead > 0 { us } else { !us };
-    let drawish = position.pieces(leader, Role::Pawn).is_empty() && lead.abs() < 420;
-    TEMPO + if drawish { lead / 6 } else { lead }
+    TEMPO + (opening + (ours.ending - theirs.ending) * (FULL_PHASE - phase)) / FULL_PHASE
 }
 
 #[inline(always)]

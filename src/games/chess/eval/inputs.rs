@@ -2,12 +2,42 @@
 
 use crate::game::Side;
 use crate::games::chess::rules::{Bitboard, Piece, Position, Role, Square};
+use crate::network::FeatureSet;
+use crate::network::kernels::View;
 
 /// A piece is left alone, attacked but covered, or liable to be won.
 const PLIGHTS: usize = 3;
 /// The inputs for one plight.
 pub const PLACINGS: usize = Piece::COUNT * 64;
+/// The inputs for one king bucket.
 pub const INPUTS: usize = PLIGHTS * PLACINGS;
+
+/// The regions of the board in which a side's king selects a set of inputs of its own. Each layout
+/// divides the regions of the smaller ones, so a network can grow into it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct KingBuckets([[u8; 4]; 8]);
+
+impl KingBuckets {
+    pub const ALL: [Self; 3] = [
+        Self([[0; 4]; 8]),
+        Self([[0, 0, 1, 1], [2; 4], [3; 4], [3; 4], [3; 4], [3; 4], [3; 4], [3; 4]]),
+        Self([[0, 1, 2, 3], [4, 4, 5, 5], [6; 4], [6; 4], [7; 4], [7; 4], [7; 4], [7; 4]]),
+    ];
+
+    pub fn new(count: usize) -> Option<Self> {
+        Self::ALL.into_iter().find(|buckets| buckets.count() == count)
+    }
+
+    pub fn count(self) -> usize {
+        usize::from(self.0[7][3]) + 1
+    }
+
+    /// The bucket of a smaller layout that holds `bucket` of this one.
+    pub fn parent(self, bucket: usize, smaller: Self) -> usize {
+        let mut pairs = self.0.as_flattened().iter().zip(smaller.0.as_flattened());
+        pairs.find(|&(&own, _)| usize::from(own) == bucket).map_or(0, |(_, &it)| it.into())
+    }
+}
 
 /// Where the pieces stand, as the bits of each square's piece.
 #[derive(Clone, Copy, Default)]
@@ -75,35 +105,55 @@ impl Scene {
             | self.endangered ^ other.endangered
     }
 
+    /// How `side` sees the board: from its back rank, and mirrored so that its king is on the left.
     #[inline(always)]
-    pub fn view(&self, side: Side) -> View {
-        let mirror = if self.board.king(side).file() >= 4 { 7 } else { 0 };
-        View(side.index() << 6 | Square::new(mirror).seen_by(side).index())
+    pub fn view(&self, side: Side, buckets: &KingBuckets) -> View {
+        let king = self.board.king(side);
+        let flip = Square::new(if king.file() >= 4 { 7 } else { 0 }).seen_by(side).index();
+        let seen = king.index() ^ flip;
+        let first_row = u16::from(buckets.0[seen / 8][seen % 4]) * INPUTS as u16;
+        View { flip: (side.index() << 6 | flip) as u16, first_row }
     }
 
-    /// The input of the piece on `square`, which is occupied.
+    /// Adds the rows that [`Self::input`] and [`Self::view`] give for all the pieces.
     #[inline(always)]
-    pub fn input(&self, square: Square) -> Input {
+    pub fn list_features(&self, viewer: Side, buckets: &KingBuckets, set: &mut FeatureSet) {
+        let view = self.view(viewer, buckets);
+        let [low, middle, high] = self.board.roles;
+        let board = Board {
+            roles: [flipped(low, view), flipped(middle, view), flipped(high, view)],
+            black: flipped(self.board.side(!viewer), view),
+        };
+        let (attacked, endangered) = (flipped(self.attacked, view), flipped(self.endangered, view));
+        for role in Role::ALL {
+            for side in Side::BOTH {
+                let pieces = board.pieces(side, role);
+                let plights = [!attacked, attacked & !endangered, endangered];
+                for (plight, squares) in plights.into_iter().enumerate() {
+                    let plane = (plight * 6 + role.index()) * 2 + side.index();
+                    let first = usize::from(view.first_row) / 64 + plane;
+                    set.add_bits(viewer, first * 64, (pieces & squares).0);
+                }
+            }
+        }
+    }
+
+    /// The plight, role, side and square of the piece on `square`, as White would see them without
+    /// a mirror.
+    #[inline(always)]
+    pub fn input(&self, square: Square) -> u16 {
         let bit = |plane: Bitboard| usize::from(plane.contains(square));
         let [low, middle, high] = self.board.roles;
         let role = bit(low) + 2 * bit(middle) + 4 * bit(high) - 1;
         let plight = bit(self.attacked) + bit(self.endangered);
-        Input((((plight * 6 + role) * 2 + bit(self.board.black)) * 64 + square.index()) as u16)
+        (((plight * 6 + role) * 2 + bit(self.board.black)) * 64 + square.index()) as u16
     }
 }
 
-/// A plight, a role, a side and a square, as White would see them without a mirror.
-#[derive(Clone, Copy)]
-pub struct Input(u16);
-
-/// How one side sees the board: from its back rank, and mirrored so that its king is on the left.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub struct View(usize);
-
-impl View {
-    /// The input's row of weights.
-    #[inline(always)]
-    pub fn row(self, input: Input) -> usize {
-        usize::from(input.0) ^ self.0
+#[inline(always)]
+fn flipped(Bitboard(mut squares): Bitboard, view: View) -> Bitboard {
+    if view.flip & 7 != 0 {
+        squares = squares.reverse_bits().swap_bytes();
     }
+    Bitboard(if view.flip & 56 != 0 { squares.swap_bytes() } else { squares })
 }

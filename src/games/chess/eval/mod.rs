@@ -2,55 +2,56 @@
 
 mod accumulators;
 pub mod activity;
+pub mod endings;
 mod handwritten;
 pub mod inputs;
-mod kernels;
 pub mod network;
 
-use std::path::Path;
 use std::sync::{Arc, LazyLock};
 
 use self::accumulators::Accumulators;
-use self::network::Network;
 use super::rules::{Move, Position, Role};
 use crate::cpu::Cpu;
-use crate::game::{Evaluate, Game, Score, Weights};
-use crate::stored;
+use crate::game::{Chances, Evaluate, Game, Score, Side, Weights, WeightsFile, is_handwritten};
+use crate::network::{Network, SCORE_LIMIT};
 
-/// No evaluation goes beyond this, which leaves room for mates in a 16-bit score.
-const LIMIT: i32 = 20_000;
-
-/// The chance of winning is a logistic curve of the score, with its middle here and this width.
-/// `docs/training.md` compares it with the engine's games.
-const EVEN_CHANCE: i32 = 100;
-const CHANCE_SPREAD: f64 = 45.0;
+const EMBEDDED: &[u8] = include_bytes!(env!("CHESS_WEIGHTS"));
+/// For weights that have no curve of their own. It leaves their scores as they are.
+const USUAL_CHANCES: Chances = Chances { middle: [100.0; 2], width: [45.0; 2] };
 
 #[derive(Clone)]
-pub enum ChessWeights {
-    Handwritten,
-    Network(Arc<Network>),
+pub struct ChessWeights {
+    /// Without one, the evaluation is the hand-written one.
+    network: Option<Arc<Network>>,
+    chances: Chances,
 }
 
 impl Default for ChessWeights {
     fn default() -> Self {
-        static EMBEDDED: LazyLock<Arc<Network>> = LazyLock::new(|| {
-            let network = Network::from_bytes(include_bytes!(env!("CHESS_WEIGHTS")));
-            Arc::new(network.expect("the embedded network is whole"))
+        static WEIGHTS: LazyLock<ChessWeights> = LazyLock::new(|| {
+            ChessWeights::from_file(EMBEDDED).expect("the embedded network is whole")
         });
-        Self::Network(Arc::clone(&EMBEDDED))
+        WEIGHTS.clone()
     }
 }
 
 impl Weights for ChessWeights {
-    fn load(path: &str) -> Result<Self, String> {
-        /// Above the size of the widest network.
-        const READ_LIMIT: u64 = 8 << 20;
-        if path.eq_ignore_ascii_case("handwritten") {
-            return Ok(Self::Handwritten);
-        }
-        let bytes =
-            stored::read_start(Path::new(path), READ_LIMIT).map_err(|why| why.to_string())?;
-        Ok(Self::Network(Arc::new(Network::from_bytes(&bytes)?)))
+    type Cache = Option<Evaluator>;
+
+    const BUILT_IN: Option<&'static [u8]> = Some(EMBEDDED);
+
+    fn from_file(bytes: &[u8]) -> Result<Self, String> {
+        let WeightsFile { chances, body, .. } = WeightsFile::parse(bytes, Position::NAME)?;
+        let network = Some(Arc::new(network::from_body(body)?));
+        Ok(Self { network, chances: chances.unwrap_or(USUAL_CHANCES) })
+    }
+
+    fn named(name: &str) -> Option<Self> {
+        is_handwritten(name).then_some(Self { network: None, chances: USUAL_CHANCES })
+    }
+
+    fn chances(&self) -> Option<Chances> {
+        Some(self.chances)
     }
 }
 
@@ -59,26 +60,35 @@ impl Evaluate for Position {
 
     const DECISIVE_LEAD: Option<i32> = Some(450);
 
-    fn evaluate(&self, weights: &ChessWeights) -> Score {
-        let mut evaluator = Evaluator::new(weights.clone(), Cpu::detect(), 0);
-        faded(evaluator.evaluate(0, self), self)
+    fn evaluate_with(&self, weights: &ChessWeights, cache: &mut Option<Evaluator>) -> Score {
+        let new = || Evaluator::new(weights.clone(), Cpu::detect(), 0);
+        let raw = cache.get_or_insert_with(new).evaluate(0, self);
+        if endings::is_elementary(self) { Score(raw) } else { faded(raw, self) }
     }
 
     fn material_lead(&self) -> i32 {
         let us = self.side_to_move();
-        let lead = |role| self.pieces(us, role).len() as i32 - self.pieces(!us, role).len() as i32;
-        Role::ALL.into_iter().map(|role| lead(role) * role.worth()).sum::<i32>() / 100
+        (self.material(us) - self.material(!us)) / Role::Pawn.worth()
+    }
+
+    fn material_left(&self) -> f32 {
+        const AT_THE_START: f32 = 7800.0;
+        let material: i32 = Side::BOTH.map(|side| self.material(side)).iter().sum();
+        (material as f32 / AT_THE_START).min(1.0)
     }
 
     fn is_calm(&self, best: Option<Move>) -> bool {
-        !self.in_check() && !best.is_some_and(|mv| self.is_noisy(mv))
+        let is_known = endings::is_elementary(self) && endings::value(self).is_some();
+        !is_known && !self.in_check() && !best.is_some_and(|mv| self.is_noisy(mv))
     }
 
-    fn win_draw_loss(&self, score: Score) -> Option<[u32; 3]> {
-        let chance =
-            |lead: i32| 1000.0 / (1.0 + (f64::from(EVEN_CHANCE - lead) / CHANCE_SPREAD).exp());
-        let (win, loss) = (chance(score.0).round() as u32, chance(-score.0).round() as u32);
-        Some([win, 1000 - win - loss, loss])
+    /// Makes +1.00 an even chance of winning, whatever the network and the material.
+    fn display_factor(&self, weights: &ChessWeights) -> f32 {
+        100.0 / weights.chances.middle_at(self.material_left()).clamp(40.0, 250.0)
+    }
+
+    fn may_win(&self, side: Side, score: Score) -> bool {
+        self.side(side).has_several() && !(score == Score::DRAW && endings::is_dead_draw(self))
     }
 }
 
@@ -86,7 +96,7 @@ impl Evaluate for Position {
 #[inline(always)]
 pub fn faded(raw: i32, position: &Position) -> Score {
     let plies = position.reversible_plies().min(100) as i32;
-    Score((raw * (256 - plies) / 256).clamp(-LIMIT, LIMIT))
+    Score((raw * (256 - plies) / 256).clamp(-SCORE_LIMIT, SCORE_LIMIT))
 }
 
 /// Evaluates the positions of a search.
@@ -94,23 +104,28 @@ pub struct Evaluator(Option<Accumulators>);
 
 impl Evaluator {
     pub fn new(weights: ChessWeights, cpu: Cpu, deepest_ply: usize) -> Self {
-        Self(match weights {
-            ChessWeights::Handwritten => None,
-            ChessWeights::Network(network) => Some(Accumulators::new(network, cpu, deepest_ply)),
-        })
+        Self(weights.network.map(|network| Accumulators::new(network, cpu, deepest_ply)))
     }
 
     /// The raw score of `position`, which the search has reached at `ply`.
     #[inline(always)]
     pub fn evaluate(&mut self, ply: usize, position: &Position) -> i32 {
-        match &mut self.0 {
-            Some(accumulators) => {
-                accumulators.evaluate(ply, position).clamp((-LIMIT).into(), LIMIT.into()) as i32
-            }
+        if endings::is_elementary(position)
+            && let Some(known) = endings::value(position)
+        {
+            return known;
+        }
+        let score = match &mut self.0 {
+            Some(accumulators) => accumulators.evaluate(ply, position),
             None => Cpu::detect().run(
                 #[inline(always)]
                 || handwritten::evaluate(position),
             ),
+        };
+        // Only a deeper search can tell whether the checks run out.
+        if score < 0 && endings::has_desperado(position) {
+            return 0;
         }
+        endings::scaled(score, position)
     }
 }

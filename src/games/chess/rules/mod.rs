@@ -12,6 +12,7 @@ mod piece;
 mod position;
 mod setup;
 mod square;
+mod starts;
 mod zobrist;
 
 pub use bitboard::Bitboard;
@@ -37,6 +38,10 @@ impl Game for Position {
 
     fn start() -> Self {
         Setup::start().validate(&mut Vec::new()).expect("the start position is legal")
+    }
+
+    fn random_start(random: &mut fastrand::Rng) -> Self {
+        starts::random(random)
     }
 
     #[inline(always)]

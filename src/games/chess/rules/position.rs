@@ -82,6 +82,16 @@ impl Position {
         Some(Piece { side, role: self.role_at(square)? })
     }
 
+    /// The customary worth of all the pieces of `side`.
+    #[inline(always)]
+    pub fn material(&self, side: Side) -> i32 {
+        let mut sum = 0;
+        for role in Role::ALL {
+            sum += self.pieces(side, role).len() as i32 * role.worth();
+        }
+        sum
+    }
+
     #[inline(always)]
     pub fn in_check(&self) -> bool {
         self.checkers.any()

@@ -18,6 +18,10 @@ pub struct Correction([[[Tally; 1 << INDEX_BITS]; 4]; 2]);
 impl Correction {
     #[inline(always)]
     pub fn apply(&self, position: &Position, recent: Recent, raw_eval: i32) -> Score {
+        // The fine steps of a mating technique would drown in the corrections and the fading.
+        if eval::endings::is_elementary(position) {
+            return Score(raw_eval);
+        }
         let tables = &self.0[position.side_to_move().index()];
         let [pawns, white, black, moves] = indices(position, recent);
         let sum = tables[0][pawns].get()

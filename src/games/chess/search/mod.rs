@@ -63,6 +63,7 @@ impl Searcher for ChessSearcher {
     type Game = Position;
 
     const ASPIRATION: Option<i32> = Some(8);
+    const MAY_MISS_MATES: bool = true;
     const BENCH_DEPTH: u32 = 13;
     const BENCH_POSITIONS: &'static str = include_str!("bench.fen");
     const TUNABLES: &'static [&'static Tunable] = parameters::ALL;

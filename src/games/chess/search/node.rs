@@ -8,6 +8,7 @@ use super::selectivity::{self, Candidate, Outlook};
 use super::speculation::Singularity;
 use super::{ChessSearcher, Shared};
 use crate::game::{Game, Score};
+use crate::games::chess::eval::endings;
 use crate::games::chess::rules::{Move, Position};
 use crate::search::{MAX_PLY, Stopped, Table, Window};
 
@@ -221,9 +222,12 @@ impl ChessSearcher {
         let mut verdict = Verdict { score: Window::FULL.alpha, best: None };
         let mut failures = ArrayVec::<Move, 32>::new();
         let mut rank = 0;
+        // Material is no guide where giving it up may be the point.
+        let is_ordinary = selectivity::has_officers(position)
+            && !(outlook.raw_eval == 0 && endings::has_desperado(position));
         loop {
             // Nothing is pruned until some move escapes being mated.
-            let may_prune = !verdict.score.is_loss() && selectivity::has_officers(position);
+            let may_prune = !verdict.score.is_loss() && is_ordinary;
             let lateness = self.reductions.of(node.depth, rank);
             if may_prune && selectivity::ends_quiet_moves(node, rank, lateness, window, outlook) {
                 picker.skip_quiet_moves();

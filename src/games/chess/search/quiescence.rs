@@ -3,7 +3,7 @@
 use super::entry::{self, Entry};
 use super::history::Context;
 use super::picker::Picker;
-use super::{ChessSearcher, Shared, parameters, weakness};
+use super::{ChessSearcher, Shared, parameters, selectivity, weakness};
 use crate::game::{Game, Score};
 use crate::games::chess::rules::{Bitboard, Position};
 use crate::search::{Bound, Stopped, Window};
@@ -38,9 +38,10 @@ impl ChessSearcher {
             return Ok(Score::DRAW);
         }
         let known = entry::probe(shared.table, position.key(), ply);
-        if let Some(Entry { score, bound: Some(bound), .. }) = known
+        if let Some(entry @ Entry { score, bound: Some(bound), .. }) = known
             && !is_principal
             && window.is_settled_by(score, bound)
+            && !selectivity::is_late_mate(&entry, position, ply)
         {
             return Ok(score);
         }
@@ -104,6 +105,15 @@ impl ChessSearcher {
                     break;
                 }
             }
+        }
+        // A side that has just given up its last piece may have done so for a stalemate.
+        if tried == 0
+            && position.reversible_plies() == 0
+            && !selectivity::has_officers(position)
+            && !position.in_check()
+            && position.count_moves() == 0
+        {
+            return Ok(Score::DRAW);
         }
         let bound = Some(if best >= window.beta { Bound::Lower } else { Bound::Upper });
         entry::store(shared.table, position.key(), ply, Entry { score: best, bound, ..result });

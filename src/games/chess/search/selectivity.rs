@@ -40,6 +40,14 @@ pub fn entry_settles(entry: &Entry, position: &Position, node: Node, window: Win
         && entry.depth >= node.depth
         && entry.bound.is_some_and(|bound| window.is_settled_by(entry.score, bound))
         && position.reversible_plies() < 90
+        && !is_late_mate(entry, position, node.ply)
+}
+
+/// Whether the 50-move rule may come before an entry's mate, which was found with more time left.
+#[inline(always)]
+pub fn is_late_mate(entry: &Entry, position: &Position, ply: usize) -> bool {
+    let plies = entry.score.seen_from_node(ply).mate_plies();
+    plies.is_some_and(|plies| plies.unsigned_abs() as usize + position.reversible_plies() > 100)
 }
 
 /// With only pawns, having to move is often a burden, which pruning would not see.

@@ -17,8 +17,9 @@ use super::discs::Discs;
 use super::position::{DISC, Othello};
 use crate::allocator;
 use crate::cpu::{Cpu, scattered_memory};
-use crate::game::{Evaluate, Score, Weights};
+use crate::game::{Evaluate, Game, Score, Weights, WeightsFile};
 
+const EMBEDDED: &[u8] = include_bytes!("../../../../weights/othello.weights");
 /// Keeps a real wipe-out ahead of any guess.
 const LIMIT: i32 = 63 * DISC;
 
@@ -65,18 +66,25 @@ impl OthelloWeights {
 
 impl Default for OthelloWeights {
     fn default() -> Self {
-        static EMBEDDED: LazyLock<OthelloWeights> = LazyLock::new(|| {
-            let stored =
-                StoredWeights::from_bytes(include_bytes!("../../../../weights/othello.weights"));
-            OthelloWeights::new(&stored.expect("the embedded weights are whole"))
+        static WEIGHTS: LazyLock<OthelloWeights> = LazyLock::new(|| {
+            OthelloWeights::from_file(EMBEDDED).expect("the embedded weights are whole")
         });
-        EMBEDDED.clone()
+        WEIGHTS.clone()
     }
 }
 
 impl Weights for OthelloWeights {
-    fn load(path: &str) -> Result<Self, String> {
-        StoredWeights::named(path).map(|stored| Self::new(&stored))
+    type Cache = ();
+
+    const BUILT_IN: Option<&'static [u8]> = Some(EMBEDDED);
+
+    fn from_file(bytes: &[u8]) -> Result<Self, String> {
+        let file = WeightsFile::parse(bytes, Othello::NAME)?;
+        Ok(Self::new(&StoredWeights::from_body(file.body)?))
+    }
+
+    fn named(name: &str) -> Option<Self> {
+        StoredWeights::named(name).map(|stored| Self::new(&stored))
     }
 }
 
@@ -84,7 +92,7 @@ impl Evaluate for Othello {
     type Weights = OthelloWeights;
 
     #[inline(always)]
-    fn evaluate(&self, weights: &OthelloWeights) -> Score {
+    fn evaluate_with(&self, weights: &OthelloWeights, _: &mut ()) -> Score {
         weights.evaluate(self.discs, &Patterns::of(self.discs, self.cpu), self.cpu)
     }
 

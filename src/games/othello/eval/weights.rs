@@ -1,6 +1,4 @@
-//! The learned numbers, and their file. `docs/training.md` gives the layout.
-
-use std::path::Path;
+//! The learned numbers, and their file. `docs/formats.md` gives the layout.
 
 use nom::combinator::{all_consuming, verify};
 use nom::multi::fill;
@@ -9,11 +7,9 @@ use nom::{IResult, Parser};
 
 use super::patterns::{lead_entry, weight_numbers};
 use super::spread::{Spread, TERMS};
-use crate::game::Game;
-use crate::games::othello::{DISC, Othello};
-use crate::stored::{self, Format};
+use crate::game::is_handwritten;
+use crate::games::othello::DISC;
 
-const FORMAT: Format = Format { magic: b"PLYWEVAL", version: 1, description: "a file of weights" };
 /// A weight is learned for every second phase, and the phases between take the mean of two: few
 /// games have to go a long way.
 pub const ANCHORS: usize = 8;
@@ -51,29 +47,20 @@ impl StoredWeights {
         Self { spread: None, values }
     }
 
-    /// The weights that `name` stands for in the `EvalFile` option.
-    pub fn named(name: &str) -> Result<Self, String> {
-        if name.eq_ignore_ascii_case("discs") {
-            Ok(Self::disc_count())
-        } else {
-            Self::read(Path::new(name))
-        }
+    /// Those that need no learning, if `name` stands for them.
+    pub fn named(name: &str) -> Option<Self> {
+        (name.eq_ignore_ascii_case("discs") || is_handwritten(name)).then(Self::disc_count)
     }
 
-    pub fn read(path: &Path) -> Result<Self, String> {
-        const READ_LIMIT: u64 = 4 << 20;
-        Self::from_bytes(&stored::read_start(path, READ_LIMIT).map_err(|why| why.to_string())?)
-    }
-
-    pub fn to_bytes(&self) -> Vec<u8> {
+    /// What a file of weights holds of them.
+    pub fn to_body(&self) -> Vec<u8> {
         let spread = self.spread.map_or([0.0; TERMS], |spread| spread.0);
         let mut body: Vec<_> = spread.into_iter().flat_map(f32::to_le_bytes).collect();
         body.extend(self.values.as_flattened().iter().flat_map(|value| value.to_le_bytes()));
-        FORMAT.seal(Othello::NAME, &body)
+        body
     }
 
-    pub fn from_bytes(bytes: &[u8]) -> Result<Self, String> {
-        let body = FORMAT.unseal(bytes, Othello::NAME).map_err(|error| error.to_string())?;
+    pub fn from_body(body: &[u8]) -> Result<Self, String> {
         let parsed = all_consuming(Self::parse).parse(body);
         Ok(parsed.map_err(|_| "its size or its ProbCut parameters are out of range")?.1)
     }
@@ -101,10 +88,10 @@ mod tests {
     #[test]
     fn weights_survive_their_file() {
         let mut stored = StoredWeights::disc_count();
-        assert!(StoredWeights::from_bytes(&stored.to_bytes()) == Ok(stored.clone()));
+        assert!(StoredWeights::from_body(&stored.to_body()) == Ok(stored.clone()));
         (stored.spread, stored.values[7][3]) = (Some(Spread([1.5; TERMS])), -77);
-        assert!(StoredWeights::from_bytes(&stored.to_bytes()) == Ok(stored.clone()));
+        assert!(StoredWeights::from_body(&stored.to_body()) == Ok(stored.clone()));
         stored.spread = Some(Spread([f32::NAN; TERMS]));
-        assert!(StoredWeights::from_bytes(&stored.to_bytes()).is_err());
+        assert!(StoredWeights::from_body(&stored.to_body()).is_err());
     }
 }

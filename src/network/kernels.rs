@@ -1,9 +1,25 @@
 //! The network's inner loops. Integer arithmetic makes every path give the same numbers.
 #![allow(unsafe_code)]
 
-use super::inputs::{Input, View};
-use super::network::{BLOCK, Block, HIDDEN_ONE, Network};
+use super::{BLOCK, Block, HIDDEN_ONE, Network};
 use crate::cpu::Cpu;
+
+/// Turns features into rows, so that one list of changes can serve both sides.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct View {
+    /// The bits of a feature's number to invert.
+    pub flip: u16,
+    pub first_row: u16,
+}
+
+impl View {
+    pub const PLAIN: Self = Self { flip: 0, first_row: 0 };
+
+    #[inline(always)]
+    pub fn row(self, feature: u16) -> usize {
+        usize::from(feature ^ self.flip) + usize::from(self.first_row)
+    }
+}
 
 /// How one side's sums follow from earlier ones, and what weighs them.
 #[derive(Clone, Copy)]
@@ -13,8 +29,8 @@ pub struct Update<'a> {
     pub from: usize,
     /// Where the new ones go, which may be the same place.
     pub to: usize,
-    pub added: &'a [Input],
-    pub removed: &'a [Input],
+    pub added: &'a [u16],
+    pub removed: &'a [u16],
     pub output_row: usize,
 }
 
@@ -31,8 +47,9 @@ pub fn apply(cpu: Cpu, network: &Network, sums: &mut [Block], update: Update) ->
 }
 
 fn apply_portable(network: &Network, sums: &mut [Block], update: Update) -> i64 {
-    sums.copy_within(update.from..update.from + network.blocks(), update.to);
-    let sums: &mut [i16] = bytemuck::cast_slice_mut(&mut sums[update.to..][..network.blocks()]);
+    sums.copy_within(update.from..update.from + network.shape().blocks(), update.to);
+    let sums: &mut [i16] =
+        bytemuck::cast_slice_mut(&mut sums[update.to..][..network.shape().blocks()]);
     let row = |index| bytemuck::cast_slice::<_, i16>(network.row(index));
     for &input in update.added {
         for (sum, &weight) in sums.iter_mut().zip(row(update.view.row(input))) {
@@ -75,7 +92,7 @@ mod avx2 {
     /// The processor must have AVX2.
     #[inline(always)]
     pub unsafe fn apply(network: &Network, sums: &mut [Block], update: Update) -> i64 {
-        let (sums, width) = (must_cast_slice_mut(sums), network.blocks() * PER_BLOCK);
+        let (sums, width) = (must_cast_slice_mut(sums), network.shape().blocks() * PER_BLOCK);
         // SAFETY: the caller vouches for AVX2.
         unsafe {
             let (mut totals, mut done) = (_mm256_setzero_si256(), 0);
@@ -107,7 +124,7 @@ mod avx2 {
         start: usize,
     ) -> __m256i {
         let (rows, width) =
-            (&must_cast_slice(network.rows())[start..], network.blocks() * PER_BLOCK);
+            (&must_cast_slice(&network.rows)[start..], network.shape().blocks() * PER_BLOCK);
         let mut part: [__m256i; N] = *vectors_at(sums, update.from * PER_BLOCK + start);
         // SAFETY: the caller vouches for AVX2.
         unsafe {
@@ -145,11 +162,8 @@ mod avx2 {
 
 #[cfg(test)]
 mod tests {
-    use super::super::activity::TERMS;
-    use super::super::inputs::Scene;
-    use super::super::network::{MAX_HIDDEN, MAX_OUTPUT_WEIGHT, STAGES};
     use super::*;
-    use crate::game::Side;
+    use crate::network::{MAX_HIDDEN, MAX_OUTPUT_WEIGHT, Shape};
 
     #[test]
     fn both_paths_are_exact_even_at_the_extremes() {
@@ -168,9 +182,11 @@ mod tests {
                 .zip(&weights)
                 .map(|(&sum, &weight)| i64::from(sum).clamp(0, 255).pow(2) * i64::from(weight));
             let expected = terms.sum::<i64>();
-            let network = Network::new(&weights.repeat(Network::ROWS), 1, &[0; STAGES * 2 * TERMS]);
+            let shape = Shape { inputs: 0, hidden: MAX_HIDDEN, output_buckets: 0, terms: 0 };
+            let mut network = Network::zeroed(shape);
+            network.values_mut().copy_from_slice(&weights);
             let mut sums: Vec<_> = sums.as_chunks().0.iter().copied().map(Block).collect();
-            let view = Scene::default().view(Side::First);
+            let view = View::PLAIN;
             let update = Update { view, from: 0, to: 0, added: &[], removed: &[], output_row: 0 };
             for cpu in [Cpu::PORTABLE, Cpu::detect()] {
                 assert_eq!(apply(cpu, &network, &mut sums, update), expected);

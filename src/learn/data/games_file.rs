@@ -1,22 +1,27 @@
-//! The file that self-play appends its games to. `docs/training.md` gives the layout.
+//! The file that self-play appends its games to. `docs/formats.md` gives the layout.
 
 use std::collections::HashSet;
 use std::fs::{File, TryLockError};
 use std::io::{self, BufReader, Read, Seek, SeekFrom, Write};
 use std::path::Path;
 
-use nom::combinator::all_consuming;
-use nom::multi::{length_count, many0};
+use bytemuck::{Pod, Zeroable, cast_slice};
+use nom::combinator::{all_consuming, cond};
+use nom::multi::{length_count, length_data, many0};
 use nom::number::complete::{le_i16, le_u16, le_u32, le_u64, u8 as byte};
 use nom::{IResult, Parser};
 
-use crate::game::{Score, Side};
+use crate::game::{Notation, Outcome, Record, Score, Side};
 use crate::search::Bound;
 use crate::stored::{self, Format, FormatError, HEADER_BYTES};
 
 pub const FORMAT: Format =
-    Format { magic: b"PLYWGAME", version: 1, description: "a file of self-play games" };
+    Format { magic: b"PLYWGAME", version: 2, description: "a file of self-play games" };
 const FRAME_BYTES: usize = 12;
+/// Added to the winner's code of a game whose first position follows. Version 1 has none.
+const HAS_START: u8 = 0x80;
+/// Stands for the score of a move that has none. Version 1 has none.
+const NO_SCORE: i16 = i16::MIN;
 /// Keeps a game's length within its field.
 pub const MAX_PLIES: usize = 10_000;
 
@@ -28,6 +33,8 @@ pub enum GamesError {
     Format(#[from] FormatError),
     #[error("the game at byte {0} is damaged; the games before it are whole")]
     Damaged(u64),
+    #[error("the game at byte {0} has an illegal move or first position")]
+    IllegalMove(u64),
     #[error("another self-play run is writing to it")]
     Busy,
 }
@@ -39,7 +46,9 @@ pub struct StoredGame {
     pub winner: Option<Side>,
     /// The winner's lead, in games that have one.
     pub margin: i16,
-    /// Move codes from the start position, played without a search.
+    /// The first position, unless it is the game's usual start.
+    pub start: Option<String>,
+    /// Move codes from the first position, played without a search.
     pub opening: Vec<u16>,
     pub turns: Vec<Turn>,
 }
@@ -48,88 +57,126 @@ pub struct StoredGame {
 pub struct Turn {
     pub move_code: u16,
     /// For the side that moves.
-    pub score: i16,
+    pub score: Option<i16>,
     /// The search's tree, depth first, if it was kept.
     pub interior: Vec<InteriorNode>,
 }
 
 impl Turn {
-    pub fn new(move_code: u16, score: Score) -> Self {
-        Self { move_code, score: stored_score(score), interior: Vec::new() }
+    pub fn new(move_code: u16, score: Option<Score>) -> Self {
+        Self { move_code, score: score.map(stored_score), interior: Vec::new() }
     }
 
     fn parse(bytes: &[u8]) -> IResult<&[u8], Self> {
-        let node = (le_u16, le_i16, byte).map(|(move_code, score, tag)| InteriorNode {
-            ply: tag >> 2,
-            move_code,
-            score,
-            bound: Bound::from_bits(tag.into()),
-        });
-        (le_u16, le_i16, length_count(le_u16, node))
-            .map(|(move_code, score, interior)| Self { move_code, score, interior })
-            .parse(bytes)
+        let nodes = length_data(le_u16.map(|count| usize::from(count) * size_of::<InteriorNode>()));
+        let (rest, (move_code, score, nodes)) = (le_u16, le_i16, nodes).parse(bytes)?;
+        let (score, interior) = ((score != NO_SCORE).then_some(score), cast_slice(nodes).to_vec());
+        Ok((rest, Self { move_code, score, interior }))
     }
 }
 
-/// A position inside a search.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct InteriorNode {
-    /// Its parent is the latest node with a ply of one less; the root has 0.
-    pub ply: u8,
-    pub move_code: u16,
-    /// For the side to move after that move.
-    pub score: i16,
-    /// `None` if the node only leads to others.
-    pub bound: Option<Bound>,
-}
+/// A position inside a search, as the file has it, since most are read only to be passed over.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Pod, Zeroable)]
+#[repr(transparent)]
+pub struct InteriorNode([u8; 5]);
 
 impl InteriorNode {
     pub const MAX_PLY: u8 = 63;
 
     pub fn new(ply: u8, move_code: u16, score: Score, bound: Option<Bound>) -> Self {
-        Self { ply, move_code, score: stored_score(score), bound }
+        let ([a, b], [c, d]) = (move_code.to_le_bytes(), stored_score(score).to_le_bytes());
+        Self([a, b, c, d, ply << 2 | bound.map_or(0, |bound| bound as u8)])
+    }
+
+    pub fn move_code(self) -> u16 {
+        u16::from_le_bytes([self.0[0], self.0[1]])
+    }
+
+    /// For the side to move after that move.
+    pub fn score(self) -> i16 {
+        i16::from_le_bytes([self.0[2], self.0[3]])
+    }
+
+    /// Its parent is the latest node with a ply of one less; the root has 0.
+    pub fn ply(self) -> u8 {
+        self.0[4] >> 2
+    }
+
+    /// `None` if the node only leads to others.
+    pub fn bound(self) -> Option<Bound> {
+        Bound::from_bits(self.0[4].into())
     }
 }
 
 /// Only a forced win takes the greatest value.
-pub fn stored_score(score: Score) -> i16 {
+fn stored_score(score: Score) -> i16 {
     let limit = i32::from(i16::MAX) - i32::from(!score.is_mate());
     score.0.clamp(-limit, limit) as i16
 }
 
 impl StoredGame {
-    pub fn interior_positions(&self) -> usize {
-        self.turns
-            .iter()
-            .flat_map(|turn| &turn.interior)
-            .filter(|node| node.bound.is_some())
-            .count()
+    /// A game that has `record` for its opening, and no turns or result yet.
+    pub fn opened_by<G: Notation>(id: u64, record: &Record<G>) -> Self {
+        let mut position = record.start().clone();
+        let start = Some(position.position_text()).filter(|it| *it != G::start().position_text());
+        let code_and_play = |&mv| {
+            let code = position.move_code(mv);
+            position = position.play(mv);
+            code
+        };
+        let opening = record.moves().iter().map(code_and_play).collect();
+        Self { id, winner: None, margin: 0, start, opening, turns: Vec::new() }
     }
 
-    fn to_frame(&self) -> Vec<u8> {
+    pub fn ended_by(self, outcome: Outcome) -> Self {
+        let margin = stored_score(Score(outcome.margin.unwrap_or(0)));
+        Self { winner: outcome.winner, margin, ..self }
+    }
+
+    /// The position of the first turn, unless the start or a move of the opening is illegal.
+    pub fn after_opening<G: Notation>(&self) -> Option<G> {
+        let start = match &self.start {
+            Some(text) => G::parse_position(text, &mut Vec::new()).ok()?,
+            None => G::start(),
+        };
+        let play = |position: G, &code| Some(position.play(position.move_from_code(code)?));
+        self.opening.iter().try_fold(start, play)
+    }
+
+    /// Those that were played, and those inside the searches.
+    pub fn positions(&self) -> usize {
+        let interior = self.turns.iter().flat_map(|turn| &turn.interior);
+        self.turns.len() + interior.filter(|node| node.bound().is_some()).count()
+    }
+
+    pub fn to_frame(&self) -> Vec<u8> {
         let mut body = self.id.to_le_bytes().to_vec();
-        body.push(self.winner.map_or(0, |side| 1 + side.index() as u8));
+        let winner = self.winner.map_or(0, |side| 1 + side.index() as u8);
+        body.push(winner + if self.start.is_some() { HAS_START } else { 0 });
         body.extend(self.margin.to_le_bytes());
+        if let Some(start) = &self.start {
+            body.extend((start.len() as u32).to_le_bytes());
+            body.extend(start.as_bytes());
+        }
         body.extend((self.opening.len() as u16).to_le_bytes());
         body.extend(self.opening.iter().flat_map(|code| code.to_le_bytes()));
         for turn in &self.turns {
             body.extend(turn.move_code.to_le_bytes());
-            body.extend(turn.score.to_le_bytes());
+            body.extend(turn.score.unwrap_or(NO_SCORE).to_le_bytes());
             body.extend((turn.interior.len() as u16).to_le_bytes());
-            for node in &turn.interior {
-                body.extend(node.move_code.to_le_bytes());
-                body.extend(node.score.to_le_bytes());
-                body.push(node.ply << 2 | node.bound.map_or(0, |bound| bound as u8));
-            }
+            body.extend(cast_slice::<_, u8>(&turn.interior));
         }
         frame(&body)
     }
 
     fn parse(body: &[u8]) -> IResult<&[u8], Self> {
         let winners = [None, Some(Side::First), Some(Side::Second)];
-        let winner = byte.map_opt(|code| winners.get(usize::from(code)).copied());
-        all_consuming((le_u64, winner, le_i16, length_count(le_u16, le_u16), many0(Turn::parse)))
-            .map(|(id, winner, margin, opening, turns)| Self { id, winner, margin, opening, turns })
+        let winner = |code| winners.get(usize::from(code & !HAS_START)).copied();
+        let winner = byte.map_opt(|code| Some((winner(code)?, code & HAS_START != 0)));
+        let (body, (id, (winner, has_start), margin)) = (le_u64, winner, le_i16).parse(body)?;
+        let start = cond(has_start, length_data(le_u32).map_res(str::from_utf8).map(String::from));
+        all_consuming((start, length_count(le_u16, le_u16), many0(Turn::parse)))
+            .map(|(start, opening, turns)| Self { id, winner, margin, start, opening, turns })
             .parse(body)
     }
 }
@@ -145,15 +192,21 @@ pub struct GamesReader<R> {
     source: BufReader<R>,
     /// Where the last whole game ends.
     offset: u64,
+    last_checksum: u32,
     is_cut: bool,
 }
 
 impl<R: Read> GamesReader<R> {
     pub fn new(source: R, game: &'static str) -> Result<Self, GamesError> {
-        let mut reader = Self { source: BufReader::new(source), offset: 0, is_cut: false };
+        let mut reader = Self::at(source, 0);
         FORMAT.check_header(&reader.read_up_to(HEADER_BYTES)?, game)?;
         reader.offset = HEADER_BYTES as u64;
         Ok(reader)
+    }
+
+    /// Reads on from a game that begins at `offset` of its file.
+    pub fn at(source: R, offset: u64) -> Self {
+        Self { source: BufReader::new(source), offset, last_checksum: 0, is_cut: false }
     }
 
     /// The next whole game. A last game that was cut short is left out.
@@ -174,11 +227,17 @@ impl<R: Read> GamesReader<R> {
         let is_intact = crc32fast::hash(&body) == checksum;
         let (_, game) = StoredGame::parse(&body).ok().filter(|_| is_intact).ok_or(damaged)?;
         self.offset += (FRAME_BYTES + body.len()) as u64;
+        self.last_checksum = checksum;
         Ok(Some(game))
     }
 
     pub fn offset(&self) -> u64 {
         self.offset
+    }
+
+    /// That of the last whole game.
+    pub fn last_checksum(&self) -> u32 {
+        self.last_checksum
     }
 
     /// Whether the file, read to its end, stopped in the middle of a game.
@@ -221,13 +280,20 @@ impl GamesWriter {
                 ids.insert(game.id);
             }
             file.set_len(reader.offset())?;
+            // Each version only adds to the one before, so an older file needs just the new header.
+            file.rewind()?;
+            file.write_all(&header)?;
             file.seek(SeekFrom::End(0))?;
         }
         Ok((Self(file), ids))
     }
 
     pub fn append(&mut self, game: &StoredGame) -> io::Result<()> {
-        self.0.write_all(&game.to_frame())
+        self.append_frames(&game.to_frame())
+    }
+
+    pub fn append_frames(&mut self, frames: &[u8]) -> io::Result<()> {
+        self.0.write_all(frames)
     }
 }
 
@@ -240,9 +306,10 @@ mod tests {
             InteriorNode::new(1, 3, Score(20), None),
             InteriorNode::new(2, 4, Score(-9), Some(Bound::Lower)),
         ];
-        let turns =
-            vec![Turn { interior, ..Turn::new(7, Score(-35)) }, Turn::new(9, Score::win_in(3))];
-        StoredGame { id, winner: Some(Side::Second), margin: 0, opening: vec![1, 2], turns }
+        let first = Turn { interior, ..Turn::new(7, Some(Score(-35))) };
+        let turns = vec![first, Turn::new(8, None), Turn::new(9, Some(Score::win_in(3)))];
+        let start = (id > 1).then(|| "a position".into());
+        StoredGame { id, winner: Some(Side::Second), margin: 0, start, opening: vec![1, 2], turns }
     }
 
     fn two_games() -> Vec<u8> {

@@ -2,12 +2,16 @@
 
 use fastrand::Rng;
 
-use super::Model;
+use super::data::games_file::StoredGame;
+use super::data::samples::Targets;
+use super::opening::Openings;
+use super::probcut::{SpreadFit, sample};
+use super::{Model, Recipe, Size, Start};
 use crate::cpu::Cpu;
 use crate::games::othello::patterns::{FEATURES, entries, weight_numbers};
 use crate::games::othello::spread::Spread;
 use crate::games::othello::weights::{ANCHORS, StoredWeights, WEIGHTS, anchors, phase};
-use crate::games::othello::{DISC, Discs, Othello};
+use crate::games::othello::{DISC, Discs, Othello, OthelloWeights};
 
 /// So wide that the loss is nearly the squared error in discs, and only a rout counts for less.
 const SCORE_PER_LOG_ODDS: f32 = 40.0 * DISC as f32;
@@ -28,17 +32,6 @@ pub struct OthelloModel {
 pub struct PackedDiscs(Discs);
 
 impl OthelloModel {
-    pub fn new() -> Self {
-        Self { weight_numbers: weight_numbers(), spread: None, cpu: Cpu::detect() }
-    }
-
-    /// The model of these weights, and the parameters that make it them.
-    pub fn starting_from(stored: &StoredWeights) -> (Self, Vec<f32>) {
-        let values = stored.values.as_flattened().iter();
-        let parameters = values.map(|&value| f32::from(value) / SCORE_PER_PARAMETER).collect();
-        (Self { spread: stored.spread, ..Self::new() }, parameters)
-    }
-
     /// The prediction, and the rows and the two columns whose sum it is.
     #[inline(always)]
     fn forward(
@@ -63,31 +56,56 @@ impl OthelloModel {
 impl Model for OthelloModel {
     type Game = Othello;
     type Input = PackedDiscs;
+    type Derived = ();
 
+    const RECIPE: Recipe = Recipe {
+        nodes: 1000,
+        keeps_interior: false,
+        openings: Openings::Random(32),
+        targets: Targets { result_weight: 0.0, lookahead: 0.7 },
+        rate: 0.003,
+        weight_decay: 0.1,
+        reuse: 8.0,
+        usual_games: 400_000,
+    };
     const MARGIN_SCALE: Option<f32> = Some(SCORE_PER_LOG_ODDS);
-    const BATCH: usize = 1 << 15;
     const DAMPING: f32 = 1e-3;
+
+    /// A linear model has no symmetry to break, so from nothing it starts at zero.
+    fn start(body: Option<&[u8]>, size: Size, _: &mut Rng) -> Result<Start<Self>, String> {
+        if size.hidden.or(size.king_buckets).is_some() {
+            let flag = if size.hidden.is_some() { "--hidden" } else { "--king-buckets" };
+            return Err(format!("{flag} is for chess: Othello's patterns have no hidden units"));
+        }
+        let stored = body.map(StoredWeights::from_body).transpose()?;
+        let values = stored.as_ref().map_or(&[][..], |stored| stored.values.as_flattened());
+        let mut parameters: Vec<_> =
+            values.iter().map(|&value| f32::from(value) / SCORE_PER_PARAMETER).collect();
+        parameters.resize(WEIGHTS * ANCHORS, 0.0);
+        let spread = stored.as_ref().and_then(|stored| stored.spread);
+        let model = Self { weight_numbers: weight_numbers(), spread, cpu: Cpu::detect() };
+        Ok(Start { model, parameters, origin: Start::<Self>::origin_of(values) })
+    }
+
+    fn named(name: &str) -> Option<Vec<u8>> {
+        StoredWeights::named(name).map(|stored| stored.to_body())
+    }
 
     fn encode(position: &Othello) -> PackedDiscs {
         PackedDiscs(position.discs)
     }
 
-    /// A linear model has no symmetry to break.
-    fn random_parameters(&self, _: &mut Rng) -> Vec<f32> {
-        vec![0.0; WEIGHTS * ANCHORS]
+    fn batch(&self) -> usize {
+        1 << 15
     }
 
-    fn predict(&self, weights: &[f32], input: &PackedDiscs) -> f32 {
-        self.cpu.specialise(
-            #[inline(always)]
-            |cpu| self.forward(weights, input.0, cpu).0,
-        )
-    }
+    fn derive(&self, _: &[f32]) {}
 
-    fn backpropagate(
+    fn backpropagate<'a>(
         &self,
         weights: &[f32],
-        inputs: impl Iterator<Item = PackedDiscs>,
+        _: &(),
+        inputs: impl Iterator<Item = &'a PackedDiscs>,
         gradient: &mut [f32],
         mut slope: impl FnMut(usize, f32) -> f32,
     ) {
@@ -109,7 +127,21 @@ impl Model for OthelloModel {
         let rows = weights.as_chunks::<ANCHORS>().0.iter();
         let values =
             rows.map(|row| row.map(|weight| (weight * SCORE_PER_PARAMETER).round() as i16));
-        StoredWeights { spread: self.spread, values: values.collect() }.to_bytes()
+        StoredWeights { spread: self.spread, values: values.collect() }.to_body()
+    }
+
+    /// Fits ProbCut anew. With too few games, the fit that the weights had stays.
+    fn calibrate(body: Vec<u8>, games: impl Iterator<Item = StoredGame>) -> Vec<u8> {
+        const POSITIONS: usize = 400;
+        let fitted = || {
+            let stored = StoredWeights::from_body(&body).ok()?;
+            let mut fit = SpreadFit::new(OthelloWeights::new(&stored)).ok()?;
+            let samples =
+                games.take(POSITIONS).enumerate().filter_map(|(nth, it)| sample(&it, nth));
+            samples.for_each(|position| fit.measure(position));
+            Some(StoredWeights { spread: Some(fit.solve()?), ..stored }.to_body())
+        };
+        fitted().unwrap_or(body)
     }
 }
 
@@ -117,7 +149,14 @@ impl Model for OthelloModel {
 mod tests {
     use super::*;
     use crate::game::{Evaluate, Game};
-    use crate::games::othello::OthelloWeights;
+
+    fn model(body: Option<&[u8]>) -> Start<OthelloModel> {
+        OthelloModel::start(body, Size::default(), &mut Rng::with_seed(1)).unwrap()
+    }
+
+    fn predict(model: &OthelloModel, parameters: &[f32], input: &PackedDiscs) -> f32 {
+        model.forward(parameters, input.0, model.cpu).0
+    }
 
     fn parameters_and_positions() -> (Vec<f32>, Vec<Othello>) {
         let mut random = Rng::with_seed(5);
@@ -128,15 +167,15 @@ mod tests {
 
     #[test]
     fn gradients_equal_finite_differences() {
-        let (model, (parameters, positions)) = (OthelloModel::new(), parameters_and_positions());
+        let (model, (parameters, positions)) = (model(None).model, parameters_and_positions());
         let mut random = Rng::with_seed(6);
         let direction: Vec<_> = parameters.iter().map(|_| random.f32() - 0.5).collect();
         let moved: Vec<_> = parameters.iter().zip(&direction).map(|(a, b)| a + b).collect();
         for input in positions.iter().step_by(7).map(OthelloModel::encode) {
             let mut gradient = vec![0.0; parameters.len()];
-            model.backpropagate(&parameters, [input].into_iter(), &mut gradient, |_, _| 1.0);
+            model.backpropagate(&parameters, &(), [&input].into_iter(), &mut gradient, |_, _| 1.0);
             let expected: f32 = gradient.iter().zip(&direction).map(|(a, b)| a * b).sum();
-            let measured = model.predict(&moved, &input) - model.predict(&parameters, &input);
+            let measured = predict(&model, &moved, &input) - predict(&model, &parameters, &input);
             assert!((measured - expected).abs() < 1e-4 && measured != 0.0, "{measured} {expected}");
         }
     }
@@ -144,12 +183,12 @@ mod tests {
     #[test]
     fn the_engine_scores_exported_weights_as_the_trainer_does() {
         let (parameters, positions) = parameters_and_positions();
-        let stored = StoredWeights::from_bytes(&OthelloModel::new().export(&parameters)).unwrap();
-        let (model, imported) = OthelloModel::starting_from(&stored);
-        let weights = OthelloWeights::new(&stored);
+        let body = model(None).model.export(&parameters);
+        let Start { model, parameters: imported, .. } = model(Some(&body));
+        let weights = OthelloWeights::new(&StoredWeights::from_body(&body).unwrap());
         for position in positions {
             for parameters in [&parameters, &imported] {
-                let predicted = model.predict(parameters, &OthelloModel::encode(&position));
+                let predicted = predict(&model, parameters, &OthelloModel::encode(&position));
                 let score = position.evaluate(&weights).0 as f32;
                 assert!((predicted * SCORE_PER_LOG_ODDS - score).abs() < 15.0);
             }

@@ -1,0 +1,110 @@
+//! `plyward chances`
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::{Context, anyhow, ensure};
+
+use super::progress::note;
+use crate::catalog::LearningTask;
+use crate::game::{Chances, Evaluate, Game, Side, Weights, WeightsFile};
+use crate::learn::Model;
+use crate::learn::chances::{ChancesFit, FEWEST_GAMES};
+use crate::learn::data::import::import;
+use crate::search::{Searcher, WeightsOf};
+use crate::stored;
+
+/// Compare the stated chances of winning with what happened in games, and fit them anew
+///
+/// `learn` fits them to its own fast matches. Longer games have more draws, so weights that are to
+/// play those are better fitted to a match against themselves at such a time control.
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// Games that the weights played against themselves, in any form that `train` reads
+    #[arg(required = true)]
+    games: Vec<PathBuf>,
+
+    /// The file of weights that played them [default: the built-in one]
+    #[arg(long, value_name = "WEIGHTS")]
+    weights: Option<PathBuf>,
+
+    /// Write the weights with the fitted curve to this file
+    #[arg(long, value_name = "WEIGHTS")]
+    out: Option<PathBuf>,
+}
+
+impl LearningTask for Arguments {
+    fn run<S: Searcher, M: Model<Game = S::Game>>(self) -> anyhow::Result<ExitCode> {
+        let game = S::Game::NAME;
+        ensure!(
+            M::MARGIN_SCALE.is_none(),
+            "{game} has no curve of chances: its scores are margins"
+        );
+        let bytes = match &self.weights {
+            Some(path) => WeightsFile::read(path),
+            None => WeightsOf::<S>::BUILT_IN.map(Vec::from).ok_or("there are none".into()),
+        };
+        let name = self
+            .weights
+            .as_ref()
+            .map_or("the built-in weights".into(), |it| it.display().to_string());
+        let unloadable = |why| anyhow!("cannot load {name}: {why}");
+        let bytes = bytes.map_err(unloadable)?;
+        let weights = WeightsOf::<S>::from_file(&bytes).map_err(unloadable)?;
+        self.out.as_deref().map(super::train::check_destination).transpose()?;
+
+        let fit = self.read::<S::Game>(&weights)?;
+        let fitted =
+            fit.solve().with_context(|| format!("it takes {FEWEST_GAMES} games with scores"))?;
+        let stdout = &mut io::stdout();
+        if let Some(stated) = weights.chances() {
+            writeln!(stdout, "as stated: {}", report(&fit, &stated))?;
+        }
+        writeln!(stdout, "fitted to {} games: {}", fit.games, report(&fit, &fitted))?;
+        if let Some(out) = &self.out {
+            let file = WeightsFile::parse(&bytes, game).map_err(unloadable)?;
+            stored::replace(out, &WeightsFile { chances: Some(fitted), ..file }.to_bytes(game))
+                .with_context(|| format!("cannot write {}", out.display()))?;
+        }
+        Ok(ExitCode::SUCCESS)
+    }
+}
+
+impl Arguments {
+    fn read<G: Evaluate + crate::game::Notation>(
+        &self,
+        weights: &G::Weights,
+    ) -> anyhow::Result<ChancesFit> {
+        let mut fit = ChancesFit::default();
+        for path in &self.games {
+            let imported =
+                import::<G>(&mut super::input::open(path)?, &mut |game, is_displayed| {
+                    let factor =
+                        |it: &G| if is_displayed { it.display_factor(weights) } else { 1.0 };
+                    fit.add(&game, &Side::BOTH, factor)
+                        .ok_or(io::Error::other("a game has an illegal move"))
+                });
+            let imported = imported.with_context(|| format!("cannot read {}", path.display()))?;
+            imported
+                .warnings()
+                .for_each(|it| note(format_args!("warning: {}: {it}", path.display())));
+        }
+        Ok(fit)
+    }
+}
+
+fn report(fit: &ChancesFit, chances: &Chances) -> String {
+    let Chances { middle: [middle_empty, middle_full], width: [width_empty, width_full] } = chances;
+    let mut text = format!(
+        "middle {middle_full:.0} and width {width_full:.0} on a full board, \
+         {middle_empty:.0} and {width_empty:.0} on an empty one\n\
+         \x20   moves    stated win/draw/loss    what happened"
+    );
+    for row in fit.calibration(chances).iter().filter(|row| row.moves > 0) {
+        let [stated, happened] = [row.stated, row.happened]
+            .map(|shares| shares.map(|share| format!("{:5.1}%", 100.0 * share)).join(" "));
+        text += &format!("\n{:9}    {stated}    {happened}", row.moves);
+    }
+    text
+}

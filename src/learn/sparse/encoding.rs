@@ -1,0 +1,94 @@
+//! How a game's positions become the inputs of the sparse network.
+
+use std::marker::PhantomData;
+
+use arrayvec::ArrayVec;
+
+use crate::game::{Evaluate, Notation, Side};
+use crate::learn::data::samples::Targets;
+use crate::learn::opening::Openings;
+use crate::learn::{Recipe, Size};
+use crate::network::{FeatureSet, Features, Network, Shape};
+
+pub trait Encoding: Send + Sync + Sized {
+    type Game: Evaluate + Notation;
+    type Input: Send + Sync;
+
+    const RECIPE: Recipe;
+    const SCORE_PER_LOG_ODDS: f32;
+    /// See [`crate::learn::Model::GROUP`].
+    const GROUP: usize;
+
+    /// `former` is the shape of the network that training starts from.
+    fn new(size: Size, former: Option<Shape>) -> Result<Self, String>;
+
+    fn read(body: &[u8]) -> Result<Network, String>;
+
+    fn shape(&self, hidden: usize) -> Shape;
+
+    fn encode(position: &Self::Game) -> Self::Input;
+
+    /// Fills an empty set, and returns the side to move.
+    fn list_features(&self, input: &Self::Input, set: &mut FeatureSet) -> Side;
+
+    /// The input of a `former` network that stood for this one.
+    fn former_input(&self, input: usize, _former: Shape) -> usize {
+        input
+    }
+
+    /// How many rows there are that several inputs share while they are trained.
+    fn shared_rows(&self) -> usize {
+        0
+    }
+
+    /// Those of one input, the most telling first.
+    fn shared_by(&self, _input: usize) -> ArrayVec<usize, 3> {
+        ArrayVec::new()
+    }
+}
+
+/// That of any game that lists its features.
+pub struct Listed<G>(PhantomData<G>);
+
+impl<G: Features + Evaluate + Notation> Encoding for Listed<G> {
+    type Game = G;
+    type Input = G;
+
+    const RECIPE: Recipe = Recipe {
+        nodes: 1000,
+        keeps_interior: true,
+        openings: Openings::Varied,
+        targets: Targets { result_weight: 0.1, lookahead: 0.8 },
+        rate: 0.003,
+        weight_decay: 0.01,
+        reuse: 3.0,
+        usual_games: 40_000,
+    };
+    const SCORE_PER_LOG_ODDS: f32 = 100.0;
+    const GROUP: usize = 4;
+
+    fn new(size: Size, _former: Option<Shape>) -> Result<Self, String> {
+        match size.king_buckets {
+            Some(_) => Err("--king-buckets is for chess".into()),
+            None => Ok(Self(PhantomData)),
+        }
+    }
+
+    fn read(body: &[u8]) -> Result<Network, String> {
+        Network::from_body(body, |hidden| [G::shape(hidden)])
+    }
+
+    fn shape(&self, hidden: usize) -> Shape {
+        G::shape(hidden)
+    }
+
+    fn encode(position: &G) -> G {
+        position.clone()
+    }
+
+    #[inline(always)]
+    fn list_features(&self, position: &G, set: &mut FeatureSet) -> Side {
+        position.list_features(set);
+        position.side_to_move()
+    }
+}
