@@ -5,7 +5,7 @@ use super::inputs::{Board, Scene};
 use crate::game::Side;
 use crate::games::chess::rules::{Bitboard, Role, attacks};
 
-// The first term of each kind. `docs/training.md` says how each counts on from there.
+// The first term of each kind. `docs/formats.md` says how each counts on from there.
 const MOBILITY: [usize; 4] = [0, 9, 23, 38];
 const KING_ATTACK: usize = MOBILITY[3] + 28;
 const CHECKS: usize = KING_ATTACK + 2 * 4 * 4;

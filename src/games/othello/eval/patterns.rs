@@ -1,5 +1,5 @@
 //! What the evaluation looks at. Each feature picks one entry of a table, and the score is the
-//! sum of those entries. `docs/training.md` gives the layout, which files of weights depend on.
+//! sum of those entries. `docs/formats.md` gives the layout, which files of weights depend on.
 
 use super::lanes::{LANES, Lanes};
 use crate::cpu::Cpu;
