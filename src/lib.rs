@@ -2,15 +2,7 @@
 //! `protocol.md` and `plyward --help`; this library exports only that program's entry point.
 
 // A module imports only from those above it.
-mod allocator;
-
-mod cpu;
-
-mod text;
-
-mod stored;
-
-mod plot;
+mod support;
 
 mod game;
 

@@ -39,7 +39,7 @@ fn what_is_too_large_is_refused_within_two_gibibytes() {
 fn memory_that_runs_out_gets_a_message() {
     let folder = tempfile::tempdir().unwrap();
     std::fs::write(folder.path().join("wide"), format!("[{}]", "1,".repeat(8_000_000))).unwrap();
-    assert_fails(folder.path(), "ulimit -v 400000; exec $0 tree wide", "error: out of memory");
+    assert_fails(folder.path(), "ulimit -v 400000; exec $0 tree wide", "out of memory");
     let script = "ulimit -v 400000; printf 'setoption name Hash value 512\ngo depth 1' | $0";
     let replies = shell(folder.path(), script).success().get_output().stdout.clone();
     let replies = String::from_utf8(replies).unwrap();

@@ -2,11 +2,13 @@
 
 use std::path::Path;
 
-use super::folder::Folder;
-use super::openings::Openings;
-use super::options::Declared;
-use super::schedule::Schedule;
-use super::{Report, Sprt, chart, nboard, uci};
+use super::engines::options::Declared;
+use super::engines::{nboard, uci};
+use super::statistics::chart;
+use super::storage::folder::Folder;
+use super::tournament::openings::Openings;
+use super::tournament::schedule::Schedule;
+use super::{Report, Sprt};
 use crate::engine::GameKind;
 use crate::protocol::Protocol;
 use crate::records::MoveNote;

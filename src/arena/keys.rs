@@ -4,7 +4,7 @@ use std::fmt::Display;
 use std::ops::RangeInclusive;
 use std::str::FromStr;
 
-use crate::text::{quoted, suggestion};
+use crate::support::text::{quoted, suggestion};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Key {

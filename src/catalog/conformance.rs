@@ -6,9 +6,9 @@ use std::sync::atomic::AtomicBool;
 use fastrand::Rng;
 
 use super::{Visitor, list};
-use crate::cpu::Cpu;
 use crate::game::{Evaluate, Game, Notation, Record, Variant, perft};
 use crate::search::{Control, Limits, Request, Searcher, Table, Team};
+use crate::support::cpu::Cpu;
 
 /// Every stage of some random games, each to its end.
 fn random_records<G: Game>(games: u64) -> Vec<Record<G>> {

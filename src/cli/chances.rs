@@ -13,7 +13,7 @@ use crate::learn::Model;
 use crate::learn::chances::{ChancesFit, FEWEST_GAMES};
 use crate::learn::data::import::import;
 use crate::search::{Searcher, WeightsOf};
-use crate::stored;
+use crate::support::stored;
 
 /// Compare the stated chances of winning with what happened in games, and fit them anew
 ///

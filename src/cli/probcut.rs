@@ -14,7 +14,7 @@ use crate::games::othello::weights::StoredWeights;
 use crate::games::othello::{DISC, Othello, OthelloWeights};
 use crate::learn::data::games_file::GamesReader;
 use crate::learn::probcut::{SpreadFit, sample};
-use crate::stored;
+use crate::support::stored;
 
 /// Fit Othello's ProbCut to trained weights, which makes their search many times deeper
 ///

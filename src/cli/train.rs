@@ -20,9 +20,9 @@ use crate::learn::data::samples::Targets;
 use crate::learn::trainer::{Losses, Schedule, Trainer};
 use crate::learn::{Model, Size};
 use crate::network::{BLOCK, MAX_HIDDEN, Shape};
-use crate::plot::{self, Axis, Panel, Series};
 use crate::search::Searcher;
-use crate::stored::{self, with_suffix};
+use crate::support::plot::{self, Axis, Panel, Series};
+use crate::support::stored::{self, with_suffix};
 
 /// Train an evaluation on self-play games, for the EvalFile option
 ///

@@ -17,7 +17,7 @@ use crate::engine::GameKind;
 use crate::game::{Game, Notation, Record, Side};
 use crate::games::tree::TreeGame;
 use crate::search::Searcher;
-use crate::text::{content_lines, quoted};
+use crate::support::text::{content_lines, quoted};
 use crate::tree::{self, Algorithm, Extras, Format, Frontier, Opponent, Report, Solution, Tree};
 
 /// Fill in a game tree, or that of a position, and show the reasoning

@@ -5,7 +5,7 @@ use super::player::{Player, PlayerOf};
 use super::{Board, Spelling, Transcript};
 use crate::game::{Game, Notation, NotationError, Record, RecordFormat, Side};
 use crate::search::{Searcher, Tunable};
-use crate::text::{quoted, suggestion};
+use crate::support::text::{quoted, suggestion};
 
 /// One of the games, for code that does not know which.
 #[derive(Clone, Copy, Debug)]

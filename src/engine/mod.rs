@@ -24,6 +24,7 @@ pub use player::{Order, Player};
 use self::worker::Worker;
 use crate::game::Variant;
 use crate::search::{Control, Limits, Table};
+use crate::support::memory;
 use crate::tree::Opponent;
 
 pub const DEFAULT_TABLE_MEBIBYTES: usize = 16;
@@ -144,6 +145,12 @@ impl Engine {
     pub fn resize_table(&mut self, mebibytes: usize) -> io::Result<()> {
         let mut table = lock(&self.table);
         if table.mebibytes() != mebibytes {
+            if let Some(free) = memory::available().filter(|free| free >> 20 < mebibytes as u64) {
+                return Err(io::Error::other(format!(
+                    "only {} MiB of memory are free",
+                    free >> 20
+                )));
+            }
             *table = Table::new(mebibytes)?;
             table.write_zeros();
         }

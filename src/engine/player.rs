@@ -6,13 +6,13 @@ use super::display::{displayed, win_draw_loss};
 use super::teams::{Assignment, Teams};
 use super::worker::Job;
 use super::{Board, Conclusion, Event, Progress, Settings, Variation, lock};
-use crate::cpu::Cpu;
 use crate::game::{
     Evaluate, Game, Notation, NotationError, Record, Score, Variant, Weights, bare_move, perft,
 };
 use crate::search::{
     Control, Level, Limits, Report, Request, Searcher, Table, Tablebases, WeightsOf, best_traps,
 };
+use crate::support::cpu::Cpu;
 use crate::tree::Opponent;
 
 /// What to search in the current position.

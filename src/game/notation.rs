@@ -5,7 +5,7 @@ use nom::bytes::complete::is_a;
 use nom::character::complete::digit1;
 
 use super::{Game, Picture, Side};
-use crate::text::quoted;
+use crate::support::text::quoted;
 
 /// Why a position or a move was refused.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]

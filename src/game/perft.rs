@@ -3,7 +3,7 @@
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::Game;
-use crate::cpu::Cpu;
+use crate::support::cpu::Cpu;
 
 /// The number of move sequences of `depth` plies. Once `stop` is set the count is incomplete.
 pub fn perft<G: Game>(position: &G, depth: u32, cpu: Cpu, stop: &AtomicBool) -> u64 {

@@ -7,7 +7,7 @@ use nom::Parser;
 use nom::number::complete::{le_f32, le_u64};
 
 use super::Chances;
-use crate::stored::{self, Format};
+use crate::support::stored::{self, Format};
 
 pub const FORMAT: Format =
     Format { magic: b"PLYWEVAL", version: 2, description: "a file of weights" };

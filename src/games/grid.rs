@@ -6,7 +6,7 @@ use nom::sequence::terminated;
 use nom::{IResult, Parser};
 
 use crate::game::{Cell, NotationError, Picture, Side, Surface, Token};
-use crate::text::quoted;
+use crate::support::text::quoted;
 
 /// A board of up to 64 cells, one bit each in reading order.
 pub struct Grid<const WIDTH: usize, const HEIGHT: usize = WIDTH> {

@@ -12,7 +12,7 @@ use crate::protocol::Protocol;
 use crate::protocol::uci::{self, Fault};
 use crate::records::{self, Answers, Ending, MoveNote, Scoresheet, Termination, ggf};
 use crate::search::{Limits, Searcher, Table, Team, WeightsOf};
-use crate::text::decode;
+use crate::support::text::decode;
 use crate::tree::{self, Algorithm, Extras, Format, Report, Solution};
 
 fn game_named(name: &str) -> GameKind {

@@ -1,10 +1,8 @@
-//! What the binary, the tests and the fuzz targets need from inside. This is no API: any release
+//! What the fuzz targets need from inside. This is no API: any release
 //! may change it.
 
 mod fuzz_files;
 mod fuzz_text;
-
-pub use crate::allocator::Allocator;
 
 /// Feeds bytes to a reader and uses whatever it accepts. Any panic is a fault.
 type FuzzTarget = fn(&[u8]);

@@ -7,7 +7,7 @@ use nom::{IResult, Parser};
 
 use super::optimiser::Adam;
 use super::trainer::Losses;
-use crate::stored::Format;
+use crate::support::stored::Format;
 
 pub const FORMAT: Format =
     Format { magic: b"PLYWCKPT", version: 1, description: "a training checkpoint" };

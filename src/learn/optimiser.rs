@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 
-use crate::cpu::Cpu;
+use crate::support::cpu::Cpu;
 
 const MEAN_DECAY: f32 = 0.9;
 const SQUARE_DECAY: f32 = 0.999;

@@ -7,11 +7,11 @@ use super::data::samples::Targets;
 use super::opening::Openings;
 use super::probcut::{SpreadFit, sample};
 use super::{Model, Recipe, Size, Start};
-use crate::cpu::Cpu;
 use crate::games::othello::patterns::{FEATURES, entries, weight_numbers};
 use crate::games::othello::spread::Spread;
 use crate::games::othello::weights::{ANCHORS, StoredWeights, WEIGHTS, anchors, phase};
 use crate::games::othello::{DISC, Discs, Othello, OthelloWeights};
+use crate::support::cpu::Cpu;
 
 /// So wide that the loss is nearly the squared error in discs, and only a rout counts for less.
 const SCORE_PER_LOG_ODDS: f32 = 40.0 * DISC as f32;

@@ -2,6 +2,8 @@
 
 use std::io;
 
+use nalgebra::{SMatrix, SVector};
+
 use super::data::games_file::StoredGame;
 use crate::game::{Evaluate, Game, Notation, Record};
 use crate::games::othello::spread::{Spread, TERMS, terms};
@@ -24,14 +26,19 @@ pub fn sample(game: &StoredGame, index: usize) -> Option<Othello> {
 pub struct SpreadFit {
     weights: OthelloWeights,
     table: Table,
-    /// Each row ends with its right-hand side.
-    equations: [[f64; TERMS + 1]; TERMS],
+    products: SMatrix<f64, TERMS, TERMS>,
+    targets: SVector<f64, TERMS>,
 }
 
 impl SpreadFit {
     pub fn new(mut weights: OthelloWeights) -> io::Result<Self> {
         weights.spread = None;
-        Ok(Self { weights, table: Table::new(8)?, equations: Default::default() })
+        Ok(Self {
+            weights,
+            table: Table::new(8)?,
+            products: SMatrix::zeros(),
+            targets: SVector::zeros(),
+        })
     }
 
     /// Searches a position at every depth, and compares the scores that ProbCut would.
@@ -60,26 +67,15 @@ impl SpreadFit {
     fn add(&mut self, terms: [f32; TERMS], difference: f64) {
         // The mean of this is the standard deviation of a normal distribution.
         let spread = difference.abs() * std::f64::consts::FRAC_PI_2.sqrt();
-        let values = terms.map(f64::from).into_iter().chain([spread]);
-        for (row, term) in self.equations.iter_mut().zip(terms) {
-            row.iter_mut()
-                .zip(values.clone())
-                .for_each(|(sum, value)| *sum += f64::from(term) * value);
-        }
+        let terms = SVector::from(terms.map(f64::from));
+        self.products += terms * terms.transpose();
+        self.targets += terms * spread;
     }
 
-    /// Gauss-Jordan elimination. `None` if the positions were too few to tell the terms apart.
+    /// `None` if the positions were too few to tell the terms apart.
     pub fn solve(&self) -> Option<Spread> {
-        let mut rows = self.equations;
-        for column in 0..TERMS {
-            let divisor = Some(rows[column][column]).filter(|&pivot| pivot > 1e-6)?;
-            let pivot = rows[column].map(|value| value / divisor);
-            for row in &mut rows {
-                *row = std::array::from_fn(|index| row[index] - row[column] * pivot[index]);
-            }
-            rows[column] = pivot;
-        }
-        Some(Spread(rows.map(|row| row[TERMS] as f32)))
+        let factors = self.products.cholesky().filter(|it| it.l().diagonal().min() > 1e-3)?;
+        Some(Spread(factors.solve(&self.targets).cast().into()))
     }
 }
 

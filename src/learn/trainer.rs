@@ -14,9 +14,9 @@ use super::data::samples::Sample;
 use super::model::sigmoid;
 use super::optimiser::{Adam, Step};
 use super::{Model, Start};
-use crate::cpu::{prefetch, scattered_memory};
 use crate::game::{Game, mix};
 use crate::search::Bound;
+use crate::support::cpu::{prefetch, scattered_memory};
 
 /// The rate falls along a cosine to this share of its first value.
 const FINAL_RATE_SHARE: f32 = 0.02;

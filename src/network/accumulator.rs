@@ -2,8 +2,8 @@
 
 use super::kernels::{self, Update, View};
 use super::{Block, Changes, FeatureSet, Network, Output};
-use crate::cpu::{Cpu, prefetch};
 use crate::game::Side;
+use crate::support::cpu::{Cpu, prefetch};
 
 /// A smaller network stays in the processor's nearer caches.
 const CACHED_BYTES: usize = 256 << 10;

@@ -2,7 +2,7 @@
 #![allow(unsafe_code)]
 
 use super::{BLOCK, Block, HIDDEN_ONE, Network};
-use crate::cpu::Cpu;
+use crate::support::cpu::Cpu;
 
 /// Turns features into rows, so that one list of changes can serve both sides.
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -4,8 +4,8 @@ use std::marker::PhantomData;
 use std::sync::Arc;
 
 use super::{Accumulator, FeatureSet, Features, Network};
-use crate::cpu::Cpu;
 use crate::game::{Chances, Score, Weights, WeightsFile, is_handwritten};
+use crate::support::cpu::Cpu;
 
 #[derive(Clone)]
 pub struct NetworkWeights<G> {

@@ -1,14 +1,13 @@
 //! The thread that reads lines, whatever bytes they hold.
 
-use std::io::{self, BufRead, BufReader, Read, Write};
+use std::io::{self, BufRead, Read, Write};
 use std::thread;
 use std::time::Instant;
 
 use crossbeam_channel::{Receiver, Sender, bounded};
-use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use super::output;
-use crate::text;
+use crate::support::text;
 
 /// The longest chess game takes 0.1 MiB; only a game tree as a position comes near this.
 const LONGEST_LINE_MEBIBYTES: usize = 32;
@@ -34,21 +33,15 @@ impl InputLine {
 pub fn read_in_background(source: impl Read + Send + 'static) -> io::Result<Receiver<InputLine>> {
     let (sender, receiver) = bounded(1024);
     thread::Builder::new().name("input".into()).spawn(move || {
-        if let Err(error) = read_lines(BufReader::new(source), &sender) {
+        if let Err(error) = read_lines(source, &sender) {
             let _ = writeln!(io::stderr(), "warning: cannot read stdin any further: {error}");
         }
     })?;
     Ok(receiver)
 }
 
-fn read_lines(mut source: impl BufRead, lines: &Sender<InputLine>) -> io::Result<()> {
-    // Only for UTF-16: a decoder waits for three bytes, which a first line such as `d` lacks.
-    let mut source: Box<dyn BufRead> = match text::utf16_of(source.fill_buf()?) {
-        None => Box::new(source),
-        encoding => Box::new(BufReader::new(
-            DecodeReaderBytesBuilder::new().encoding(encoding).strip_bom(true).build(source),
-        )),
-    };
+fn read_lines(source: impl Read, lines: &Sender<InputLine>) -> io::Result<()> {
+    let mut source = text::without_utf16(source)?;
     while let Some(mut bytes) = next_line(&mut source)? {
         let is_too_long = bytes.len() > LONGEST_LINE_MEBIBYTES << 20;
         if is_too_long {

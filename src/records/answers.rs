@@ -9,7 +9,7 @@ use nom::sequence::separated_pair;
 use nom::{IResult, Parser};
 
 use crate::game::Score;
-use crate::text::quoted;
+use crate::support::text::quoted;
 
 #[derive(Debug, Default, PartialEq, Eq)]
 pub struct Answers {

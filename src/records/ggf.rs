@@ -10,7 +10,7 @@ use nom::{IResult, Parser};
 
 use super::{Entry, MoveNote, Problem, Scoresheet, Termination, content_lines, defused};
 use crate::game::Side;
-use crate::text::quoted;
+use crate::support::text::quoted;
 
 const OPEN: &str = "(;";
 

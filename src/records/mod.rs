@@ -17,7 +17,7 @@ pub use scored::{ScoredGame, read_scored};
 
 use crate::engine::{Board, GameKind, Transcript};
 use crate::game::{LONGEST_GAME, NotationError, RecordFormat, Score, Side};
-use crate::text::{content_lines, line_ends};
+use crate::support::text::{content_lines, line_ends};
 
 /// One game or position of a file, played to its end.
 pub struct Loaded {

@@ -10,7 +10,7 @@ use nom::{IResult, Offset, Parser};
 
 use super::{Entry, MoveNote, Problem, Scoresheet, Termination, content_lines, defused};
 use crate::game::{RecordFormat, Side, Variant};
-use crate::text::quoted;
+use crate::support::text::{is_blank, quoted};
 
 /// The values of `Termination` by which match runners mark a game that the moves did not decide.
 const FORFEITS: [&str; 5] =
@@ -51,9 +51,7 @@ pub(super) fn is_format_of(text: &str) -> bool {
 /// Skips space, and lines that begin with `#`, which within a line is a mate.
 fn skip_blanks(mut text: &str, mut is_line_start: bool) -> &str {
     loop {
-        // Files that were joined keep their byte-order marks, and old ones end in Ctrl-Z.
-        let rest =
-            text.trim_start_matches(|c: char| c.is_whitespace() || "\u{feff}\x1a".contains(c));
+        let rest = text.trim_start_matches(is_blank);
         is_line_start |= text[..text.offset(rest)].contains(['\n', '\r']);
         if !(is_line_start && rest.starts_with('#')) {
             return rest;

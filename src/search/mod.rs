@@ -10,7 +10,6 @@ mod level;
 mod limits;
 mod lines;
 mod mate;
-mod memory;
 mod negamax;
 mod opening;
 mod table;

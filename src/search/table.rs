@@ -7,8 +7,7 @@ use std::sync::atomic::AtomicU64;
 
 use memmap2::MmapRaw;
 
-use super::memory;
-use crate::cpu::scattered_memory;
+use crate::support::cpu::scattered_memory;
 
 /// Half a cache line. An unused bucket is all zeros.
 pub type Bucket = [AtomicU64; 4];
@@ -24,9 +23,6 @@ impl Table {
     /// An empty table. Its pages are taken from the system as they are first used or cleared.
     pub fn new(mebibytes: usize) -> io::Result<Self> {
         let bytes = mebibytes.max(1).checked_mul(1 << 20).ok_or(io::ErrorKind::OutOfMemory)?;
-        if let Some(free) = memory::available().filter(|&free| free < bytes as u64) {
-            return Err(io::Error::other(format!("only {} MiB of memory are free", free >> 20)));
-        }
         let memory = scattered_memory(bytes)?;
         Ok(Self { memory: memory.into(), generation: 0, needs_clearing: true })
     }

@@ -5,7 +5,7 @@ use std::fmt;
 use super::TreeError;
 use super::number::{grouped, tidy_sum};
 use crate::game::Thumbnail;
-use crate::text::quoted;
+use crate::support::text::quoted;
 
 /// Moves from the root to the deepest leaf.
 pub const MAX_DEPTH: usize = 20_000;
@@ -226,6 +226,8 @@ impl Tree {
     pub(super) fn add(&mut self, kind: Kind, depth: usize) -> Result<NodeId, TreeError> {
         let node = self.size();
         check_size(node + 1, depth, self.width())?;
+        let room = self.nodes.try_reserve(1).and(self.payoffs.try_reserve(self.width()));
+        room.map_err(|_| TreeError(format!("out of memory after {} nodes", grouped(node))))?;
         let (end, name) = (node as u32 + 1, NameId::default());
         self.nodes.push(Node { end, name, payoffs: NO_PAYOFFS, player: 0, kind });
         Ok(node)

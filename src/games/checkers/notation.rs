@@ -13,7 +13,7 @@ use crate::game::{
     Cell, Game, Notation, NotationError, Picture, RecordFormat, Side, Surface, Token, Variant,
     illegal_move,
 };
-use crate::text::quoted;
+use crate::support::text::quoted;
 
 impl Checkers {
     fn token(&self, square: u32) -> Option<Token> {

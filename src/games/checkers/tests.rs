@@ -2,10 +2,10 @@ use std::sync::atomic::AtomicBool;
 
 use super::eval::MAN;
 use super::rules::{BOARD, Checkers, Move, STEPS, span};
-use crate::cpu::Cpu;
 use crate::game::{Evaluate, Game, Notation, Outcome, Record, Side, perft};
 use crate::network::{FeatureSet, Features};
 use crate::search::{FullWidth, Limits, Line, Negamax, Searcher, Table, Team};
+use crate::support::cpu::Cpu;
 
 /// A black king on 10 with a ring of four white men below it.
 const RING: &str = "B:W14,15,22,23:BK10";

@@ -6,7 +6,7 @@ use nom::{IResult, Parser};
 
 use super::rules::{BLACK, Bitboard, Castling, Piece, Role, Setup, Square, WHITE};
 use crate::game::Side;
-use crate::text::quoted;
+use crate::support::text::quoted;
 
 /// Only the board and the side to move are required.
 pub fn parse(text: &str, warnings: &mut Vec<String>) -> Result<Setup, String> {

@@ -5,7 +5,7 @@ use super::{fen, san};
 use crate::game::{
     Cell, Game, Notation, NotationError, Picture, Surface, Token, Variant, illegal_move,
 };
-use crate::text::quoted;
+use crate::support::text::quoted;
 
 impl Notation for Position {
     const SIDE_NAMES: [&'static str; 2] = SIDE_NAMES;

@@ -10,7 +10,7 @@ use nom::{IResult, Parser};
 use super::position::{Move, Othello};
 use crate::game::{Game, Notation, NotationError, Picture, RecordFormat, Variant, find_move};
 use crate::games::grid::Grid;
-use crate::text::quoted;
+use crate::support::text::quoted;
 
 impl Othello {
     fn grid(&self) -> Grid<8> {

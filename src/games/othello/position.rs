@@ -3,8 +3,8 @@
 use arrayvec::ArrayVec;
 
 use super::discs::{Discs, squares};
-use crate::cpu::Cpu;
 use crate::game::{Game, Outcome, Side, mix};
+use crate::support::cpu::Cpu;
 
 /// Score units in one disc.
 pub const DISC: i32 = 100;

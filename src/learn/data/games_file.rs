@@ -13,7 +13,7 @@ use nom::{IResult, Parser};
 
 use crate::game::{Notation, Outcome, Record, Score, Side};
 use crate::search::Bound;
-use crate::stored::{self, Format, FormatError, HEADER_BYTES};
+use crate::support::stored::{self, Format, FormatError, HEADER_BYTES};
 
 pub const FORMAT: Format =
     Format { magic: b"PLYWGAME", version: 2, description: "a file of self-play games" };

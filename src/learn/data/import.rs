@@ -1,15 +1,14 @@
 //! Games from elsewhere: a file of self-play games, or PGN with scores in its comments, plain or
 //! packed as OpenBench returns it.
 
-use std::io::{self, BufRead, BufReader, Cursor, Read};
+use std::io::{self, BufRead, Cursor, Read};
 
 use bzip2::read::MultiBzDecoder;
-use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use super::games_file::{self, GamesError, GamesReader, MAX_PLIES, StoredGame, Turn};
 use crate::game::{Notation, Record, mix};
 use crate::records::{self, ReadError, ScoredGame};
-use crate::text;
+use crate::support::text;
 
 /// PGN is read in parts of about this size, each of which ends with a whole game.
 const PART_BYTES: usize = 1 << 20;
@@ -85,9 +84,7 @@ fn unpack<G: Notation>(
         }
         Ok(())
     } else {
-        let encoding = text::utf16_of(&beginning);
-        let decoded = DecodeReaderBytesBuilder::new().encoding(encoding).build(whole);
-        read_pgn::<G>(BufReader::new(decoded), keep, imported)
+        read_pgn::<G>(text::without_utf16(whole)?, keep, imported)
     }
 }
 

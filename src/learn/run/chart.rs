@@ -1,7 +1,7 @@
 //! The plot of Elo against core-hours.
 
 use super::History;
-use crate::plot::{self, Axis, Panel, Series};
+use crate::support::plot::{self, Axis, Panel, Series};
 
 pub fn svg(history: &History) -> String {
     let gains = history.gains().map(|(generation, elo, error)| (generation.core_hours, elo, error));

@@ -12,7 +12,7 @@ use super::{Error, History};
 use crate::game::{Game, Notation, mix};
 use crate::learn::data::games_file::{self, GamesReader, GamesWriter, StoredGame};
 use crate::learn::data::import::import;
-use crate::{stored, text};
+use crate::support::{stored, text};
 
 const HISTORY: &str = "learn.json";
 const LOCK: &str = "learn.lock";

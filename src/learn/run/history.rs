@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::text::quoted;
+use crate::support::text::quoted;
 
 const MAGIC: &str = "PLYWLERN";
 const VERSION: u16 = 1;

@@ -8,7 +8,7 @@ use super::folder::{self, Folder};
 use super::{Error, Settings};
 use crate::game::{Evaluate, Game, Weights, WeightsFile};
 use crate::learn::Model;
-use crate::text::quoted;
+use crate::support::text::quoted;
 
 pub fn open<M: Model>(
     settings: &Settings<M::Game>,

@@ -4,8 +4,8 @@
 //! is the difference of a running total at those two moments. So only changes cost a row.
 
 use super::ONE;
-use crate::cpu::prefetch;
 use crate::network::{BLOCK, Block, Changes, HIDDEN_ONE, Network, Shape};
+use crate::support::cpu::prefetch;
 
 pub struct Backward {
     shape: Shape,

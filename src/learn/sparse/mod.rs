@@ -14,12 +14,12 @@ use rayon::prelude::*;
 
 use self::backward::Backward;
 use super::{Model, Recipe, Size, Start};
-use crate::cpu::Cpu;
 use crate::game::Side;
 use crate::network::{
     Accumulator, FeatureSet, HIDDEN_ONE, MAX_OUTPUT_WEIGHT, MULTIPLIER_BITS, Network, Shape,
     TERM_ONE,
 };
+use crate::support::cpu::Cpu;
 
 const USUAL_HIDDEN: usize = 128;
 /// With 33 rows in a sum, this keeps it within 16 bits. Trained sums of far more stay there too.

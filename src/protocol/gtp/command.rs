@@ -11,7 +11,7 @@ use nom::{IResult, Parser};
 
 use super::clock::TimeSettings;
 use crate::game::Side;
-use crate::text::{quoted, suggestion};
+use crate::support::text::{quoted, suggestion};
 
 /// Each command with the arguments that it takes.
 const USAGES: [&str; 25] = [

@@ -10,7 +10,7 @@ use nom::sequence::terminated;
 use nom::{IResult, Parser};
 
 use crate::records::ggf;
-use crate::text::quoted;
+use crate::support::text::quoted;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Command {

@@ -4,7 +4,7 @@ use super::game::Game;
 use super::session::Session;
 use crate::protocol::Protocol;
 use crate::protocol::uci::{self, Parsed};
-use crate::text::quoted;
+use crate::support::text::quoted;
 
 /// Does a command, given the rest of its line.
 type Deed = fn(&mut Session, &str) -> Result<(), String>;

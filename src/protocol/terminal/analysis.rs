@@ -12,7 +12,7 @@ use crate::engine::{Conclusion, Event, Order, Progress, Summary, Variation};
 use crate::game::{Score, Variant};
 use crate::protocol::uci::Go;
 use crate::search::{Bound, Limits};
-use crate::text::quoted;
+use crate::support::text::quoted;
 use crate::tree::Opponent;
 
 const HINT_TIME: Duration = Duration::from_secs(1);

@@ -11,8 +11,8 @@ use crate::engine::{GameKind, Spelling};
 use crate::game::{RecordFormat, Side};
 use crate::protocol::uci::Fault;
 use crate::records::{self, Ending, Loaded, Scoresheet, Termination};
-use crate::stored;
-use crate::text::{quoted, read_file};
+use crate::support::stored;
+use crate::support::text::{quoted, read_file};
 
 impl Session<'_> {
     /// `save [FILE]`

@@ -28,7 +28,7 @@ pub fn converse(handler: &mut Handler) -> io::Result<Option<String>> {
     if is_line_waiting() && io::stdin().lock().read_until(b'\n', &mut early)? == 0 {
         return Ok(None);
     }
-    let early = crate::text::decode(&early).into_owned();
+    let early = crate::support::text::decode(&early).into_owned();
     if is_handshake(&early, true) {
         return Ok(Some(early));
     }

@@ -11,7 +11,7 @@ use super::words;
 use crate::engine::{Board, Conclusion, GameKind, Settings};
 use crate::game::{Side, Variant};
 use crate::search::{ELO_RANGE, Limits};
-use crate::text::quoted;
+use crate::support::text::quoted;
 
 const THINKING_TIME: Duration = Duration::from_secs(1);
 const PASS: &str = "pass";

@@ -7,7 +7,7 @@ use super::parse::integer;
 use crate::engine::{DEFAULT_TABLE_MEBIBYTES, GameKind, SearchMode, Settings};
 use crate::game::Variant;
 use crate::search::{ELO_RANGE, Tunable, too_many_threads};
-use crate::text::{quoted, suggestion};
+use crate::support::text::{quoted, suggestion};
 use crate::tree::Opponent;
 
 type Applied = Result<(), String>;

@@ -14,7 +14,7 @@ use super::command::{Change, Command, Fault, Parsed, Query, Question};
 use super::go::{Go, Owner};
 use crate::game::Side;
 use crate::search::MAX_DEPTH;
-use crate::text::{nearest, quoted, suggestion};
+use crate::support::text::{nearest, quoted, suggestion};
 
 /// Reads what follows a command's name.
 type Arguments = fn(&str, &mut Vec<Fault>) -> Option<Command>;

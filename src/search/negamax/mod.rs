@@ -9,8 +9,8 @@ use self::ordering::{Experience, Picker};
 use super::{
     Bound, Bucket, Finding, Lines, MAX_PLY, RootTask, Searcher, Stopped, Table, Watch, Window,
 };
-use crate::cpu::{Cpu, prefetch};
 use crate::game::{CacheOf, Evaluate, Notation, Record, Score, mix, repetitions};
+use crate::support::cpu::{Cpu, prefetch};
 
 /// After this many reversible plies a drawing rule may be in sight, so their number matters.
 const LONG_STANDSTILL: usize = 40;

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use super::lexer::{Lexer, Token};
 use super::{Fault, normalise, place};
-use crate::text::quoted;
+use crate::support::text::quoted;
 use crate::tree::model::{NameId, Payoffs, check_size};
 use crate::tree::number::{counted, tidy_sum};
 use crate::tree::{Kind, NodeId, Tree};

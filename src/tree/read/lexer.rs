@@ -10,7 +10,7 @@ use nom::sequence::{delimited, preceded, terminated};
 use nom::{IResult, Parser};
 
 use super::Fault;
-use crate::text::quoted;
+use crate::support::text::quoted;
 
 const MINUS_SIGNS: [char; 8] = ['-', '−', '–', '—', '‐', '‑', '‒', '－'];
 /// Small enough that no sum along a path overflows.

@@ -12,7 +12,7 @@ use nom::{IResult, Parser};
 use super::lexer::{Lexer, Token};
 use super::{Fault, doubt, normalise, place};
 use crate::game::Side;
-use crate::text::{nearest, quoted};
+use crate::support::text::{nearest, quoted};
 use crate::tree::model::{Payoffs, check_size};
 use crate::tree::number::counted;
 use crate::tree::{Kind, NodeId, Tree};

@@ -9,7 +9,7 @@ mod tests;
 use super::number::{number_text, tidy_sum};
 use super::{Tree, TreeError};
 use crate::game::Side;
-use crate::text::line_ends;
+use crate::support::text::line_ends;
 use lexer::{Lexer, Token};
 
 /// What is wrong, and at which byte of the text.

@@ -106,7 +106,7 @@ impl<'a> Picture<'a> {
     fn write_levels(&self, out: &mut impl Write) -> io::Result<()> {
         for (level, shape) in self.levels.iter().zip(&self.headings) {
             let Some(shape) = *shape else { continue };
-            let (class, name) = (shape.class(), escape(&heading(self.report, shape)));
+            let (class, name) = (shape.class(), escape(&heading(self.report, shape)).into_owned());
             let (top, baseline) = (level.centre - self.head_room() - 4.0, level.centre + 4.0);
             let (width, height) = (self.width, level.foot + 4.0 - top);
             writeln!(
@@ -163,7 +163,7 @@ impl<'a> Picture<'a> {
                 board(cells, before)
             )?;
         }
-        let value = escape(&report.solution.node_text(item.node));
+        let value = escape(&report.solution.node_text(item.node)).into_owned();
         write!(
             out,
             r#"{}<text class="value" y="5">{value}</text>"#,

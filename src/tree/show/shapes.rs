@@ -1,5 +1,6 @@
 //! The small pieces of a picture, as SVG drawn round the origin.
 
+pub use html_escape::encode_double_quoted_attribute as escape;
 use unicode_width::UnicodeWidthStr;
 
 use crate::game::Thumbnail;
@@ -107,9 +108,4 @@ pub fn text_width(text: &str, font_size: f64) -> f64 {
     let count = |letters: &str| text.chars().filter(|&letter| letters.contains(letter)).count();
     let (narrow, wide) = (count(" .,:;()/'-iljtfr"), count("≤≥∞=+@%mwMW"));
     font_size * (0.66 * text.width() as f64 - 0.27 * narrow as f64 + 0.24 * wide as f64)
-}
-
-/// Printable text as XML or HTML.
-pub fn escape(text: &str) -> String {
-    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
 }

@@ -10,11 +10,11 @@ use arrayvec::ArrayVec;
 use super::activity::{TERMS, survey};
 use super::inputs::{Board, INPUTS, KingBuckets, Scene};
 use super::network::{king_buckets, output_bucket};
-use crate::cpu::Cpu;
 use crate::game::{Game, Side};
 use crate::games::chess::rules::{Bitboard, Position};
 use crate::network::kernels::{self, Update};
 use crate::network::{Block, Network, Output};
+use crate::support::cpu::Cpu;
 
 /// Leaves the root a parent and a grandparent.
 const ROOT_SLOT: usize = 2;

@@ -11,9 +11,9 @@ use std::sync::{Arc, LazyLock};
 
 use self::accumulators::Accumulators;
 use super::rules::{Move, Position, Role};
-use crate::cpu::Cpu;
 use crate::game::{Chances, Evaluate, Game, Score, Side, Weights, WeightsFile, is_handwritten};
 use crate::network::{Network, SCORE_LIMIT};
+use crate::support::cpu::Cpu;
 
 const EMBEDDED: &[u8] = include_bytes!(env!("CHESS_WEIGHTS"));
 /// For weights that have no curve of their own. It leaves their scores as they are.

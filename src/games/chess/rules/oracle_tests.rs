@@ -3,8 +3,8 @@
 use std::sync::atomic::AtomicBool;
 
 use super::{Move, MoveKind, MoveList, Position};
-use crate::cpu::Cpu;
 use crate::game::{Game, Notation, Variant, perft};
+use crate::support::cpu::Cpu;
 
 fn parse(fen: &str) -> Position {
     let mut warnings = Vec::new();

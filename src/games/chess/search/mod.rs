@@ -20,12 +20,12 @@ use self::node::{Expected, Node};
 use self::path::Path;
 use self::selectivity::Reductions;
 use super::rules::{Move, Position};
-use crate::cpu::{self, Cpu};
 use crate::game::{Game, Record, Score};
 use crate::search::{
     Briefing, Bucket, Finding, Handicap, Level, Lines, MAX_PLY, OpenTablebases, RootTask, Searcher,
     Stopped, Table, Tunable, Watch, WeightsOf,
 };
+use crate::support::cpu::{self, Cpu};
 
 use super::eval::Evaluator;
 use super::syzygy;

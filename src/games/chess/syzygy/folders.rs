@@ -13,7 +13,7 @@ use super::material::Material;
 use super::table::{Metric, Table};
 use crate::games::chess::rules::Position;
 use crate::search::Tablebases;
-use crate::text::quoted;
+use crate::support::text::quoted;
 
 /// The usable tables in a list of folders, if there are any. Whatever is left out gets a warning.
 pub fn open(folders: &str, warnings: &mut Vec<String>) -> Option<Arc<dyn Tablebases<Position>>> {

@@ -68,7 +68,7 @@ impl Discs {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::cpu::Cpu;
+    use crate::support::cpu::Cpu;
 
     #[test]
     fn counting_gives_the_result_of_playing() {

@@ -12,7 +12,7 @@ use std::num::NonZero;
 
 use bytemuck::Zeroable;
 
-use crate::cpu::Cpu;
+use crate::support::cpu::Cpu;
 
 pub const CORNERS: u64 = 0x8100_0000_0000_0081;
 /// The diagonal neighbours of the corners, which tend to give them away.

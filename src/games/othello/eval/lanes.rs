@@ -1,7 +1,7 @@
 //! Sums of rows of 16-bit numbers. Left to itself, the compiler splits them up badly.
 #![allow(unsafe_code)]
 
-use crate::cpu::Cpu;
+use crate::support::cpu::Cpu;
 
 pub const LANES: usize = 48;
 

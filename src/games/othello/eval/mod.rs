@@ -15,9 +15,8 @@ use self::spread::Spread;
 use self::weights::{PHASES, StoredWeights, anchors, phase};
 use super::discs::Discs;
 use super::position::{DISC, Othello};
-use crate::allocator;
-use crate::cpu::{Cpu, scattered_memory};
 use crate::game::{Evaluate, Game, Score, Weights, WeightsFile};
+use crate::support::cpu::{Cpu, scattered_memory};
 
 const EMBEDDED: &[u8] = include_bytes!("../../../../weights/othello.weights");
 /// Keeps a real wipe-out ahead of any guess.
@@ -37,7 +36,7 @@ impl OthelloWeights {
     pub fn new(stored: &StoredWeights) -> Self {
         // A power of two fills whole huge pages.
         let bytes = size_of::<[Table; PHASES]>().next_power_of_two();
-        let mut memory = scattered_memory(bytes).unwrap_or_else(|_| allocator::exhausted(bytes));
+        let mut memory = scattered_memory(bytes).expect("there is memory for the tables");
         let numbers = weight_numbers();
         for (phase, table) in (0..PHASES).zip(cast_slice_mut::<_, Table>(&mut memory)) {
             let [earlier, later] = anchors(phase);

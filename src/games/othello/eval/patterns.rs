@@ -2,8 +2,8 @@
 //! sum of those entries. `docs/formats.md` gives the layout, which files of weights depend on.
 
 use super::lanes::{LANES, Lanes};
-use crate::cpu::Cpu;
 use crate::games::othello::discs::{Discs, squares};
+use crate::support::cpu::Cpu;
 
 /// Groups of squares, each of which also stands for its mirror images.
 const SHAPES: [&str; 11] = [

@@ -4,11 +4,11 @@
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::reach::Reach;
-use crate::cpu::prefetch;
 use crate::game::Score;
 use crate::games::othello::discs::Discs;
 use crate::games::othello::position::{DISC, Move};
 use crate::search::{Bucket, Table, Window};
+use crate::support::cpu::prefetch;
 
 pub const WIPE_OUT: Score = Score(64 * DISC);
 

@@ -4,8 +4,8 @@
 //! whole window: a score above it is a lower bound, and one below it an upper bound.
 
 use super::parameters as p;
-use crate::cpu::Cpu;
 use crate::games::othello::discs::{CORNERS, Discs, X_SQUARES};
+use crate::support::cpu::Cpu;
 
 const QUADRANTS: [u64; 4] = [0x0f0f_0f0f, 0xf0f0_f0f0, 0x0f0f_0f0f << 32, 0xf0f0_f0f0 << 32];
 pub const UNPLAYED: i32 = -65;

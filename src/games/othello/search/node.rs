@@ -7,12 +7,12 @@ use super::reach::Reach;
 use super::sharing::Interrupt;
 use super::solver::LEAST_EMPTIES;
 use super::{OthelloSearcher, Shared, parameters as p};
-use crate::cpu::Cpu;
 use crate::game::Score;
 use crate::games::othello::discs::{CORNERS, Discs, X_SQUARES, squares};
 use crate::games::othello::patterns::Patterns;
 use crate::games::othello::position::{DISC, Move};
 use crate::search::Window;
+use crate::support::cpu::Cpu;
 
 /// From this depth on, a look at the children's entries costs less than it saves.
 const CHILD_LOOKUP_DEPTH: u32 = 4;

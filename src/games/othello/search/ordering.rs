@@ -9,9 +9,9 @@ use super::node::{Node, Question};
 use super::reach::Reach;
 use super::sharing::Interrupt;
 use super::{OthelloSearcher, Shared, parameters as p};
-use crate::cpu::Cpu;
 use crate::games::othello::discs::CORNERS;
 use crate::search::Window;
+use crate::support::cpu::Cpu;
 
 #[derive(Clone, Copy)]
 pub struct Candidate {

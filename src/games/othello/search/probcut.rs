@@ -6,9 +6,9 @@ use super::node::{Node, Question};
 use super::reach::Reach;
 use super::sharing::Interrupt;
 use super::{OthelloSearcher, Shared, parameters as p};
-use crate::cpu::Cpu;
 use crate::game::Score;
 use crate::search::Window;
+use crate::support::cpu::Cpu;
 
 impl OthelloSearcher {
     /// The end of a null window that the node is likely to reach.

@@ -8,10 +8,10 @@ use super::entry::Slot;
 use super::node::{Node, Question};
 use super::reach::Reach;
 use super::{OthelloSearcher, Shared, parameters as p};
-use crate::cpu::Cpu;
 use crate::game::Score;
 use crate::games::othello::discs::Discs;
 use crate::search::Stopped;
+use crate::support::cpu::Cpu;
 
 #[derive(Clone, Copy, Debug)]
 pub enum Interrupt {

@@ -6,8 +6,8 @@ use bytemuck::Zeroable;
 use super::last_squares::{Ending, UNPLAYED, several};
 use super::ordering::quick_rank;
 use super::parameters as p;
-use crate::cpu::{Cpu, prefetch};
 use crate::games::othello::discs::{Discs, squares};
+use crate::support::cpu::{Cpu, prefetch};
 
 /// The fewest empty squares that it takes.
 pub const LEAST_EMPTIES: u32 = 4;

@@ -3,8 +3,8 @@
 use fastrand::Rng;
 
 use super::*;
-use crate::cpu::Cpu;
 use crate::search::{Clock, Control, FullWidth, Report, Request, Team};
+use crate::support::cpu::Cpu;
 
 /// Random play gives lopsided boards, with passes and early ends.
 fn random_position(seed: u64, wanted_empties: u32) -> Othello {

@@ -4,11 +4,11 @@
 
 use std::collections::HashSet;
 
-use super::Error;
+use crate::arena::Error;
 use crate::engine::{Board, GameKind, Spelling, Transcript};
 use crate::game::{Variant, mix};
 use crate::records;
-use crate::text::content_lines;
+use crate::support::text::content_lines;
 
 /// The distinct, playable openings of a file.
 pub struct Book {

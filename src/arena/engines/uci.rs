@@ -11,13 +11,13 @@ use nom::{IResult, Parser};
 
 use super::entrant::Entrant;
 use super::options::Declared;
-use super::player::{Player, Started, Turn, failed_greeting};
 use super::process::{Fault, Process};
+use super::{Player, Started, Turn, failed_greeting};
 use crate::engine::GameKind;
 use crate::game::{Score, Side, Variant};
 use crate::protocol::Protocol;
 use crate::records::MoveNote;
-use crate::text::quoted;
+use crate::support::text::quoted;
 
 pub struct UciPlayer<'a> {
     process: Process<'a>,
@@ -159,7 +159,7 @@ fn field(text: &str) -> IResult<&str, (Field, i64)> {
 }
 
 /// Notes the score and depth of an `info` line that has a score for the best move.
-pub(super) fn read_info(mut rest: &str, protocol: Protocol, note: &mut MoveNote) {
+pub fn read_info(mut rest: &str, protocol: Protocol, note: &mut MoveNote) {
     const LARGEST: i64 = 10_000_000;
     let (mut depth, mut score) = (note.depth, None);
     loop {

@@ -2,8 +2,8 @@
 
 use std::collections::HashMap;
 
+use super::pentanomial::Pentanomial;
 use super::sprt::{Decision, Sprt};
-use super::statistics::Pentanomial;
 
 #[derive(Default)]
 pub struct Standing {

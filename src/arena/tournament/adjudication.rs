@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::keys::{self, Key};
+use crate::arena::keys::{self, Key};
 use crate::game::{Score, Side};
 
 const MOST: usize = 1_000_000;

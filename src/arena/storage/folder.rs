@@ -8,13 +8,13 @@ use std::fs::{self, File, TryLockError};
 use std::io::{self, BufRead, BufReader, Read, Seek, Write};
 use std::path::{Path, PathBuf};
 
-use super::Error;
-use super::journal::{self, Line, Terms};
-use super::openings::Openings;
-use super::schedule::{GameResult, Round, Schedule};
+use super::journal::{self, GameLine, Line, Terms};
+use crate::arena::Error;
+use crate::arena::tournament::openings::Openings;
+use crate::arena::tournament::schedule::{GameResult, Round, Schedule};
 use crate::game::RecordFormat;
 use crate::records::file_extension;
-use crate::stored;
+use crate::support::stored;
 
 pub struct Folder {
     journal: Log,
@@ -100,13 +100,17 @@ impl Folder {
     }
 
     pub fn add_round(&mut self, round: Round) -> Result<(), Error> {
-        self.journal.append(&Line::Round(round).text())
+        self.add_line(&Line::Round(round))
     }
 
     pub fn add_game(&mut self, result: GameResult, record: &str) -> Result<(), Error> {
-        let (bytes, checksum) = (record.len() as u64, crc32fast::hash(record.as_bytes()));
-        self.journal.append(&Line::Game { result, bytes, checksum }.text())?;
+        self.add_line(&Line::Game(GameLine::new(result, record)))?;
         self.games.append(record)
+    }
+
+    fn add_line(&mut self, line: &Line) -> Result<(), Error> {
+        self.journal
+            .append(&(serde_json::to_string(line).expect("it has only plain fields") + "\n"))
     }
 
     pub fn save_plot(&self, svg: &str) -> Result<(), Error> {
@@ -151,15 +155,19 @@ fn replay(
     for number in 2_u64.. {
         let text = next_line()?;
         let damaged = || journal.refusal(format!("line {number} is damaged"));
-        match Line::parse(&text, schedule.standings().len()) {
+        match serde_json::from_slice(&text).ok() {
             None if !text.ends_with(b"\n") => break,
             None if text.trim_ascii().is_empty() => {}
             None => return Err(damaged()),
             Some(Line::Round(round)) => {
                 openings.recall(&round.opening).map_err(|_| damaged())?;
+                let opponents = 1..=schedule.standings().len();
+                if !round.opponents.iter().all(|opponent| opponents.contains(opponent)) {
+                    return Err(damaged());
+                }
                 schedule.add_round(&round);
             }
-            Some(Line::Game { result, bytes, checksum }) => {
+            Some(Line::Game(game @ GameLine { bytes, crc32, .. })) => {
                 let record = record(bytes)?;
                 if (record.len() as u64) < bytes {
                     let mut following = next_line()?;
@@ -173,9 +181,9 @@ fn replay(
                         "{games_path} lacks the games from line {number} on, which are played \
                          again only if those lines are deleted"
                     )));
-                } else if crc32fast::hash(&record) != checksum {
+                } else if crc32fast::hash(&record) != crc32 {
                     return Err(changed(games_length));
-                } else if !schedule.add_result(result) {
+                } else if !schedule.add_result(game.result()) {
                     return Err(damaged());
                 }
                 games_length += bytes;

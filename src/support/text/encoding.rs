@@ -2,11 +2,10 @@
 
 use std::borrow::Cow;
 use std::fs::File;
-use std::io::{self, Read};
+use std::io::{self, BufRead, BufReader, Read};
 
-use encoding_rs::{Encoding, UTF_16BE, UTF_16LE, WINDOWS_1252};
-
-use crate::allocator;
+use encoding_rs::{UTF_16BE, UTF_16LE, WINDOWS_1252};
+use encoding_rs_io::DecodeReaderBytesBuilder;
 
 const LARGEST_FILE_MEBIBYTES: u64 = 512;
 
@@ -26,35 +25,38 @@ fn read(source: impl Read, known_length: u64) -> io::Result<String> {
     const LIMIT: u64 = LARGEST_FILE_MEBIBYTES << 20;
     let mut bytes = Vec::new();
     if known_length <= LIMIT {
-        allocator::fallibly(|| {
-            bytes.try_reserve_exact(known_length as usize)?;
-            source.take(LIMIT + 1).read_to_end(&mut bytes)
-        })?;
+        bytes.try_reserve_exact(known_length as usize)?;
+        without_utf16(source)?.take(LIMIT + 1).read_to_end(&mut bytes)?;
     }
     if known_length.max(bytes.len() as u64) > LIMIT {
         return Err(io::Error::other(format!("it is larger than {LARGEST_FILE_MEBIBYTES} MiB")));
     }
-    let mut text = match decode(&bytes) {
-        // Most files are UTF-8 already, and large ones are not worth copying.
-        Cow::Borrowed(text) if text.len() == bytes.len() => {
-            String::from_utf8(bytes).map_err(io::Error::other)?
-        }
-        text => text.into_owned(),
-    };
-    if text.bytes().take(100).any(|byte| byte == 0) {
-        return Err(io::Error::other("it is not text in UTF-8, UTF-16 or Latin-1"));
-    }
+    // Most files are UTF-8 already, and large ones are not worth copying.
+    let mut text = String::from_utf8(bytes).unwrap_or_else(|it| decode(it.as_bytes()).into());
+    text.drain(..text.len() - text.trim_start_matches('\u{feff}').len());
     // Old programs end a file with Ctrl-Z.
     text.truncate(text.trim_end_matches('\x1a').len());
     Ok(text)
 }
 
-/// Text without its byte-order mark: UTF-16 if it looks so, or else UTF-8, in which each stray
-/// byte is taken for Latin-1.
+// Plyward has always read UTF-16 that has no mark, and UTF-8 with stray bytes of Latin-1. No library
+// call does either, so these two functions are the only place that does.
+
+/// The bytes for [`decode`].
+pub fn without_utf16<'a>(source: impl Read + 'a) -> io::Result<Box<dyn BufRead + 'a>> {
+    let mut source = BufReader::new(source);
+    let encoding = match source.fill_buf()? {
+        [0xff, 0xfe, ..] | [1..0x80, 0, 1..0x80, 0, ..] => UTF_16LE,
+        [0xfe, 0xff, ..] | [0, 1..0x80, 0, 1..0x80, ..] => UTF_16BE,
+        // A decoder would wait for three bytes, which a first line such as `d` lacks.
+        _ => return Ok(Box::new(source)),
+    };
+    let decoded = DecodeReaderBytesBuilder::new().encoding(Some(encoding)).build(source);
+    Ok(Box::new(BufReader::new(decoded)))
+}
+
+/// Text without its byte-order mark.
 pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
-    if let Some(encoding) = utf16_of(bytes) {
-        return encoding.decode(bytes).0;
-    }
     let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
     str::from_utf8(bytes).map(Cow::from).unwrap_or_else(|_| {
         let latin = |stray| WINDOWS_1252.decode_without_bom_handling(stray).0;
@@ -63,19 +65,14 @@ pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
     })
 }
 
-/// The UTF-16 that text begins in: by its mark, or by the zero in each of two plain letters.
-pub fn utf16_of(beginning: &[u8]) -> Option<&'static Encoding> {
-    match beginning {
-        [0xff, 0xfe, ..] | [1..0x80, 0, 1..0x80, 0, ..] => Some(UTF_16LE),
-        [0xfe, 0xff, ..] | [0, 1..0x80, 0, 1..0x80, ..] => Some(UTF_16BE),
-        _ => None,
-    }
+/// Files that were joined keep their byte-order marks, and old ones are padded.
+pub fn is_blank(character: char) -> bool {
+    character.is_whitespace() || matches!(character, '\u{feff}' | '\x1a' | '\0')
 }
 
 /// The lines that are neither blank nor comments, trimmed.
 pub fn content_lines(text: &str) -> impl Iterator<Item = &str> {
-    // Files that were joined keep their byte-order marks.
-    let lines = text.split(['\n', '\r']).map(|line| line.trim_start_matches('\u{feff}').trim());
+    let lines = text.split(['\n', '\r']).map(|line| line.trim_matches(is_blank));
     lines.filter(|line| !line.is_empty() && !line.starts_with(['#', ';', '%']))
 }
 
@@ -98,12 +95,6 @@ mod tests {
         }
         let mixed = ["♘ Gr".as_bytes(), b"\xfcnfeld\x1a"].concat();
         assert_eq!(read_stream(&mixed[..]).unwrap(), "♘ Grünfeld");
-    }
-
-    #[test]
-    fn what_is_no_text_is_refused_as_such() {
-        let utf32: Vec<u8> = "e4".chars().flat_map(|it| u32::from(it).to_le_bytes()).collect();
-        assert!(read_stream(&utf32[..]).unwrap_err().to_string().contains("not text"));
     }
 
     #[test]

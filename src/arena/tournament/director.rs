@@ -6,14 +6,15 @@ use std::time::{Duration, Instant};
 
 use crossbeam_channel::{Receiver, Sender, unbounded};
 
-use super::folder::Folder;
 use super::openings::{Book, Openings};
-use super::player::{Launcher, Player};
 use super::referee::Referee;
-use super::report::Report;
 use super::schedule::{Fixture, Round, Schedule};
 use super::worker::{Played, Worker};
-use super::{Error, Settings, chart, process};
+use crate::arena::engines::{Launcher, Player};
+use crate::arena::statistics::chart;
+use crate::arena::statistics::report::Report;
+use crate::arena::storage::folder::Folder;
+use crate::arena::{Error, Settings};
 use crate::engine::GameKind;
 use crate::protocol::Protocol;
 
@@ -63,7 +64,10 @@ impl<'a> Match<'a> {
         cancelled: &'a AtomicBool,
         tell: Listener,
     ) -> Result<Self, Error> {
-        process::allow_many();
+        // Each engine takes four descriptors, so a large machine needs more than the usual 1,024.
+        if let Err(error) = rlimit::increase_nofile_limit(10_240) {
+            log::warn!("cannot raise the limit on open files: {error}");
+        }
         let variant = settings.variant(book.as_ref());
         if book.as_ref().is_some_and(Book::has_set_up_positions)
             && let Some(entrant) = settings.entrants.iter().find(|it| it.protocol == Protocol::Gtp)

@@ -4,14 +4,14 @@ use std::fs::File;
 use std::io::{self, BufRead, BufReader};
 use std::path::{Path, PathBuf};
 
-use super::Error;
 use super::adjudication::Adjudication;
-use super::entrant::Entrant;
-use super::journal::Terms;
 use super::openings::Book;
-use super::options::CHESS960;
-use super::player::Launcher;
-use super::sprt::Sprt;
+use crate::arena::Error;
+use crate::arena::engines::Launcher;
+use crate::arena::engines::entrant::Entrant;
+use crate::arena::engines::options::CHESS960;
+use crate::arena::statistics::sprt::Sprt;
+use crate::arena::storage::journal::Terms;
 use crate::engine::GameKind;
 use crate::game::Variant;
 
@@ -29,7 +29,7 @@ pub struct Settings {
 }
 
 impl Settings {
-    pub(super) fn variant(&self, book: Option<&Book>) -> Variant {
+    pub fn variant(&self, book: Option<&Book>) -> Variant {
         let asks = |entrant: &Entrant| {
             entrant.option(CHESS960).is_some_and(|value| value.eq_ignore_ascii_case("true"))
         };
@@ -42,7 +42,7 @@ impl Settings {
 
     /// What must stay the same for a match to continue. An engine is known by its content, since
     /// a rebuilt program keeps its path.
-    pub(super) fn terms(
+    pub fn terms(
         &self,
         game: GameKind,
         book: Option<&Book>,

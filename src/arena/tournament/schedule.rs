@@ -1,8 +1,8 @@
 //! Which games are played. In a round, each opponent that is still in the match plays the first
 //! engine twice from one opening.
 
-use super::sprt::{Decision, Sprt};
-use super::standing::Standing;
+use crate::arena::statistics::sprt::{Decision, Sprt};
+use crate::arena::statistics::standing::Standing;
 use crate::game::Side;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -15,7 +15,7 @@ pub struct Fixture {
     pub side: Side,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub struct Round {
     pub opening: String,
     pub opponents: Vec<usize>,

@@ -6,8 +6,8 @@
 use std::f64::consts::{LN_10, SQRT_2};
 use std::fmt;
 
-use super::keys::{self, Key};
-use super::statistics::{PAIR_SCORES, Pentanomial, moments, score_of};
+use super::pentanomial::{PAIR_SCORES, Pentanomial, moments, score_of};
+use crate::arena::keys::{self, Key};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Sprt {

@@ -148,8 +148,8 @@ impl Report<'_> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::arena::Sprt;
     use crate::arena::keys::parse_all;
-    use crate::arena::sprt::Sprt;
 
     fn verdict(counts: [usize; 5], sprt: Option<&str>) -> String {
         let mut standing =

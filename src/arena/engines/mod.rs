@@ -1,17 +1,24 @@
-//! What the referee asks of an engine, in whichever protocol.
+//! Engine processes, and what the referee asks of one in whichever protocol.
+
+pub mod entrant;
+mod gtp;
+pub mod nboard;
+pub mod options;
+pub mod process;
+pub mod uci;
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::atomic::AtomicBool;
 use std::time::{Duration, Instant, SystemTime};
 
-use super::Error;
-use super::clock::Clock;
-use super::entrant::{Entrant, OptionSetting};
-use super::gtp::GtpPlayer;
-use super::nboard::NBoardPlayer;
-use super::process::{Fault, Process};
-use super::uci::UciPlayer;
+use self::entrant::{Entrant, OptionSetting};
+use self::gtp::GtpPlayer;
+use self::nboard::NBoardPlayer;
+use self::process::{Fault, Process};
+use self::uci::UciPlayer;
+use crate::arena::Error;
+use crate::arena::clock::Clock;
 use crate::engine::GameKind;
 use crate::game::{Game, Side, Variant};
 use crate::games::othello::Othello;

@@ -3,14 +3,14 @@
 use std::time::{Duration, Instant};
 
 use super::adjudication::{Adjudication, Adjudicator, Ruling};
-use super::clock::Clock;
-use super::entrant::Limits;
-use super::player::{Player, Turn};
-use super::process::{FLOOD_MIB, Fault};
+use crate::arena::clock::Clock;
+use crate::arena::engines::entrant::Limits;
+use crate::arena::engines::process::{FLOOD_MIB, Fault};
+use crate::arena::engines::{Player, Turn};
 use crate::engine::{Board, GameKind, Spelling};
 use crate::game::{Outcome, Side, Variant};
 use crate::records::{Ending, MoveNote, Termination};
-use crate::text::quoted;
+use crate::support::text::quoted;
 
 #[derive(Clone, Copy)]
 pub struct Referee {

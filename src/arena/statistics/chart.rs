@@ -1,8 +1,8 @@
 //! The plot of Elo and LLR over the games.
 
+use super::pentanomial::Pentanomial;
 use super::report::Report;
-use super::statistics::Pentanomial;
-use crate::plot::{self, Axis, Panel, Series};
+use crate::support::plot::{self, Axis, Panel, Series};
 
 pub fn svg(reports: &[Report]) -> String {
     let title = "Elo, with its 95% interval".into();

@@ -1,8 +1,10 @@
 //! Text as people write it: file encodings, near misses, and quoting in messages.
 
-mod file;
+mod encoding;
 
-pub use file::{content_lines, decode, line_ends, read_file, read_stream, utf16_of};
+pub use encoding::{
+    content_lines, decode, is_blank, line_ends, read_file, read_stream, without_utf16,
+};
 
 /// `text` in quotes for a one-line message: shortened, with control characters escaped.
 pub fn quoted(text: &str) -> String {

@@ -12,7 +12,7 @@ use nom::{IResult, Parser};
 use super::entrant::Entrant;
 use crate::engine::GameKind;
 use crate::game::Variant;
-use crate::text::{quoted, suggestion};
+use crate::support::text::{quoted, suggestion};
 
 pub const CHESS960: &str = "UCI_Chess960";
 

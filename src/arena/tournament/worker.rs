@@ -4,10 +4,11 @@ use std::sync::atomic::AtomicBool;
 
 use crossbeam_channel::{Receiver, Sender};
 
-use super::player::{Launcher, Player};
+use super::openings;
 use super::referee::{Referee, Seat};
 use super::schedule::{Fixture, GameResult};
-use super::{Error, openings};
+use crate::arena::Error;
+use crate::arena::engines::{Launcher, Player};
 use crate::engine::Spelling;
 use crate::game::Side;
 use crate::records::Scoresheet;

@@ -2,7 +2,7 @@
 //!
 //! The two games of a pair share an opening, so they are not independent: the pair is the sample.
 
-use std::f64::consts::{LN_10, PI};
+use std::f64::consts::{LN_10, SQRT_2};
 
 /// The score of each kind of pair, from two losses to two wins.
 pub const PAIR_SCORES: [f64; 5] = [0.0, 0.25, 0.5, 0.75, 1.0];
@@ -74,15 +74,8 @@ fn finite(number: f64) -> Option<f64> {
     number.is_finite().then_some(number)
 }
 
-/// By the series `1/2 + φ(z) (z + z³/3 + z⁵/15 + ...)`.
 fn normal_cdf(z: f64) -> f64 {
-    let z = z.clamp(-8.0, 8.0);
-    let terms = (1..150).scan(z, |term, n| {
-        *term *= z * z / f64::from(2 * n + 1);
-        Some(*term)
-    });
-    let density = (-z * z / 2.0).exp() / (2.0 * PI).sqrt();
-    (0.5 + density * (z + terms.sum::<f64>())).clamp(0.0, 1.0)
+    libm::erfc(-z / SQRT_2) / 2.0
 }
 
 #[cfg(test)]

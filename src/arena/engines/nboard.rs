@@ -3,8 +3,8 @@
 use std::time::Instant;
 
 use super::entrant::Entrant;
-use super::player::{Player, Started, Turn, failed_greeting, unsent_settings};
 use super::process::{Fault, Process};
+use super::{Player, Started, Turn, failed_greeting, unsent_settings};
 use crate::engine::GameKind;
 use crate::game::Score;
 use crate::records::{MoveNote, ggf};
@@ -71,7 +71,7 @@ impl Player for NBoardPlayer<'_> {
 }
 
 /// `F5/-0.51/1.2`, in which the slashes may be spaces and the score may be blank.
-pub(super) fn read_answer(answer: &str) -> (String, MoveNote) {
+pub fn read_answer(answer: &str) -> (String, MoveNote) {
     let mut parts = answer.trim().split(['/', ' ']);
     let mv = parts.next().unwrap_or_default().into();
     let discs = parts

@@ -3,11 +3,11 @@
 use std::time::Instant;
 
 use super::entrant::Entrant;
-use super::player::{Player, Started, Turn, failed_greeting, unsent_settings};
 use super::process::{Fault, Process};
+use super::{Player, Started, Turn, failed_greeting, unsent_settings};
 use crate::game::Side;
 use crate::records::MoveNote;
-use crate::text::quoted;
+use crate::support::text::quoted;
 
 pub struct GtpPlayer<'a> {
     process: Process<'a>,

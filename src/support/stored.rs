@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use tempfile::NamedTempFile;
 
-use crate::text::quoted;
+use crate::support::text::quoted;
 
 pub const HEADER_BYTES: usize = 32;
 const NAME_OFFSET: usize = 10;

@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use super::clock::{LONGEST_SECONDS, TimeControl, in_seconds};
-use super::keys::{self, Key};
+use crate::arena::clock::{LONGEST_SECONDS, TimeControl, in_seconds};
+use crate::arena::keys::{self, Key};
 use crate::protocol::Protocol;
 
 const KEYS: [&str; 12] = [

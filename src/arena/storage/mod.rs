@@ -1,0 +1,4 @@
+//! What a match keeps on disk.
+
+pub mod folder;
+pub mod journal;

@@ -1,0 +1,7 @@
+//! What any program needs and no library gave.
+
+pub mod cpu;
+pub mod memory;
+pub mod plot;
+pub mod stored;
+pub mod text;
