@@ -6,21 +6,21 @@ use std::sync::atomic::AtomicBool;
 use fastrand::Rng;
 
 use super::{Visitor, list};
-use crate::game::{Evaluate, Game, Notation, Record, Variant, perft};
-use crate::search::{Control, Limits, Request, Searcher, Table, Team};
+use crate::game::{Evaluation, Game, GameHistory, Notation, Variant, perft};
+use crate::search::{Control, Limits, Request, Searcher, Table, ThreadPool};
 use crate::support::cpu::Cpu;
 
 /// Every stage of some random games, each to its end.
-fn random_records<G: Game>(games: u64) -> Vec<Record<G>> {
+fn random_records<G: Game>(games: u64) -> Vec<GameHistory<G>> {
     let mut records = Vec::new();
     for seed in 0..games {
-        let (mut random, mut record) = (Rng::with_seed(seed), Record::new(G::start()));
-        records.push(record.clone());
-        while record.outcome().is_none() {
-            assert!(record.moves().len() < 5000, "{} does not end", G::NAME);
-            let moves = record.position().legal_moves();
-            record.play(moves[random.usize(..moves.len())]);
-            records.push(record.clone());
+        let (mut random, mut history) = (Rng::with_seed(seed), GameHistory::new(G::start()));
+        records.push(history.clone());
+        while history.outcome().is_none() {
+            assert!(history.moves().len() < 5000, "{} does not end", G::NAME);
+            let moves = history.position().legal_moves();
+            history.play(moves[random.usize(..moves.len())]);
+            records.push(history.clone());
         }
     }
     records
@@ -45,8 +45,8 @@ macro_rules! for_every_game {
 
 for_every_game! {
     fn moves_are_distinct_and_hand_over_the_turn<S>() {
-        for record in random_records::<S::Game>(10) {
-            let (position, moves) = (record.position(), record.position().legal_moves());
+        for history in random_records::<S::Game>(10) {
+            let (position, moves) = (history.position(), history.position().legal_moves());
             assert_eq!(position.count_moves(), moves.len());
             assert_eq!(moves.iter().collect::<HashSet<_>>().len(), moves.len());
             for &mv in moves.iter() {
@@ -58,8 +58,8 @@ for_every_game! {
 
 for_every_game! {
     fn positions_and_moves_survive_their_text<S>() {
-        for record in random_records::<S::Game>(3) {
-            let (position, mut warnings) = (record.position(), Vec::new());
+        for history in random_records::<S::Game>(3) {
+            let (position, mut warnings) = (history.position(), Vec::new());
             let text = position.position_text();
             let reread = S::Game::parse_position(&text, &mut warnings).unwrap();
             assert_eq!((reread.position_text(), warnings), (text, vec![]));
@@ -78,8 +78,8 @@ for_every_game! {
 for_every_game! {
     fn equal_keys_mean_equal_moves<S>() {
         let mut seen = HashMap::new();
-        for record in random_records::<S::Game>(20) {
-            let position = record.position();
+        for history in random_records::<S::Game>(20) {
+            let position = history.position();
             let identity = (position.side_to_move(), position.legal_moves().to_vec());
             assert_eq!(seen.entry(position.key()).or_insert(identity.clone()), &identity);
         }
@@ -89,7 +89,7 @@ for_every_game! {
 for_every_game! {
     fn damaged_text_is_refused_or_gives_a_position_that_can_be_searched<S>() {
         let (mut random, mut table) = (Rng::with_seed(7), Table::new(1).unwrap());
-        let mut team = Team::<S>::new(Default::default());
+        let mut pool = ThreadPool::<S>::new(Default::default());
         let records = random_records::<S::Game>(3);
         let mut refused = 0;
         for _ in 0..1500 {
@@ -108,7 +108,7 @@ for_every_game! {
             match S::Game::parse_position(&text, &mut Vec::new()) {
                 Ok(position) => {
                     let has_moves = position.count_moves() > 0;
-                    let report = team.best_move(&Record::new(position), Limits::depth(2), &mut table);
+                    let report = pool.best_move(&GameHistory::new(position), Limits::depth(2), &mut table);
                     assert_eq!(report.is_some(), has_moves, "{text}");
                 }
                 Err(_) => refused += 1,
@@ -127,15 +127,15 @@ for_every_game! {
 
 for_every_game! {
     fn searches_give_ranked_legal_lines_on_any_number_of_threads<S>() {
-        let weights = <S::Game as Evaluate>::Weights::default();
-        let (mut team, mut table) = (Team::<S>::new(weights.clone()), Table::new(1).unwrap());
+        let weights = <S::Game as Evaluation>::Weights::default();
+        let (mut pool, mut table) = (ThreadPool::<S>::new(weights.clone()), Table::new(1).unwrap());
         let records = random_records::<S::Game>(2);
-        for (index, record) in records.iter().enumerate().step_by(1 + records.len() / 40) {
-            let position = record.position();
+        for (index, history) in records.iter().enumerate().step_by(1 + records.len() / 40) {
+            let position = history.position();
             assert!(!position.evaluate(&weights).is_mate());
             let limits = Limits { nodes: Some(3000), ..Limits::depth(12) };
-            let request = Request { lines: 3, threads: 1 + index % 3, ..Request::best_move(record, limits) };
-            team.search(&request, &mut table, &Control::default(), &mut |report| {
+            let request = Request { lines: 3, threads: 1 + index % 3, ..Request::best_move(history, limits) };
+            pool.search(&request, &mut table, &Control::default(), &mut |report| {
                 let firsts: HashSet<_> = report.lines.iter().map(|line| line.moves[0]).collect();
                 assert_eq!(firsts.len(), position.count_moves().min(3));
                 assert!(report.lines.is_sorted_by(|a, b| a.score >= b.score));
@@ -153,8 +153,8 @@ for_every_game! {
 for_every_game! {
     fn one_thread_searches_the_same_nodes_every_time<S>() {
         let search = || {
-            let (record, mut table) = (Record::new(S::Game::start()), Table::new(1).unwrap());
-            let report = Team::<S>::new(Default::default()).best_move(&record, Limits::depth(7), &mut table);
+            let (history, mut table) = (GameHistory::new(S::Game::start()), Table::new(1).unwrap());
+            let report = ThreadPool::<S>::new(Default::default()).best_move(&history, Limits::depth(7), &mut table);
             report.map(|report| (report.nodes, report.lines))
         };
         assert_eq!(search(), search());

@@ -4,54 +4,59 @@ use fastrand::Rng;
 
 use super::{GameTask, games, run_for};
 use crate::game::{
-    Evaluate, Game, Notation, NotationError, Outcome, Record, Score, Side, Variant, mix,
+    Evaluation, Game, GameHistory, Notation, NotationError, Outcome, Score, Side, Variant, mix,
 };
 use crate::games::checkers::Checkers;
-use crate::search::{Control, FullWidth, Limits, Request, Searcher, Table, Team};
+use crate::search::{Control, FullWidth, Limits, Request, Searcher, Table, ThreadPool};
 
-/// The value for the side to move at the end of `record`, which is `ply` plies below the root.
-fn minimax<G: Evaluate>(record: &Record<G>, depth: u32, ply: usize, weights: &G::Weights) -> Score {
-    let position = record.position();
-    match record.outcome() {
+/// The value for the side to move at the end of `history`, which is `ply` plies below the root.
+fn minimax<G: Evaluation>(
+    history: &GameHistory<G>,
+    depth: u32,
+    ply: usize,
+    weights: &G::Weights,
+) -> Score {
+    let position = history.position();
+    match history.outcome() {
         Some(outcome) => outcome.score(position.side_to_move(), ply),
         None if depth == 0 => position.evaluate(weights),
         None => {
-            let value = |&mv| -minimax(&after(record, &[mv]), depth - 1, ply + 1, weights);
+            let value = |&mv| -minimax(&after(history, &[mv]), depth - 1, ply + 1, weights);
             position.legal_moves().iter().map(value).max().unwrap()
         }
     }
 }
 
-fn after<G: Game>(record: &Record<G>, moves: &[G::Move]) -> Record<G> {
-    let mut record = record.clone();
-    moves.iter().for_each(|&mv| record.play(mv));
-    record
+fn after<G: Game>(history: &GameHistory<G>, moves: &[G::Move]) -> GameHistory<G> {
+    let mut history = history.clone();
+    moves.iter().for_each(|&mv| history.play(mv));
+    history
 }
 
 /// One searcher and one small table for many searches, so that each meets stale entries.
-struct Examiner<G: Evaluate + Notation> {
-    team: Team<FullWidth<G>>,
+struct Examiner<G: Evaluation + Notation> {
+    pool: ThreadPool<FullWidth<G>>,
     table: Table,
     weights: G::Weights,
 }
 
-impl<G: Evaluate + Notation> Examiner<G> {
+impl<G: Evaluation + Notation> Examiner<G> {
     fn new() -> Self {
         let weights = G::Weights::default();
-        Self { team: Team::new(weights.clone()), table: Table::new(1).unwrap(), weights }
+        Self { pool: ThreadPool::new(weights.clone()), table: Table::new(1).unwrap(), weights }
     }
 
     /// Checks the value, and that each line is whole and leads to its score. Returns the value.
-    fn check(&mut self, record: &Record<G>, depth: u32, random: &mut Rng) -> Score {
+    fn check(&mut self, history: &GameHistory<G>, depth: u32, random: &mut Rng) -> Score {
         let (lines, threads) = (random.usize(1..=2), random.usize(1..=2));
         let request =
-            Request { lines, threads, ..Request::best_move(record, Limits::depth(depth)) };
-        let report = self.team.search(&request, &mut self.table, &Control::default(), &mut |_| ());
+            Request { lines, threads, ..Request::best_move(history, Limits::depth(depth)) };
+        let report = self.pool.search(&request, &mut self.table, &Control::default(), &mut |_| ());
         let lines = report.unwrap().lines;
-        let case = format!("depth {depth} from {}", record.position().position_text());
-        assert_eq!(lines[0].score, minimax(record, depth, 0, &self.weights), "{case}");
+        let case = format!("depth {depth} from {}", history.position().position_text());
+        assert_eq!(lines[0].score, minimax(history, depth, 0, &self.weights), "{case}");
         for line in &lines {
-            let (end, plies) = (after(record, &line.moves), line.moves.len());
+            let (end, plies) = (after(history, &line.moves), line.moves.len());
             assert!(plies == depth as usize || end.outcome().is_some(), "{case}: {line:?}");
             let value = minimax(&end, 0, plies, &self.weights);
             assert_eq!(line.score, if plies % 2 == 0 { value } else { -value }, "{case}");
@@ -84,13 +89,13 @@ fn full_width_equals_minimax_in_every_game() {
 
         fn run<S: Searcher>(self) {
             let (mut examiner, mut random) = (Examiner::<S::Game>::new(), Rng::with_seed(3));
-            let mut record = Record::new(S::Game::start());
+            let mut history = GameHistory::new(S::Game::start());
             for _ in 0..200 {
-                let depth = affordable_depth(record.position(), 4000);
-                examiner.check(&record, random.u32(depth.div_ceil(2)..=depth), &mut random);
-                record.play(*random.choice(record.position().legal_moves().iter()).unwrap());
-                if record.outcome().is_some() {
-                    record = Record::new(S::Game::start());
+                let depth = affordable_depth(history.position(), 4000);
+                examiner.check(&history, random.u32(depth.div_ceil(2)..=depth), &mut random);
+                history.play(*random.choice(history.position().legal_moves().iter()).unwrap());
+                if history.outcome().is_some() {
+                    history = GameHistory::new(S::Game::start());
                 }
             }
         }
@@ -104,28 +109,29 @@ fn full_width_equals_minimax_where_the_past_decides() {
     let (mut examiner, mut random) = (Examiner::<Checkers>::new(), Rng::with_seed(4));
     let (mut by_repetition, mut by_move_count) = (0, 0);
     for text in ["B:WK32:BK1,K5", "W:WK28,K32:BK1", "B:WK32,13:BK1,K2,9"].repeat(3) {
-        let mut record = Record::new(Checkers::parse_position(text, &mut Vec::new()).unwrap());
-        let mut seen = vec![record.position().key()];
-        while record.outcome().is_none() {
-            let position = *record.position();
+        let mut history =
+            GameHistory::new(Checkers::parse_position(text, &mut Vec::new()).unwrap());
+        let mut seen = vec![history.position().key()];
+        while history.outcome().is_none() {
+            let position = *history.position();
             let is_near_limit = position.reversible_plies() >= 74;
             if is_near_limit || random.u32(..5) == 0 {
                 let depth = affordable_depth(&position, 3000);
-                let value = examiner.check(&record, depth, &mut random);
+                let value = examiner.check(&history, depth, &mut random);
                 let fresh = Checkers::parse_position(&position.position_text(), &mut Vec::new());
-                if value != examiner.check(&Record::new(fresh.unwrap()), depth, &mut random) {
+                if value != examiner.check(&GameHistory::new(fresh.unwrap()), depth, &mut random) {
                     *if is_near_limit { &mut by_move_count } else { &mut by_repetition } += 1;
                 }
             }
             let mut moves = position.legal_moves();
             random.shuffle(&mut moves);
             let preference = |&mv: &_| {
-                let next = after(&record, &[mv]);
+                let next = after(&history, &[mv]);
                 let goes_on = next.outcome().is_none() && !next.position().is_in_exchange();
                 (goes_on, seen.contains(&next.position().key()))
             };
-            record.play(moves.into_iter().max_by_key(preference).unwrap());
-            seen.push(record.position().key());
+            history.play(moves.into_iter().max_by_key(preference).unwrap());
+            seen.push(history.position().key());
         }
     }
     assert!(by_repetition >= 5 && by_move_count >= 5, "{by_repetition} and {by_move_count}");
@@ -186,10 +192,10 @@ impl Game for Maze {
     }
 }
 
-impl Evaluate for Maze {
+impl Evaluation for Maze {
     type Weights = ();
 
-    fn evaluate_with(&self, _: &(), _: &mut ()) -> Score {
+    fn static_eval_with(&self, _: &(), _: &mut ()) -> Score {
         Score((self.key() % 19) as i32 - 9)
     }
 }
@@ -218,15 +224,15 @@ impl Notation for Maze {
 fn full_width_equals_minimax_when_a_position_has_many_pasts() {
     let (mut examiner, mut random) = (Examiner::<Maze>::new(), Rng::with_seed(5));
     for floor in 0..300 {
-        let mut record = Record::new(Maze { floor, ..Maze::start() });
-        while record.outcome().is_none() && record.moves().len() < 5 {
+        let mut history = GameHistory::new(Maze { floor, ..Maze::start() });
+        while history.outcome().is_none() && history.moves().len() < 5 {
             let depth = random.u32(3..=7);
-            examiner.check(&record, depth, &mut random);
+            examiner.check(&history, depth, &mut random);
             // The same moves again, begun so late that the drawing rule falls on the horizon.
-            let plies_on_floor = 12 - depth as usize - record.moves().len();
-            let late = Record::new(Maze { plies_on_floor, ..*record.start() });
-            examiner.check(&after(&late, record.moves()), depth, &mut random);
-            record.play(random.choice(record.position().legal_moves()).unwrap());
+            let plies_on_floor = 12 - depth as usize - history.moves().len();
+            let late = GameHistory::new(Maze { plies_on_floor, ..*history.start() });
+            examiner.check(&after(&late, history.moves()), depth, &mut random);
+            history.play(random.choice(history.position().legal_moves()).unwrap());
         }
     }
 }

@@ -8,7 +8,7 @@ use anyhow::{Context, anyhow, ensure};
 
 use super::progress::note;
 use crate::catalog::LearningTask;
-use crate::game::{Chances, Evaluate, Game, Side, Weights, WeightsFile};
+use crate::game::{Chances, Evaluation, Game, Side, Weights, WeightsFile};
 use crate::learn::Model;
 use crate::learn::chances::{ChancesFit, FEWEST_GAMES};
 use crate::learn::data::import::import;
@@ -72,7 +72,7 @@ impl LearningTask for Arguments {
 }
 
 impl Arguments {
-    fn read<G: Evaluate + crate::game::Notation>(
+    fn read<G: Evaluation + crate::game::Notation>(
         &self,
         weights: &G::Weights,
     ) -> anyhow::Result<ChancesFit> {

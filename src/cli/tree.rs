@@ -14,7 +14,7 @@ use super::input::read_text;
 use super::progress::note;
 use crate::catalog::{self, GameTask};
 use crate::engine::GameKind;
-use crate::game::{Game, Notation, Record, Side};
+use crate::game::{Game, GameHistory, Notation, Side};
 use crate::games::tree::TreeGame;
 use crate::search::Searcher;
 use crate::support::text::{content_lines, quoted};
@@ -213,13 +213,13 @@ impl GameTask for Unfold<'_> {
 }
 
 /// Reads what would follow `position` in the daemon. The word `fen` may be left out.
-fn record<G: Notation>(text: &str, warnings: &mut Vec<String>) -> anyhow::Result<Record<G>> {
+fn record<G: Notation>(text: &str, warnings: &mut Vec<String>) -> anyhow::Result<GameHistory<G>> {
     let is = |word: &str, wanted| word.eq_ignore_ascii_case(wanted);
     let mut words = content_lines(text)
         .flat_map(str::split_whitespace)
         .skip_while(|word| is(word, "position") || is(word, "fen"));
     let position: Vec<_> = words.by_ref().take_while(|word| !is(word, "moves")).collect();
-    let mut record = Record::new(match position[..] {
+    let mut record = GameHistory::new(match position[..] {
         [word] if is(word, "startpos") => G::start(),
         _ => G::parse_position(&position.join(" "), warnings).with_context(|| {
             format!("{} is not a position of {}", quoted(&position.join(" ")), G::NAME)

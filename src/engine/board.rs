@@ -1,6 +1,6 @@
 //! A game in progress, with positions and moves as text.
 
-use crate::game::{Notation, NotationError, Outcome, Picture, Record, Side, Variant};
+use crate::game::{GameHistory, Notation, NotationError, Outcome, Picture, Side, Variant};
 
 #[derive(Clone, Copy, Debug)]
 pub enum Spelling {
@@ -66,10 +66,10 @@ pub trait Board: Send {
     fn picture(&self) -> Option<Picture>;
 }
 
-impl<G: Notation> Board for Record<G> {
+impl<G: Notation> Board for GameHistory<G> {
     fn set_up(&mut self, position: Option<&str>) -> Result<Vec<String>, NotationError> {
         let mut warnings = Vec::new();
-        *self = Record::new(match position {
+        *self = GameHistory::new(match position {
             Some(text) => G::parse_position(text, &mut warnings)?,
             None => G::start(),
         });
@@ -77,7 +77,7 @@ impl<G: Notation> Board for Record<G> {
     }
 
     fn play_word(&mut self, word: &str) -> Result<(), NotationError> {
-        Record::play_word(self, word)
+        GameHistory::play_word(self, word)
     }
 
     fn play_move(&mut self, text: &str, variant: Variant) -> Result<String, NotationError> {
@@ -130,7 +130,7 @@ impl<G: Notation> Board for Record<G> {
     }
 
     fn outcome(&self) -> Option<Outcome> {
-        Record::outcome(self)
+        GameHistory::outcome(self)
     }
 
     fn position_text(&self) -> String {

@@ -1,11 +1,11 @@
 //! A search's scores as people and their programs get them.
 
-use crate::game::{Evaluate, Score, Weights};
+use crate::game::{Evaluation, Score, Weights};
 use crate::network::SCORE_LIMIT;
 use crate::search::Line;
 
 /// An estimate is scaled for the position that was searched. What is proven stays as it is.
-pub fn displayed<G: Evaluate>(score: Score, root: &G, weights: &G::Weights) -> Score {
+pub fn displayed<G: Evaluation>(score: Score, root: &G, weights: &G::Weights) -> Score {
     if score.0.abs() > SCORE_LIMIT {
         return score;
     }
@@ -14,7 +14,7 @@ pub fn displayed<G: Evaluate>(score: Score, root: &G, weights: &G::Weights) -> S
 }
 
 /// Per thousand, for weights that have a curve of chances.
-pub fn win_draw_loss<G: Evaluate>(
+pub fn win_draw_loss<G: Evaluation>(
     line: &Line<G::Move>,
     root: &G,
     weights: &G::Weights,

@@ -3,7 +3,7 @@
 use super::opening;
 use super::player::{Player, PlayerOf};
 use super::{Board, Spelling, Transcript};
-use crate::game::{Game, Notation, NotationError, Record, RecordFormat, Side};
+use crate::game::{Game, GameHistory, Notation, NotationError, RecordFormat, Side};
 use crate::search::{Searcher, Tunable};
 use crate::support::text::{quoted, suggestion};
 
@@ -35,7 +35,7 @@ impl GameKind {
             can_be_solved: S::Game::CAN_BE_SOLVED,
             numbers_moves: S::Game::NUMBERS_MOVES,
             scores_in_hundredths: S::Game::SCORES_IN_HUNDREDTHS,
-            new_board: || Box::new(Record::new(S::Game::start())),
+            new_board: || Box::new(GameHistory::new(S::Game::start())),
             random_opening: opening::make::<S>,
             new_player: || Box::new(PlayerOf::<S>::new()),
             tunables: S::TUNABLES,

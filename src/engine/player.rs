@@ -7,10 +7,11 @@ use super::teams::{Assignment, Teams};
 use super::worker::Job;
 use super::{Board, Conclusion, Event, Progress, Settings, Variation, lock};
 use crate::game::{
-    Evaluate, Game, Notation, NotationError, Record, Score, Variant, Weights, bare_move, perft,
+    Evaluation, Game, GameHistory, Notation, NotationError, Score, Variant, Weights, bare_move,
+    perft,
 };
 use crate::search::{
-    Control, Level, Limits, Report, Request, Searcher, Table, Tablebases, WeightsOf, best_traps,
+    Control, Iteration, Limits, Report, Request, Searcher, Table, Tablebases, WeightsOf, best_traps,
 };
 use crate::support::cpu::Cpu;
 use crate::tree::Opponent;
@@ -57,7 +58,7 @@ pub trait Player: Send {
 }
 
 pub struct PlayerOf<S: Searcher> {
-    record: Record<S::Game>,
+    history: GameHistory<S::Game>,
     weights: WeightsOf<S>,
     weights_name: String,
     tablebases: Option<Arc<dyn Tablebases<S::Game>>>,
@@ -66,13 +67,13 @@ pub struct PlayerOf<S: Searcher> {
 
 impl<S: Searcher> PlayerOf<S> {
     pub fn new() -> Self {
-        let (record, weights) = (Record::new(S::Game::start()), Default::default());
+        let (history, weights) = (GameHistory::new(S::Game::start()), Default::default());
         let teams = Arc::new(Mutex::new(Teams::new(&weights)));
-        Self { record, teams, weights, weights_name: String::new(), tablebases: None }
+        Self { history, teams, weights, weights_name: String::new(), tablebases: None }
     }
 
     fn candidates(&self, only_moves: Option<Vec<String>>) -> Vec<<S::Game as Game>::Move> {
-        let position = self.record.position();
+        let position = self.history.position();
         let mut moves = position.legal_moves().to_vec();
         if let Some(texts) = only_moves {
             let wanted: std::collections::HashSet<_> = texts
@@ -87,20 +88,20 @@ impl<S: Searcher> PlayerOf<S> {
 
 impl<S: Searcher> Player for PlayerOf<S> {
     fn board(&self) -> &dyn Board {
-        &self.record
+        &self.history
     }
 
     fn board_mut(&mut self) -> &mut dyn Board {
-        &mut self.record
+        &mut self.history
     }
 
     fn evaluate(&self) -> Score {
-        let position = self.record.position();
+        let position = self.history.position();
         displayed(position.evaluate(&self.weights), position, &self.weights)
     }
 
     fn check_move(&self, text: &str) -> Result<(), NotationError> {
-        bare_move(text).map_or(Ok(()), |text| self.record.position().parse_move(text).map(drop))
+        bare_move(text).map_or(Ok(()), |text| self.history.position().parse_move(text).map(drop))
     }
 
     fn use_weights(&mut self, name: &str) -> Result<bool, String> {
@@ -120,7 +121,7 @@ impl<S: Searcher> Player for PlayerOf<S> {
     }
 
     fn look_up(&self) -> Option<String> {
-        self.tablebases.as_ref()?.describe(self.record.position())
+        self.tablebases.as_ref()?.describe(self.history.position())
     }
 
     fn forget(&mut self) {
@@ -128,14 +129,14 @@ impl<S: Searcher> Player for PlayerOf<S> {
     }
 
     fn search_job(&self, order: Order, settings: Settings, table: Arc<Mutex<Table>>) -> Job {
-        let (record, teams) = (self.record.clone(), Arc::clone(&self.teams));
+        let (history, teams) = (self.history.clone(), Arc::clone(&self.teams));
         let (tablebases, weights) = (self.tablebases.clone(), self.weights.clone());
         let candidates = self.candidates(order.only_moves);
-        let fallback = conclude(&record, &candidates[..candidates.len().min(1)], settings.variant);
+        let fallback = conclude(&history, &candidates[..candidates.len().min(1)], settings.variant);
         let work = move |control: &Control, emit: &mut dyn FnMut(Event)| {
             let limits = Limits { overhead: settings.move_overhead, ..order.limits };
             let (lines, threads) = (settings.lines, settings.threads);
-            let mut request = Request { record: &record, candidates, limits, lines, threads };
+            let mut request = Request { history: &history, candidates, limits, lines, threads };
             if settings.opponent == Opponent::Random
                 && let Some(traps) = best_traps(&request, control)
             {
@@ -144,25 +145,25 @@ impl<S: Searcher> Player for PlayerOf<S> {
             let has_tablebases = tablebases.is_some();
             let on_report = &mut |report: &Report<_>| {
                 let tablebase_hits = has_tablebases.then(|| control.tablebase_hits());
-                let progress = describe(&record, &weights, report, settings.variant);
+                let progress = describe(&history, &weights, report, settings.variant);
                 emit(Event::Progress(Progress { tablebase_hits, ..progress }));
             };
             let table = &mut lock(&table);
             let assignment = Assignment { request, settings, tablebases, table, control };
             let report = lock(&teams).search(assignment, on_report);
-            let position = record.position();
+            let position = history.position();
             if position.count_moves() == 0 {
                 let score = position.final_outcome().score(position.side_to_move(), 0);
                 emit(Event::NothingToSearch(score));
             }
             let line = report.as_ref().map_or(&[][..], |report| &report.lines[0].moves);
-            conclude(&record, line, settings.variant)
+            conclude(&history, line, settings.variant)
         };
         Job { work: Box::new(work), fallback }
     }
 
     fn perft_job(&self, depth: u32, variant: Variant) -> Job {
-        let position = self.record.position().clone();
+        let position = self.history.position().clone();
         let work = move |control: &Control, emit: &mut dyn FnMut(Event)| {
             let (cpu, moves) = (Cpu::detect(), position.legal_moves());
             if depth == 0 || moves.is_empty() {
@@ -183,30 +184,40 @@ impl<S: Searcher> Player for PlayerOf<S> {
     }
 }
 
-fn describe<G: Evaluate + Notation>(
-    record: &Record<G>,
+fn describe<G: Evaluation + Notation>(
+    history: &GameHistory<G>,
     weights: &G::Weights,
     report: &Report<G::Move>,
     variant: Variant,
 ) -> Progress {
-    let &Report { level: Level { depth, confidence }, deepest_ply, nodes, time, table_use, .. } =
-        report;
+    let &Report {
+        iteration: Iteration { depth, confidence },
+        deepest_ply,
+        nodes,
+        time,
+        table_use,
+        ..
+    } = report;
     let lines = report.lines.iter().map(|line| Variation {
-        score: displayed(line.score, record.position(), weights),
+        score: displayed(line.score, history.position(), weights),
         bound: line.bound,
-        win_draw_loss: win_draw_loss(line, record.position(), weights),
-        moves: spell(record.position(), record.playable_part(&line.moves), variant),
+        win_draw_loss: win_draw_loss(line, history.position(), weights),
+        moves: spell(history.position(), history.playable_part(&line.moves), variant),
     });
     let (tablebase_hits, lines) = (None, lines.collect());
     Progress { depth, confidence, deepest_ply, nodes, time, table_use, tablebase_hits, lines }
 }
 
-fn conclude<G: Notation>(record: &Record<G>, line: &[G::Move], variant: Variant) -> Conclusion {
-    let playable = record.playable_part(line);
-    let mut moves = spell(record.position(), playable, variant).into_iter();
+fn conclude<G: Notation>(
+    history: &GameHistory<G>,
+    line: &[G::Move],
+    variant: Variant,
+) -> Conclusion {
+    let playable = history.playable_part(line);
+    let mut moves = spell(history.position(), playable, variant).into_iter();
     let Some(best) = moves.next() else { return Conclusion::NoMove };
     // Clients ponder on whatever reply is named, even on one that ends the game.
-    let expected_reply = moves.next().filter(|_| !record.ends_within(&playable[..2]));
+    let expected_reply = moves.next().filter(|_| !history.ends_within(&playable[..2]));
     Conclusion::Move { best, expected_reply }
 }
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::{SearchMode, Settings};
 use crate::search::{
     Amateur, Briefing, Control, ELO_RANGE, Flaws, FullWidth, Handicap, MoveOf, Report, Request,
-    Searcher, Table, Tablebases, Team, WeightsOf,
+    Searcher, Table, Tablebases, ThreadPool, WeightsOf,
 };
 
 /// Room for the largest search that a level makes.
@@ -15,8 +15,8 @@ type OnReport<'a, S> = &'a mut dyn FnMut(&Report<MoveOf<S>>);
 
 pub struct Teams<S: Searcher> {
     weights: WeightsOf<S>,
-    tuned: Team<S>,
-    full_width: Team<FullWidth<S::Game>>,
+    tuned: ThreadPool<S>,
+    full_width: ThreadPool<FullWidth<S::Game>>,
     limited: Option<Limited<S>>,
 }
 
@@ -24,7 +24,7 @@ pub struct Teams<S: Searcher> {
 /// it learns nothing from one.
 struct Limited<S: Searcher> {
     elo: u32,
-    team: Team<S>,
+    pool: ThreadPool<S>,
     table: Table,
 }
 
@@ -38,7 +38,8 @@ pub struct Assignment<'a, S: Searcher> {
 
 impl<S: Searcher> Teams<S> {
     pub fn new(weights: &WeightsOf<S>) -> Self {
-        let (tuned, full_width) = (Team::new(weights.clone()), Team::new(weights.clone()));
+        let (tuned, full_width) =
+            (ThreadPool::new(weights.clone()), ThreadPool::new(weights.clone()));
         Self { weights: weights.clone(), tuned, full_width, limited: None }
     }
 
@@ -63,7 +64,7 @@ impl<S: Searcher> Teams<S> {
         on_report: OnReport<S>,
     ) -> Option<Report<MoveOf<S>>> {
         let ratings =
-            tablebases.as_ref().and_then(|it| it.rate(request.record, &request.candidates));
+            tablebases.as_ref().and_then(|it| it.rate(request.history, &request.candidates));
         if let Some(ratings) = &ratings {
             control.count_tablebase_hits(request.candidates.len() as u64);
             request.candidates = ratings.candidates(request.lines);
@@ -95,17 +96,17 @@ impl<S: Searcher> Teams<S> {
         // The first of equal moves is played, and it should not always be the same one.
         fastrand::shuffle(&mut request.candidates);
         if !has_own_ladder {
-            let mut team = Team::<Amateur<S::Game>>::new(self.weights.clone());
-            team.briefing = briefing;
-            return team.search(&request, table, control, on_report);
+            let mut pool = ThreadPool::<Amateur<S::Game>>::new(self.weights.clone());
+            pool.briefing = briefing;
+            return pool.search(&request, table, control, on_report);
         }
         self.limited.take_if(|limited| limited.elo != elo);
-        let Limited { team, table, .. } = self.limited.get_or_insert_with(|| Limited {
+        let Limited { pool, table, .. } = self.limited.get_or_insert_with(|| Limited {
             elo,
-            team: Team::new(self.weights.clone()),
+            pool: ThreadPool::new(self.weights.clone()),
             table: Table::new(LIMITED_TABLE_MEBIBYTES).expect("there is memory for a small table"),
         });
-        team.briefing = briefing;
-        team.search(&request, table, control, on_report)
+        pool.briefing = briefing;
+        pool.search(&request, table, control, on_report)
     }
 }

@@ -3,9 +3,9 @@
 use super::{Game, Score, Side, Weights};
 
 /// See [`Weights::Cache`].
-pub type CacheOf<G> = <<G as Evaluate>::Weights as Weights>::Cache;
+pub type CacheOf<G> = <<G as Evaluation>::Weights as Weights>::Cache;
 
-pub trait Evaluate: Game {
+pub trait Evaluation: Game {
     /// The learned numbers behind the evaluation, or `()` if there are none.
     type Weights: Weights;
 
@@ -14,10 +14,10 @@ pub trait Evaluate: Game {
 
     /// The static score for the side to move; never a mate score. The cache, which has served no
     /// other weights, makes no difference to it.
-    fn evaluate_with(&self, weights: &Self::Weights, cache: &mut CacheOf<Self>) -> Score;
+    fn static_eval_with(&self, weights: &Self::Weights, cache: &mut CacheOf<Self>) -> Score;
 
     fn evaluate(&self, weights: &Self::Weights) -> Score {
-        self.evaluate_with(weights, &mut Default::default())
+        self.static_eval_with(weights, &mut Default::default())
     }
 
     /// Whether every legal move is part of a forced exchange, in which the static score misleads.

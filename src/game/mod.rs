@@ -2,11 +2,11 @@
 
 mod chances;
 mod evaluate;
+mod history;
 mod notation;
 mod outcome;
 mod perft;
 mod picture;
-mod record;
 mod score;
 pub mod weights;
 
@@ -15,14 +15,14 @@ use std::hash::Hash;
 use std::ops::{DerefMut, Not};
 
 pub use chances::Chances;
-pub use evaluate::{CacheOf, Evaluate};
+pub use evaluate::{CacheOf, Evaluation};
+pub use history::{GameHistory, LONGEST_GAME, outcome};
 pub use notation::{
     Notation, NotationError, RecordFormat, Thumbnail, Variant, bare_move, find_move, illegal_move,
 };
 pub use outcome::Outcome;
 pub use perft::perft;
 pub use picture::{Cell, Picture, Surface, Token};
-pub use record::{LONGEST_GAME, Record, outcome};
 pub use score::Score;
 pub use weights::{Weights, WeightsFile, is_handwritten};
 

@@ -4,7 +4,8 @@ use arrayvec::ArrayVec;
 
 use super::grid::Grid;
 use crate::game::{
-    Evaluate, Game, Notation, NotationError, Outcome, Picture, Score, Side, Thumbnail, Variant, mix,
+    Evaluation, Game, Notation, NotationError, Outcome, Picture, Score, Side, Thumbnail, Variant,
+    mix,
 };
 
 /// The rows, columns and diagonals. Each octal digit is a row.
@@ -72,11 +73,11 @@ impl Game for TicTacToe {
     }
 }
 
-impl Evaluate for TicTacToe {
+impl Evaluation for TicTacToe {
     type Weights = ();
 
     /// The search sees every game to its end, so there is nothing to estimate.
-    fn evaluate_with(&self, _: &(), _: &mut ()) -> Score {
+    fn static_eval_with(&self, _: &(), _: &mut ()) -> Score {
         Score::DRAW
     }
 }
@@ -122,8 +123,8 @@ mod tests {
     use std::collections::HashSet;
 
     use super::*;
-    use crate::game::Record;
-    use crate::search::{Limits, Negamax, Table, Team};
+    use crate::game::GameHistory;
+    use crate::search::{Limits, Negamax, Table, ThreadPool};
 
     /// Counts nodes and finished games.
     fn walk(position: TicTacToe, keys: &mut HashSet<u64>) -> (u64, u64) {
@@ -144,10 +145,10 @@ mod tests {
 
     #[test]
     fn the_engine_never_loses_and_values_the_start_as_a_draw() {
-        let mut team = Team::<Negamax<TicTacToe>>::new(());
+        let mut pool = ThreadPool::<Negamax<TicTacToe>>::new(());
         let mut table = Table::new(1).unwrap();
         let mut best = |position| {
-            let report = team.best_move(&Record::new(position), Limits::depth(9), &mut table);
+            let report = pool.best_move(&GameHistory::new(position), Limits::depth(9), &mut table);
             report.unwrap().lines.remove(0)
         };
         assert_eq!(best(TicTacToe::start()).score, Score::DRAW);

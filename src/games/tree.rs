@@ -3,7 +3,7 @@
 use std::fmt::Write;
 use std::sync::Arc;
 
-use crate::game::{Evaluate, Game, Notation, NotationError, Outcome, Score, Side, Variant, mix};
+use crate::game::{Evaluation, Game, Notation, NotationError, Outcome, Score, Side, Variant, mix};
 use crate::tree::{self, Kind, NodeId, ROOT, Tree};
 
 const START: &str = "[[3,12,8],[2,4,6],[14,5,2]]";
@@ -108,11 +108,11 @@ impl Game for TreeGame {
     }
 }
 
-impl Evaluate for TreeGame {
+impl Evaluation for TreeGame {
     type Weights = ();
 
     /// Only a leaf is worth anything.
-    fn evaluate_with(&self, _: &(), _: &mut ()) -> Score {
+    fn static_eval_with(&self, _: &(), _: &mut ()) -> Score {
         let is_over = self.shared.tree.is_leaf(self.node);
         if is_over { self.final_outcome().score(self.to_move, 0) } else { Score::DRAW }
     }

@@ -7,11 +7,11 @@ use clap::ValueEnum;
 
 use crate::catalog::{self, GameTask};
 use crate::engine::{Board, GameKind, Spelling};
-use crate::game::{Evaluate, Game, Notation, Record, Score, Variant};
+use crate::game::{Evaluation, Game, GameHistory, Notation, Score, Variant};
 use crate::protocol::Protocol;
 use crate::protocol::uci::{self, Fault};
 use crate::records::{self, Answers, Ending, MoveNote, Scoresheet, Termination, ggf};
-use crate::search::{Limits, Searcher, Table, Team, WeightsOf};
+use crate::search::{Limits, Searcher, Table, ThreadPool, WeightsOf};
 use crate::support::text::decode;
 use crate::tree::{self, Algorithm, Extras, Format, Report, Solution};
 
@@ -46,7 +46,7 @@ pub fn positions(bytes: &[u8]) {
             match S::Game::parse_position(self.0, &mut Vec::new()) {
                 Err(refusal) => assert_one_line(refusal),
                 Ok(position) => {
-                    assert_reads_its_own_text(&Record::new(position.clone()), S::Game::NAME);
+                    assert_reads_its_own_text(&GameHistory::new(position.clone()), S::Game::NAME);
                     search::<S>(position, Default::default());
                 }
             }
@@ -62,7 +62,8 @@ pub fn search<S: Searcher>(position: S::Game, weights: WeightsOf<S>) {
     let limits = Limits { nodes: Some(200), ..Limits::depth(2) };
     let mut table = Table::new(1).expect("there is a mebibyte");
     let legal = position.legal_moves().to_vec();
-    let found = Team::<S>::new(weights).best_move(&Record::new(position), limits, &mut table);
+    let found =
+        ThreadPool::<S>::new(weights).best_move(&GameHistory::new(position), limits, &mut table);
     assert!(found.map_or(legal.is_empty(), |found| legal.contains(&found.lines[0].moves[0])));
 }
 

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::data::games_file::StoredGame;
 use super::data::samples::replay;
-use crate::game::{Chances, Evaluate, Notation, Score, Side};
+use crate::game::{Chances, Evaluation, Notation, Score, Side};
 
 const SCORE_STEP: i32 = 4;
 const MATERIAL_STEPS: f32 = 20.0;
@@ -31,7 +31,7 @@ pub struct Calibration {
 
 impl ChancesFit {
     /// Counts the moves of `sides`, with their scores divided by `factor`. `None` if one is illegal.
-    pub fn add<G: Evaluate + Notation>(
+    pub fn add<G: Evaluation + Notation>(
         &mut self,
         game: &StoredGame,
         sides: &[Side],

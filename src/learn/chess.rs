@@ -87,7 +87,7 @@ impl Encoding for ChessEncoding {
         PLACINGS + INPUTS / 64 + if self.0.count() > 1 { INPUTS } else { 0 }
     }
 
-    /// A piece on its square in any plight; a piece and its plight on any square; and all three in
+    /// A piece on its square in any threat state; a piece and its threat state on any square; and all three in
     /// any king bucket.
     #[inline(always)]
     fn shared_by(&self, input: usize) -> ArrayVec<usize, 3> {

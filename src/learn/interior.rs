@@ -4,7 +4,7 @@
 use std::collections::HashSet;
 
 use super::data::games_file::InteriorNode;
-use crate::game::{Evaluate, Game, Notation};
+use crate::game::{Evaluation, Game, Notation};
 use crate::search::{Searcher, Table};
 
 /// A shallower search says little that the evaluation does not know.
@@ -28,17 +28,17 @@ impl Harvest<'_> {
     fn children<S: Searcher>(&mut self, parent: &S::Game, ply: u8) {
         for &mv in parent.legal_moves().iter() {
             let position = parent.play(mv);
-            let found = S::recall(&position, self.table).filter(|found| found.depth >= LEAST_DEPTH);
+            let found = S::probe(&position, self.table).filter(|found| found.depth >= LEAST_DEPTH);
             let Some(found) = found.filter(|_| self.seen.insert(position.key())) else { continue };
-            let is_lesson = position.is_calm(found.best) && !found.score.is_mate();
-            let bound = is_lesson.then_some(found.bound);
+            let is_sample = position.is_calm(found.best) && !found.score.is_mate();
+            let bound = is_sample.then_some(found.bound);
             self.nodes.push(InteriorNode::new(ply, parent.move_code(mv), found.score, bound));
             let count = self.nodes.len();
             if found.depth > LEAST_DEPTH && ply < InteriorNode::MAX_PLY {
                 self.children::<S>(&position, ply + 1);
             }
             // One that teaches nothing is kept only as the way to others.
-            if !is_lesson && self.nodes.len() == count {
+            if !is_sample && self.nodes.len() == count {
                 self.nodes.pop();
             }
         }
@@ -69,24 +69,24 @@ pub fn replay<G: Notation>(
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::game::Record;
+    use crate::game::GameHistory;
     use crate::games::chess::{ChessSearcher, Position};
-    use crate::search::{Limits, Team};
+    use crate::search::{Limits, ThreadPool};
 
     #[test]
     fn a_replayed_harvest_gives_each_score_back_to_its_position() {
         let (root, mut table) = (Position::start(), Table::new(1).unwrap());
-        let mut team = Team::<ChessSearcher>::new(Default::default());
-        team.best_move(&Record::new(root), Limits::depth(8), &mut table);
-        let (nodes, mut lessons) = (harvest::<ChessSearcher>(&root, &table), 0);
+        let mut pool = ThreadPool::<ChessSearcher>::new(Default::default());
+        pool.best_move(&GameHistory::new(root), Limits::depth(8), &mut table);
+        let (nodes, mut samples) = (harvest::<ChessSearcher>(&root, &table), 0);
         let check = |position: &Position, node: &InteriorNode| {
-            let found = ChessSearcher::recall(position, &table).unwrap();
+            let found = ChessSearcher::probe(position, &table).unwrap();
             assert_eq!(found.score.0, i32::from(node.score()));
             assert!(node.bound().is_none_or(|bound| bound == found.bound && !position.in_check()));
-            lessons += usize::from(node.bound().is_some());
+            samples += usize::from(node.bound().is_some());
         };
         assert_eq!(replay(&root, &nodes, check), Some(()));
-        assert!(lessons > 50 && nodes.iter().any(|node| node.ply() > 3), "{lessons}");
+        assert!(samples > 50 && nodes.iter().any(|node| node.ply() > 3), "{samples}");
         let orphan = nodes.iter().position(|node| node.ply() == 2).unwrap();
         assert_eq!(replay(&root, &nodes[orphan..], |_, _| ()), None);
     }

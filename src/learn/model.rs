@@ -7,11 +7,11 @@ use fastrand::Rng;
 use super::data::games_file::StoredGame;
 use super::data::samples::Targets;
 use super::opening::Openings;
-use crate::game::{Evaluate, Game, Notation, Weights, WeightsFile, mix};
+use crate::game::{Evaluation, Game, Notation, Weights, WeightsFile, mix};
 
 /// A function from a position to the log-odds of the result for the side to move.
 pub trait Model: Send + Sync + Sized {
-    type Game: Evaluate + Notation;
+    type Game: Evaluation + Notation;
     /// A position in as few bytes as will do, so that many can be shuffled.
     type Input: Send + Sync;
     /// What the function reads beside the parameters, and is made from them after each step.
@@ -39,7 +39,7 @@ pub trait Model: Send + Sync + Sized {
 
     /// The file of weights that a user names to start from.
     fn file_named(name: &str) -> Result<Vec<u8>, String> {
-        match (Self::named(name), <Self::Game as Evaluate>::Weights::named(name)) {
+        match (Self::named(name), <Self::Game as Evaluation>::Weights::named(name)) {
             (Some(body), _) => Ok(WeightsFile::unlearned(&body).to_bytes(Self::Game::NAME)),
             (None, Some(_)) => Err("it is not a network".into()),
             (None, None) => WeightsFile::read(Path::new(name)),

@@ -2,8 +2,8 @@
 
 use fastrand::Rng;
 
-use crate::game::{Evaluate, Game, Record};
-use crate::search::{Limits, Searcher, Table, Team, random_moves, random_opening};
+use crate::game::{Evaluation, Game, GameHistory};
+use crate::search::{Limits, Searcher, Table, ThreadPool, random_moves, random_opening};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Openings {
@@ -18,33 +18,37 @@ pub enum Openings {
 impl Openings {
     pub fn make<S: Searcher>(
         self,
-        team: &mut Team<S>,
+        pool: &mut ThreadPool<S>,
         table: &mut Table,
         random: &mut Rng,
-    ) -> Record<S::Game> {
+    ) -> GameHistory<S::Game> {
         match self {
-            Self::Even => random_opening(&Game::start(), team, table, random),
-            Self::Varied => varied(team, table, random),
+            Self::Even => random_opening(&Game::start(), pool, table, random),
+            Self::Varied => varied(pool, table, random),
             Self::Random(most) => playout(random.u16(most / 4..=most), random),
         }
     }
 }
 
-fn varied<S: Searcher>(team: &mut Team<S>, table: &mut Table, random: &mut Rng) -> Record<S::Game> {
+fn varied<S: Searcher>(
+    pool: &mut ThreadPool<S>,
+    table: &mut Table,
+    random: &mut Rng,
+) -> GameHistory<S::Game> {
     const ATTEMPTS: usize = 20;
     let limits = Limits { soft_nodes: Some(200), nodes: Some(2000), ..Limits::depth(12) };
     let bar = S::Game::DECISIVE_LEAD.unwrap_or(i32::MAX);
     let attempt = |_| {
         let start = S::Game::random_start(random);
-        let record = random_moves(&start, random.u8(4..=10).into(), random);
-        let score = team.best_move(&record, limits, table)?.lines[0].score;
-        (!score.is_mate() && score.0.abs() < bar && record.outcome().is_none()).then_some(record)
+        let history = random_moves(&start, random.u8(4..=10).into(), random);
+        let score = pool.best_move(&history, limits, table)?.lines[0].score;
+        (!score.is_mate() && score.0.abs() < bar && history.outcome().is_none()).then_some(history)
     };
-    (0..ATTEMPTS).find_map(attempt).unwrap_or_else(|| Record::new(Game::start()))
+    (0..ATTEMPTS).find_map(attempt).unwrap_or_else(|| GameHistory::new(Game::start()))
 }
 
-fn playout<G: Game>(plies: u16, random: &mut Rng) -> Record<G> {
-    let mut record = Record::new(G::start());
-    record.play_at_random(plies.into(), random);
-    record
+fn playout<G: Game>(plies: u16, random: &mut Rng) -> GameHistory<G> {
+    let mut history = GameHistory::new(G::start());
+    history.play_at_random(plies.into(), random);
+    history
 }

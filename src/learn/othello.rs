@@ -148,7 +148,7 @@ impl Model for OthelloModel {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::game::{Evaluate, Game};
+    use crate::game::{Evaluation, Game};
 
     fn model(body: Option<&[u8]>) -> Start<OthelloModel> {
         OthelloModel::start(body, Size::default(), &mut Rng::with_seed(1)).unwrap()

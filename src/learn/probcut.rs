@@ -5,10 +5,10 @@ use std::io;
 use nalgebra::{SMatrix, SVector};
 
 use super::data::games_file::StoredGame;
-use crate::game::{Evaluate, Game, Notation, Record};
+use crate::game::{Evaluation, Game, GameHistory, Notation};
 use crate::games::othello::spread::{Spread, TERMS, terms};
 use crate::games::othello::{Othello, OthelloSearcher, OthelloWeights};
-use crate::search::{Control, Limits, Report, Request, Table, Team};
+use crate::search::{Control, Limits, Report, Request, Table, ThreadPool};
 
 const DEEPEST: u32 = 10;
 const MOST_EMPTIES_SOLVED: u32 = 20;
@@ -43,16 +43,17 @@ impl SpreadFit {
 
     /// Searches a position at every depth, and compares the scores that ProbCut would.
     pub fn measure(&mut self, position: Othello) {
-        let (record, empties) = (Record::new(position), position.discs.empties().count_ones());
-        let mut team = Team::<OthelloSearcher>::new(self.weights.clone());
+        let (history, empties) =
+            (GameHistory::new(position), position.discs.empties().count_ones());
+        let mut pool = ThreadPool::<OthelloSearcher>::new(self.weights.clone());
         let mut scores = vec![(0, position.evaluate(&self.weights).0)];
         let mut keep =
-            |report: &Report<_>| scores.push((report.level.depth, report.lines[0].score.0));
+            |report: &Report<_>| scores.push((report.iteration.depth, report.lines[0].score.0));
         self.table.clear();
-        let request = Request::best_move(&record, Limits::depth(DEEPEST.min(empties - 1)));
-        team.search(&request, &mut self.table, &Control::default(), &mut keep);
+        let request = Request::best_move(&history, Limits::depth(DEEPEST.min(empties - 1)));
+        pool.search(&request, &mut self.table, &Control::default(), &mut keep);
         if empties <= MOST_EMPTIES_SOLVED {
-            team.best_move(&record, Limits::default(), &mut self.table).inspect(keep);
+            pool.best_move(&history, Limits::default(), &mut self.table).inspect(keep);
         }
         for &(deep, truth) in &scores[1..] {
             let is_compared = |depth| {

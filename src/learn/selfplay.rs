@@ -10,8 +10,8 @@ use fastrand::Rng;
 use super::data::games_file::{MAX_PLIES, StoredGame, Turn};
 use super::interior::harvest;
 use super::opening::Openings;
-use crate::game::{Evaluate, Game, Notation, Outcome, Record, mix};
-use crate::search::{Limits, STACK_BYTES, Searcher, Table, Tablebases, Team, WeightsOf};
+use crate::game::{Evaluation, Game, GameHistory, Notation, Outcome, mix};
+use crate::search::{Limits, STACK_BYTES, Searcher, Table, Tablebases, ThreadPool, WeightsOf};
 
 /// One game in this many is never adjudicated, so that the evaluation also learns to convert.
 const PLAYED_OUT_EVERY: u64 = 8;
@@ -35,11 +35,11 @@ pub struct Conditions<G> {
 
 /// A searcher with its own table, for one game.
 pub struct Seat<'a, S: Searcher> {
-    pub team: Team<S>,
+    pub pool: ThreadPool<S>,
     pub table: &'a mut Table,
 }
 
-impl<G: Evaluate + Notation> Conditions<G> {
+impl<G: Evaluation + Notation> Conditions<G> {
     /// Plays the games with these ids, and hands each to `keep` as it ends.
     pub fn self_play<S: Searcher<Game = G>>(
         &self,
@@ -49,7 +49,7 @@ impl<G: Evaluate + Notation> Conditions<G> {
     ) -> io::Result<()> {
         let play = |id, [table]: &mut [Table; 1]| {
             let mut seat = self.seat::<S>(weights, table);
-            let opening = self.openings.make(&mut seat.team, seat.table, &mut Rng::with_seed(id));
+            let opening = self.openings.make(&mut seat.pool, seat.table, &mut Rng::with_seed(id));
             self.play(id, opening, &mut [seat])
         };
         self.on_all_threads(ids, play, keep)
@@ -87,33 +87,33 @@ impl<G: Evaluate + Notation> Conditions<G> {
         table: &'a mut Table,
     ) -> Seat<'a, S> {
         table.clear();
-        let mut team = Team::new(weights.clone());
-        team.briefing.tablebases = self.tablebases.clone();
-        Seat { team, table }
+        let mut pool = ThreadPool::new(weights.clone());
+        pool.briefing.tablebases = self.tablebases.clone();
+        Seat { pool, table }
     }
 
-    /// Plays on from `record`. One seat plays both sides, and two play a side each.
+    /// Plays on from `history`. One seat plays both sides, and two play a side each.
     pub fn play<S: Searcher<Game = G>>(
         &self,
         id: u64,
-        mut record: Record<G>,
+        mut history: GameHistory<G>,
         seats: &mut [Seat<S>],
     ) -> StoredGame {
-        let mut game = StoredGame::opened_by(id, &record);
+        let mut game = StoredGame::opened_by(id, &history);
         let hard_limit = self.nodes.saturating_mul(8);
         let limits =
             Limits { soft_nodes: Some(self.nodes), nodes: Some(hard_limit), ..Limits::default() };
         let decisive_lead = G::DECISIVE_LEAD.filter(|_| !id.is_multiple_of(PLAYED_OUT_EVERY));
         let outcome = loop {
-            let position = record.position();
+            let position = history.position();
             let adjudicated = || adjudicate(&game.turns, position, decisive_lead?);
             let known = || self.look_up(position);
-            if let Some(outcome) = record.outcome().or_else(known).or_else(adjudicated) {
+            if let Some(outcome) = history.outcome().or_else(known).or_else(adjudicated) {
                 break outcome;
             }
-            let Seat { team, table } = &mut seats[position.side_to_move().index() % seats.len()];
-            let report = team.best_move(&record, limits, table);
-            let Some(report) = report.filter(|_| record.moves().len() < MAX_PLIES) else {
+            let Seat { pool, table } = &mut seats[position.side_to_move().index() % seats.len()];
+            let report = pool.best_move(&history, limits, table);
+            let Some(report) = report.filter(|_| history.moves().len() < MAX_PLIES) else {
                 break Outcome::draw("length");
             };
             let best = &report.lines[0];
@@ -122,7 +122,7 @@ impl<G: Evaluate + Notation> Conditions<G> {
                 turn.interior = harvest::<S>(position, table);
             }
             game.turns.push(turn);
-            record.play(best.moves[0]);
+            history.play(best.moves[0]);
         };
         game.ended_by(outcome)
     }

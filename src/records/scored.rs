@@ -7,10 +7,10 @@ use nom::combinator::{opt, recognize};
 use nom::sequence::{preceded, terminated};
 
 use super::{Entry, LineCounter, Problem, ReadError, pgn};
-use crate::game::{Notation, Outcome, Record, Score, Side};
+use crate::game::{GameHistory, Notation, Outcome, Score, Side};
 
 pub struct ScoredGame<G: Notation> {
-    pub record: Record<G>,
+    pub history: GameHistory<G>,
     /// For each move, that of the side that made it.
     pub scores: Vec<Option<Score>>,
     /// `None` if the game is unfinished, or was not decided by its moves.
@@ -34,10 +34,10 @@ pub fn read_scored<G: Notation>(
 fn replay<'a, G: Notation>(entry: &Entry<'a>) -> Result<ScoredGame<G>, Problem<'a>> {
     let start = entry.position.as_ref().map(|text| G::parse_position(text, &mut Vec::new()));
     let start = start.transpose().map_err(|error| Problem::at(entry.place, error))?;
-    let mut record = Record::new(start.unwrap_or_else(G::start));
+    let mut history = GameHistory::new(start.unwrap_or_else(G::start));
     for &word in &entry.moves {
-        let mv = record.check_room(1).and_then(|()| record.position().parse_move(word));
-        record.play(mv.map_err(|error| Problem::at(word, error))?);
+        let mv = history.check_room(1).and_then(|()| history.position().parse_move(word));
+        history.play(mv.map_err(|error| Problem::at(word, error))?);
     }
     let mut scores = vec![None; entry.moves.len()];
     for &(ply, comment) in &entry.comments {
@@ -49,8 +49,8 @@ fn replay<'a, G: Notation>(entry: &Entry<'a>) -> Result<ScoredGame<G>, Problem<'
         "1/2-1/2" | "½-½" | "1-1" => Some(Outcome::draw("adjudication")),
         _ => None,
     };
-    let outcome = record.outcome().or(stated.filter(|_| !entry.is_forfeit));
-    Ok(ScoredGame { record, scores, outcome })
+    let outcome = history.outcome().or(stated.filter(|_| !entry.is_forfeit));
+    Ok(ScoredGame { history, scores, outcome })
 }
 
 /// Reads the `+0.35` or `-M5` before the depth in `+0.35/12 0.081s`.

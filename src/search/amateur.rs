@@ -8,12 +8,12 @@ use super::{
     Briefing, Bucket, Flaws, Handicap, Lines, MAX_PLY, RootTask, Searcher, Stopped, Table, Watch,
     Window,
 };
-use crate::game::{Evaluate, Notation, Record, Score, outcome};
+use crate::game::{Evaluation, GameHistory, Notation, Score, outcome};
 
-pub struct Amateur<G: Evaluate> {
+pub struct Amateur<G: Evaluation> {
     weights: G::Weights,
     flaws: Option<Flaws>,
-    root: Record<G>,
+    root: GameHistory<G>,
     /// The unit of noise, which suits any game: how far the root's moves differ on average.
     spread: f64,
     /// The keys of the game and of the current path, down to the parent of the node.
@@ -21,7 +21,7 @@ pub struct Amateur<G: Evaluate> {
     lines: Lines<G::Move>,
 }
 
-impl<G: Evaluate + Notation> Searcher for Amateur<G> {
+impl<G: Evaluation + Notation> Searcher for Amateur<G> {
     type Game = G;
 
     const HANDICAPS: &'static [Handicap] = &[
@@ -34,7 +34,7 @@ impl<G: Evaluate + Notation> Searcher for Amateur<G> {
     ];
 
     fn new(weights: G::Weights) -> Self {
-        let (root, lines) = (Record::new(G::start()), Lines::new());
+        let (root, lines) = (GameHistory::new(G::start()), Lines::new());
         Self { weights, flaws: None, root, spread: 0.0, path: Vec::new(), lines }
     }
 
@@ -42,13 +42,13 @@ impl<G: Evaluate + Notation> Searcher for Amateur<G> {
         self.flaws = briefing.flaws;
     }
 
-    fn set_root(&mut self, record: &Record<G>) {
-        let root = record.position();
+    fn set_root(&mut self, history: &GameHistory<G>) {
+        let root = history.position();
         let value = |&mv: &G::Move| f64::from(root.play(mv).evaluate(&self.weights).0);
         let values: Vec<_> = root.legal_moves().iter().map(value).collect();
         let mean = values.iter().sum::<f64>() / values.len() as f64;
         self.spread = values.iter().map(|it| (it - mean).abs()).sum::<f64>() / values.len() as f64;
-        self.root = record.clone();
+        self.root = history.clone();
     }
 
     fn search_move(
@@ -59,7 +59,7 @@ impl<G: Evaluate + Notation> Searcher for Amateur<G> {
     ) -> Result<Score, Stopped> {
         let root = self.root.position();
         self.path = [self.root.repeatable_keys(), &[root.key()]].concat();
-        Ok(-self.search(&root.play(task.mv), task.level.depth - 1, 1, -task.window, watch)?)
+        Ok(-self.search(&root.play(task.mv), task.iteration.depth - 1, 1, -task.window, watch)?)
     }
 
     fn continuation(&self) -> &[G::Move] {
@@ -71,7 +71,7 @@ impl<G: Evaluate + Notation> Searcher for Amateur<G> {
     }
 }
 
-impl<G: Evaluate> Amateur<G> {
+impl<G: Evaluation> Amateur<G> {
     fn search(
         &mut self,
         position: &G,

@@ -3,8 +3,8 @@
 use std::io;
 use std::time::{Duration, Instant};
 
-use super::{Limits, Searcher, Table, Team, WeightsOf};
-use crate::game::{Game, Notation, Record, Variant, mix};
+use super::{Limits, Searcher, Table, ThreadPool, WeightsOf};
+use crate::game::{Game, GameHistory, Notation, Variant, mix};
 
 const TABLE_MEBIBYTES: usize = 16;
 
@@ -26,13 +26,14 @@ pub fn bench<S: Searcher>(
     mut report: impl FnMut(BenchResult) -> io::Result<()>,
 ) -> io::Result<()> {
     let mut table = Table::new(TABLE_MEBIBYTES)?;
-    for record in positions::<S>() {
+    for history in positions::<S>() {
         table.write_zeros();
         let limits = Limits::depth(depth.unwrap_or(S::BENCH_DEPTH));
         let started = Instant::now();
-        if let Some(found) = Team::<S>::new(weights.clone()).best_move(&record, limits, &mut table)
+        if let Some(found) =
+            ThreadPool::<S>::new(weights.clone()).best_move(&history, limits, &mut table)
         {
-            let (time, position) = (started.elapsed(), record.position());
+            let (time, position) = (started.elapsed(), history.position());
             let best_move = position.move_text(found.lines[0].moves[0], Variant::Standard);
             report(BenchResult {
                 position: position.position_text(),
@@ -46,21 +47,21 @@ pub fn bench<S: Searcher>(
 }
 
 /// The searcher's own positions, or else every third one of a fixed, arbitrary game.
-fn positions<S: Searcher>() -> Vec<Record<S::Game>> {
+fn positions<S: Searcher>() -> Vec<GameHistory<S::Game>> {
     if !S::BENCH_POSITIONS.is_empty() {
         let parse = |text| S::Game::parse_position(text, &mut Vec::new());
         let positions = S::BENCH_POSITIONS.lines().map(parse);
         return positions
-            .map(|parsed| Record::new(parsed.expect("bench positions are legal")))
+            .map(|parsed| GameHistory::new(parsed.expect("bench positions are legal")))
             .collect();
     }
-    let (mut record, mut chosen) = (Record::new(S::Game::start()), Vec::new());
-    while record.moves().len() < 36 && record.outcome().is_none() {
-        if record.moves().len().is_multiple_of(3) {
-            chosen.push(record.clone());
+    let (mut history, mut chosen) = (GameHistory::new(S::Game::start()), Vec::new());
+    while history.moves().len() < 36 && history.outcome().is_none() {
+        if history.moves().len().is_multiple_of(3) {
+            chosen.push(history.clone());
         }
-        let moves = record.position().legal_moves();
-        record.play(moves[(mix(record.moves().len() as u64) % moves.len() as u64) as usize]);
+        let moves = history.position().legal_moves();
+        history.play(moves[(mix(history.moves().len() as u64) % moves.len() as u64) as usize]);
     }
     chosen
 }

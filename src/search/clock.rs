@@ -38,7 +38,7 @@ fn share_of(clock: Clock, moves_left: Option<u32>, overhead: Duration) -> (Durat
 
 /// How settled the choice of move looks after an iteration.
 #[derive(Clone, Copy, Debug)]
-pub struct Confidence {
+pub struct Stability {
     /// The share of all nodes that went into the best move.
     pub node_share: f64,
     /// Iterations since the best move last changed.
@@ -47,7 +47,7 @@ pub struct Confidence {
     pub score_drop: i32,
 }
 
-impl Confidence {
+impl Stability {
     /// The factor on the soft limit: a move whose rivals are quickly refuted needs less time.
     pub fn time_factor(self) -> f64 {
         let by_effort = 2.1 - 1.5 * self.node_share;

@@ -3,10 +3,10 @@
 use std::cmp::Reverse;
 use std::time::{Duration, Instant};
 
-use super::clock::Confidence;
+use super::clock::Stability;
 use super::mate::MateSearch;
 use super::{
-    Bound, Control, Level, MoveOf, Request, RootTask, Searcher, Stopped, Table, Watch, Window,
+    Bound, Control, Iteration, MoveOf, Request, RootTask, Searcher, Stopped, Table, Watch, Window,
 };
 use crate::game::Score;
 
@@ -27,7 +27,7 @@ pub struct Line<M> {
 /// The state of a search after an iteration, or at its end.
 #[derive(Clone, Debug)]
 pub struct Report<M> {
-    pub level: Level,
+    pub iteration: Iteration,
     pub deepest_ply: usize,
     pub nodes: u64,
     pub time: Duration,
@@ -40,8 +40,8 @@ pub struct Report<M> {
 struct RootMove<M> {
     /// From the last search in which this move was the best.
     line: Line<M>,
-    /// The level of that search.
-    level: Level,
+    /// The iteration of that search.
+    iteration: Iteration,
     nodes: u64,
 }
 
@@ -62,11 +62,11 @@ impl<'a, S: Searcher> Deepening<'a, S> {
         table: &'a Table,
         watch: Watch<'a>,
     ) -> Self {
-        searcher.set_root(request.record);
+        searcher.set_root(request.history);
         let unsearched = |&mv| {
             let (score, bound) = (Score::DRAW, Bound::Exact);
             let line = Line { score, bound, is_proven_draw: false, moves: vec![mv] };
-            RootMove { line, level: Level::default(), nodes: 0 }
+            RootMove { line, iteration: Iteration::default(), nodes: 0 }
         };
         let mut moves: Vec<_> = request.candidates.iter().map(unsearched).collect();
         if let Some(expected) = searcher.expected_move(table)
@@ -80,11 +80,11 @@ impl<'a, S: Searcher> Deepening<'a, S> {
     /// Fills the table for the leader until stopped.
     pub fn help(&mut self) {
         self.watch.end_grace();
-        let mut level = Level::default();
-        while let Some(next) = self.next_level(level)
+        let mut iteration = Iteration::default();
+        while let Some(next) = self.next_iteration(iteration)
             && self.iterate(next).is_ok()
         {
-            level = next;
+            iteration = next;
         }
     }
 
@@ -97,23 +97,25 @@ impl<'a, S: Searcher> Deepening<'a, S> {
     ) -> Report<MoveOf<S>> {
         let mut last: Option<Report<MoveOf<S>>> = None;
         let (began, mut stable_iterations) = (Instant::now(), 0);
-        let mut level = self.next_level(Level::default()).expect("every search has a first level");
+        let mut iteration =
+            self.next_iteration(Iteration::default()).expect("every search has a first iteration");
         let wanted_mate = self.request.limits.mate.filter(|_| S::MAY_MISS_MATES);
-        let mut mate_search = wanted_mate.map(|_| MateSearch::new(self.request.record));
+        let mut mate_search = wanted_mate.map(|_| MateSearch::new(self.request.history));
         loop {
             let nodes_before = self.watch.own_nodes();
-            let interrupted = self.iterate(level).is_err();
+            let interrupted = self.iterate(iteration).is_err();
             self.watch.end_grace();
             if let Some((search, moves)) = mate_search.as_mut().zip(wanted_mate)
                 && !interrupted
             {
-                self.seek_mate(search, moves, level, self.watch.own_nodes() - nodes_before);
+                self.seek_mate(search, moves, iteration, self.watch.own_nodes() - nodes_before);
             }
             let report = match last.take() {
                 Some(previous) if interrupted => self.closing_report(previous),
                 previous => {
-                    let confidence = level.confidence.filter(|_| !interrupted);
-                    let report = self.report(self.best_lines(), Level { confidence, ..level });
+                    let confidence = iteration.confidence.filter(|_| !interrupted);
+                    let report =
+                        self.report(self.best_lines(), Iteration { confidence, ..iteration });
                     last = previous;
                     report
                 }
@@ -123,24 +125,26 @@ impl<'a, S: Searcher> Deepening<'a, S> {
             let before = last.as_ref().map_or(best, |previous| &previous.lines[0]);
             stable_iterations =
                 if best.moves[0] == before.moves[0] { stable_iterations + 1 } else { 0 };
-            let confidence = Confidence {
+            let stability = Stability {
                 node_share: self.moves[0].nodes as f64 / self.watch.own_nodes().max(1) as f64,
                 stable_iterations,
                 score_drop: before.score.0 - best.score.0,
             };
             // With one move to choose from, the clock is better kept for later.
-            let factor = if self.moves.len() == 1 { 0.05 } else { confidence.time_factor() };
+            let factor = if self.moves.len() == 1 { 0.05 } else { stability.time_factor() };
             let out_of_time =
                 soft_time.is_some_and(|time| control.has_thought(time.mul_f64(factor), began));
             let is_over =
                 interrupted || out_of_time || self.is_enough(&report) || self.watch.poll().is_err();
-            let Some(next) = self.next_level(level).filter(|_| !is_over) else { return report };
-            (level, last) = (next, Some(report));
+            let Some(next) = self.next_iteration(iteration).filter(|_| !is_over) else {
+                return report;
+            };
+            (iteration, last) = (next, Some(report));
         }
     }
 
-    fn next_level(&self, done: Level) -> Option<Level> {
-        self.searcher.next_level(done, &self.request.limits)
+    fn next_iteration(&self, done: Iteration) -> Option<Iteration> {
+        self.searcher.next_iteration(done, &self.request.limits)
     }
 
     fn is_enough(&self, report: &Report<MoveOf<S>>) -> bool {
@@ -152,20 +156,26 @@ impl<'a, S: Searcher> Deepening<'a, S> {
 
     /// Gives the exhaustive search as many `nodes` as the iteration took, or all that it needs
     /// after the last one, and puts a mate that it finds first.
-    fn seek_mate(&mut self, search: &mut MateSearch<S::Game>, most: u32, level: Level, nodes: u64) {
-        let Request { record, candidates, limits, .. } = self.request;
+    fn seek_mate(
+        &mut self,
+        search: &mut MateSearch<S::Game>,
+        most: u32,
+        iteration: Iteration,
+        nodes: u64,
+    ) {
+        let Request { history, candidates, limits, .. } = self.request;
         if self.moves[0].line.score.mate_moves().is_some_and(|moves| moves.unsigned_abs() <= most) {
             return;
         }
-        let is_last = limits.settles_mate && self.next_level(level).is_none();
+        let is_last = limits.settles_mate && self.next_iteration(iteration).is_none();
         let nodes = if is_last { u64::MAX } else { nodes };
-        let found = search.run(record.position(), candidates, most, nodes, &mut self.watch);
+        let found = search.run(history.position(), candidates, most, nodes, &mut self.watch);
         if let Some((count, moves)) = found
             && let Some(index) = self.moves.iter().position(|root| root.line.moves[0] == moves[0])
         {
             let (root, score) = (&mut self.moves[index], Score::win_in(2 * count as usize - 1));
             root.line = Line { score, bound: Bound::Exact, is_proven_draw: false, moves };
-            root.level = level;
+            root.iteration = iteration;
             self.moves[..=index].rotate_right(1);
         }
     }
@@ -174,29 +184,29 @@ impl<'a, S: Searcher> Deepening<'a, S> {
         self.request.lines.clamp(1, self.moves.len())
     }
 
-    fn iterate(&mut self, level: Level) -> Result<(), Stopped> {
+    fn iterate(&mut self, iteration: Iteration) -> Result<(), Stopped> {
         self.watch.deepest_ply = 0;
         let lines = self.line_count();
         // Former best moves stay in front; of the others, those hardest to refute come first.
-        self.moves[lines..].sort_by_key(|root| Reverse((root.level, root.nodes)));
+        self.moves[lines..].sort_by_key(|root| Reverse((root.iteration, root.nodes)));
         for line in 0..lines {
-            self.aspire(line, level)?;
+            self.aspire(line, iteration)?;
             self.moves[..=line].sort_by_key(|root| Reverse(root.line.score));
         }
         Ok(())
     }
 
     /// Finds the best of the moves from `first` on, widening the window until its score is exact.
-    fn aspire(&mut self, first: usize, level: Level) -> Result<(), Stopped> {
+    fn aspire(&mut self, first: usize, iteration: Iteration) -> Result<(), Stopped> {
         let guess = self.moves[first].line.score;
-        let narrow = level.depth >= FIRST_ASPIRATION_DEPTH && !guess.is_mate();
+        let narrow = iteration.depth >= FIRST_ASPIRATION_DEPTH && !guess.is_mate();
         let Some(mut margin) = S::ASPIRATION.filter(|_| narrow) else {
-            return self.search_root(first, level, Window::FULL, 0).map(drop);
+            return self.search_root(first, iteration, Window::FULL, 0).map(drop);
         };
         let mut window = Window { alpha: guess - margin, beta: guess + margin };
         let mut fail_highs = 0;
         loop {
-            let score = self.search_root(first, level, window, fail_highs)?;
+            let score = self.search_root(first, iteration, window, fail_highs)?;
             margin = margin.saturating_mul(2).min(Score::INFINITE.0);
             fail_highs = if score >= window.beta { fail_highs + 1 } else { 0 };
             match window.bound_of(score) {
@@ -215,14 +225,15 @@ impl<'a, S: Searcher> Deepening<'a, S> {
     fn search_root(
         &mut self,
         first: usize,
-        level: Level,
+        iteration: Iteration,
         mut window: Window,
         fail_highs: u32,
     ) -> Result<Score, Stopped> {
         let (mut best, is_shared) = (Window::FULL.alpha, self.request.threads > 1);
         for index in first..self.moves.len() {
             let mv = self.moves[index].line.moves[0];
-            let task = RootTask { mv, rank: index - first, level, window, fail_highs, is_shared };
+            let task =
+                RootTask { mv, rank: index - first, iteration, window, fail_highs, is_shared };
             let nodes_before = self.watch.own_nodes();
             let score = self.probe_then_search(task)?;
             let root = &mut self.moves[index];
@@ -233,7 +244,7 @@ impl<'a, S: Searcher> Deepening<'a, S> {
                 if score < window.beta || index != first {
                     root.line.moves.truncate(1);
                     root.line.moves.extend_from_slice(self.searcher.continuation());
-                    root.level = level;
+                    root.iteration = iteration;
                 }
                 (root.line.score, root.line.bound) = (score, window.bound_of(score));
                 self.moves[first..=index].rotate_right(1);
@@ -260,7 +271,7 @@ impl<'a, S: Searcher> Deepening<'a, S> {
     /// Only an interrupted first iteration leaves any of them unsearched.
     fn best_lines(&self) -> Vec<Line<MoveOf<S>>> {
         let wanted = &self.moves[..self.line_count()];
-        let searched = wanted.iter().take_while(|root| root.level.depth > 0).count();
+        let searched = wanted.iter().take_while(|root| root.iteration.depth > 0).count();
         wanted[..searched.max(1)].iter().map(|root| root.line.clone()).collect()
     }
 
@@ -269,18 +280,22 @@ impl<'a, S: Searcher> Deepening<'a, S> {
     fn closing_report(&mut self, previous: Report<MoveOf<S>>) -> Report<MoveOf<S>> {
         self.watch.deepest_ply = self.watch.deepest_ply.max(previous.deepest_ply);
         let best = &self.moves[0];
-        let has_news = best.level > previous.level || best.line.bound != Bound::Exact;
+        let has_news = best.iteration > previous.iteration || best.line.bound != Bound::Exact;
         // A loss is proven only when every move has been searched.
         if self.line_count() == 1 && has_news && !best.line.score.is_loss() {
             // A confidence vouches for the choice of move too, which only a whole iteration can.
-            let level = if best.level.confidence.is_some() { previous.level } else { best.level };
-            self.report(self.best_lines(), level)
+            let iteration = if best.iteration.confidence.is_some() {
+                previous.iteration
+            } else {
+                best.iteration
+            };
+            self.report(self.best_lines(), iteration)
         } else {
-            self.report(previous.lines, previous.level)
+            self.report(previous.lines, previous.iteration)
         }
     }
 
-    fn report(&mut self, lines: Vec<Line<MoveOf<S>>>, level: Level) -> Report<MoveOf<S>> {
+    fn report(&mut self, lines: Vec<Line<MoveOf<S>>>, iteration: Iteration) -> Report<MoveOf<S>> {
         const SAMPLED_BUCKETS: usize = 250;
         let nodes = self.watch.total_nodes();
         // Below this the share rounds to nothing, and sampling would cost more than the search.
@@ -288,7 +303,7 @@ impl<'a, S: Searcher> Deepening<'a, S> {
         let buckets = self.table.buckets().iter().take(sample);
         let used: f32 = buckets.map(|bucket| S::bucket_use(bucket, self.table.generation())).sum();
         Report {
-            level,
+            iteration,
             deepest_ply: self.watch.deepest_ply,
             nodes,
             time: self.started.elapsed(),

@@ -1,7 +1,7 @@
 //! A search for a forced mate that leaves out no move, for `go mate` in a game whose searcher prunes.
 
 use super::{MAX_PLY, Stopped, Watch};
-use crate::game::{Game, Record, outcome};
+use crate::game::{Game, GameHistory, outcome};
 
 /// Works in instalments, between the iterations of the ordinary search.
 pub struct MateSearch<G: Game> {
@@ -16,8 +16,8 @@ pub struct MateSearch<G: Game> {
 }
 
 impl<G: Game> MateSearch<G> {
-    pub fn new(record: &Record<G>) -> Self {
-        let path = record.repeatable_keys().to_vec();
+    pub fn new(history: &GameHistory<G>) -> Self {
+        let path = history.repeatable_keys().to_vec();
         let killers = vec![None; MAX_PLY + 1];
         Self { root_length: path.len(), path, killers, refuted: 0, nodes_left: 0 }
     }
@@ -147,29 +147,29 @@ mod tests {
     use super::*;
     use crate::game::{Notation, Score};
     use crate::games::chess::{ChessWeights, Position};
-    use crate::search::{Control, FullWidth, Limits, Table, Team};
+    use crate::search::{Control, FullWidth, Limits, Table, ThreadPool};
 
     #[test]
     fn it_finds_exactly_the_mates_that_minimax_does() {
         let start =
             Position::parse_position("k7/2K4p/8/8/8/8/1R4n1/2R5 w", &mut Vec::new()).unwrap();
         let (mut random, mut table) = (fastrand::Rng::with_seed(1), Table::new(1).unwrap());
-        let mut minimax = Team::<FullWidth<Position>>::new(ChessWeights::default());
+        let mut minimax = ThreadPool::<FullWidth<Position>>::new(ChessWeights::default());
         let (control, mut counts) = (Control::default(), [0; 4]);
         for _ in 0..60 {
-            let mut record = Record::new(start);
-            record.play_at_random(2 * random.usize(..8), &mut random);
-            let Some(report) = minimax.best_move(&record, Limits::depth(5), &mut table) else {
+            let mut history = GameHistory::new(start);
+            history.play_at_random(2 * random.usize(..8), &mut random);
+            let Some(report) = minimax.best_move(&history, Limits::depth(5), &mut table) else {
                 continue;
             };
             let expected = Some(report.lines[0].score).filter(|score| score.is_win());
-            let (root, watch) = (*record.position(), &mut Watch::new(&control, None, None));
+            let (root, watch) = (*history.position(), &mut Watch::new(&control, None, None));
             let found =
-                MateSearch::new(&record).run(&root, &root.legal_moves(), 3, u64::MAX, watch);
+                MateSearch::new(&history).run(&root, &root.legal_moves(), 3, u64::MAX, watch);
             assert_eq!(found.as_ref().map(|(_, line)| Score::win_in(line.len())), expected);
             let (moves, line) = found.unwrap_or_default();
-            line.iter().for_each(|&mv| record.play(mv));
-            assert!(moves == 0 || record.position().is_checkmate());
+            line.iter().for_each(|&mv| history.play(mv));
+            assert!(moves == 0 || history.position().is_checkmate());
             counts[moves as usize] += 1;
         }
         assert!(counts.iter().all(|&count| count > 0), "{counts:?}");

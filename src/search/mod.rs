@@ -6,7 +6,7 @@ mod clock;
 mod control;
 mod deepening;
 mod handicap;
-mod level;
+mod iteration;
 mod limits;
 mod lines;
 mod mate;
@@ -14,7 +14,7 @@ mod negamax;
 mod opening;
 mod table;
 mod tablebases;
-mod team;
+mod thread_pool;
 mod traps;
 mod tunable;
 mod window;
@@ -24,20 +24,20 @@ pub use bench::{bench, nodes_per_second};
 pub use control::{Control, Stopped, Watch};
 pub use deepening::{Line, Report};
 pub use handicap::{ELO_RANGE, Flaws, Handicap};
-pub use level::Level;
+pub use iteration::Iteration;
 pub use limits::{Clock, Limits};
 pub use lines::Lines;
 pub use negamax::{FullWidth, Negamax};
 pub use opening::{random_moves, random_opening};
 pub use table::{Bucket, Table};
 pub use tablebases::{OpenTablebases, Rating, Ratings, TABLEBASE_WIN, Tablebases, is_proven};
-pub use team::{Briefing, Request, Team, too_many_threads};
+pub use thread_pool::{Briefing, Request, ThreadPool, too_many_threads};
 pub use traps::best_traps;
 pub use tunable::Tunable;
 pub(crate) use tunable::tunables;
 pub use window::{Bound, Window};
 
-use crate::game::{Evaluate, Game, Notation, Record, Score};
+use crate::game::{Evaluation, Game, GameHistory, Notation, Score};
 
 /// The deepest iteration.
 pub const MAX_DEPTH: u32 = 200;
@@ -47,12 +47,12 @@ pub const MAX_PLY: usize = 240;
 pub const STACK_BYTES: usize = 16 << 20;
 
 pub type MoveOf<S> = <<S as Searcher>::Game as Game>::Move;
-pub type WeightsOf<S> = <<S as Searcher>::Game as Evaluate>::Weights;
+pub type WeightsOf<S> = <<S as Searcher>::Game as Evaluation>::Weights;
 
 /// One thread's search below the root. The driver decides which move to search, how deep and in
 /// which window.
 pub trait Searcher: Send + Sized + 'static {
-    type Game: Evaluate + Notation;
+    type Game: Evaluation + Notation;
 
     /// Half the width of the first window round the previous score; `None` searches wide open.
     const ASPIRATION: Option<i32> = None;
@@ -73,11 +73,11 @@ pub trait Searcher: Send + Sized + 'static {
     /// Comes before each search. It holds only what the constants above declare.
     fn brief(&mut self, _briefing: &Briefing<Self::Game>) {}
 
-    /// Makes the end of `record` the root of the calls that follow.
-    fn set_root(&mut self, record: &Record<Self::Game>);
+    /// Makes the end of `history` the root of the calls that follow.
+    fn set_root(&mut self, history: &GameHistory<Self::Game>);
 
-    /// The level to search the root at after `done`, which is at first the default, if any is left.
-    fn next_level(&self, done: Level, limits: &Limits) -> Option<Level> {
+    /// The iteration that follows `done`, which is at first the default, if any is left.
+    fn next_iteration(&self, done: Iteration, limits: &Limits) -> Option<Iteration> {
         done.deeper(limits)
     }
 
@@ -103,7 +103,7 @@ pub trait Searcher: Send + Sized + 'static {
     fn continuation(&self) -> &[MoveOf<Self>];
 
     /// What the last search left in the table about a position, for training to learn from.
-    fn recall(_position: &Self::Game, _table: &Table) -> Option<Finding<MoveOf<Self>>> {
+    fn probe(_position: &Self::Game, _table: &Table) -> Option<HashHit<MoveOf<Self>>> {
         None
     }
 
@@ -117,16 +117,16 @@ pub struct RootTask<M> {
     /// How many moves were tried before it.
     pub rank: usize,
     /// Its depth includes the move itself.
-    pub level: Level,
+    pub iteration: Iteration,
     pub window: Window,
-    /// How often in a row the root has just beaten its window at this level.
+    /// How often in a row the root has just beaten its window in this iteration.
     pub fail_highs: u32,
     /// Whether other threads search the same root.
     pub is_shared: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
-pub struct Finding<M> {
+pub struct HashHit<M> {
     pub score: Score,
     pub bound: Bound,
     pub depth: u32,

@@ -4,7 +4,7 @@ use std::cmp::{Ordering, Reverse};
 use std::sync::Arc;
 
 use super::{Bound, Report};
-use crate::game::{Game, Record, Score};
+use crate::game::{Game, GameHistory, Score};
 
 /// The score of a root that the tablebases call won: above any evaluation, and below any mate.
 pub const TABLEBASE_WIN: Score = Score(25_000);
@@ -17,8 +17,8 @@ pub trait Tablebases<G: Game>: Send + Sync {
     /// How the game compares with a draw for the side to move, just after an irreversible move.
     fn value(&self, position: &G) -> Option<Ordering>;
 
-    /// What each of `moves` is worth at the end of `record`.
-    fn rate(&self, record: &Record<G>, moves: &[G::Move]) -> Option<Ratings<G::Move>>;
+    /// What each of `moves` is worth at the end of `history`.
+    fn rate(&self, history: &GameHistory<G>, moves: &[G::Move]) -> Option<Ratings<G::Move>>;
 
     /// The value in words.
     fn describe(&self, position: &G) -> Option<String>;

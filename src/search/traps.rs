@@ -40,14 +40,14 @@ struct Solver<'a> {
 /// The candidates that keep the value of the game and, of those, win most often against random
 /// moves. `None` if the rest of the game is too large, or the search is stopped.
 pub fn best_traps<G: Game>(request: &Request<G>, control: &Control) -> Option<Vec<G::Move>> {
-    let root = request.record.position();
+    let root = request.history.position();
     let mut solver = Solver {
         player: root.side_to_move(),
         control,
         // Most of the time is kept for the ordinary search, in case this one gives up.
         time: Budget::new(&request.limits, None).hard.map(|time| time / 8),
         moves_made: 0,
-        path: request.record.repeatable_keys().to_vec(),
+        path: request.history.repeatable_keys().to_vec(),
         solved: FxHashMap::default(),
     };
     let prospects = solver.prospects(root, &request.candidates, 0)?;

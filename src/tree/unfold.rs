@@ -2,7 +2,7 @@
 
 use super::model::{Payoffs, check_size};
 use super::{Kind, Tree, TreeError};
-use crate::game::{Evaluate, Notation, Outcome, Record, Score, Side, Variant, outcome};
+use crate::game::{Evaluation, GameHistory, Notation, Outcome, Score, Side, Variant, outcome};
 
 /// How the positions at the depth limit are scored.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
@@ -14,7 +14,7 @@ pub enum Frontier {
     Count,
 }
 
-struct Unfolder<G: Evaluate> {
+struct Unfolder<G: Evaluation> {
     depth: usize,
     frontier: Frontier,
     weights: G::Weights,
@@ -28,13 +28,13 @@ struct Unfolder<G: Evaluate> {
     any_estimate: bool,
 }
 
-/// All lines of play from the end of `record`, for `depth` plies or else to the end of the game.
-pub fn unfold<G: Evaluate + Notation>(
-    record: &Record<G>,
+/// All lines of play from the end of `history`, for `depth` plies or else to the end of the game.
+pub fn unfold<G: Evaluation + Notation>(
+    history: &GameHistory<G>,
     depth: Option<usize>,
     frontier: Frontier,
 ) -> Result<Tree, TreeError> {
-    let root = record.position();
+    let root = history.position();
     let (max, weights) = (root.side_to_move(), G::Weights::default());
     let mut unfolder = Unfolder::<G> {
         depth: depth.unwrap_or(usize::MAX),
@@ -43,7 +43,7 @@ pub fn unfold<G: Evaluate + Notation>(
         weights,
         max,
         variant: root.variant(),
-        path: record.repeatable_keys().to_vec(),
+        path: history.repeatable_keys().to_vec(),
         tree: Tree::default(),
         any_estimate: false,
     };
@@ -70,7 +70,7 @@ pub fn unfold<G: Evaluate + Notation>(
     Ok(tree)
 }
 
-impl<G: Evaluate + Notation> Unfolder<G> {
+impl<G: Evaluation + Notation> Unfolder<G> {
     /// As in the engine's search, a draw by rule does not end the game at the root.
     fn outcome(&self, position: &G, ply: usize) -> Option<Outcome> {
         if ply == 0 && position.count_moves() > 0 { None } else { outcome(position, &self.path) }

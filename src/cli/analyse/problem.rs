@@ -7,7 +7,7 @@ use anyhow::bail;
 use crate::engine::{Engine, GameKind, Spelling, Transcript};
 use crate::game::Score;
 use crate::records::{Answers, Loaded, ReadError};
-use crate::search::{Bound, Level, Limits, MAX_DEPTH};
+use crate::search::{Bound, Iteration, Limits, MAX_DEPTH};
 
 pub struct Problem {
     pub loaded: Loaded,
@@ -68,7 +68,7 @@ impl Problem {
                 && progress.depth == MAX_DEPTH
                 && progress.deepest_ply < MAX_DEPTH as usize;
             analysis = Analysis {
-                is_exact: has_seen_all || progress.confidence == Some(Level::CERTAIN),
+                is_exact: has_seen_all || progress.confidence == Some(Iteration::CERTAIN),
                 bound: Some(progress.lines[0].bound).filter(|&bound| bound != Bound::Exact),
                 depth: progress.depth,
                 nodes: progress.nodes,

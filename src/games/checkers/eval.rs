@@ -1,7 +1,7 @@
 //! What the network sees, and a hand-written evaluation: material, and where it stands.
 
 use super::rules::{CROWNING_ROWS, Checkers, MOST_PIECES, count, span};
-use crate::game::{CacheOf, Evaluate, Score, Side};
+use crate::game::{CacheOf, Evaluation, Score, Side};
 use crate::network::{FeatureSet, Features, NetworkWeights};
 
 /// The bits of a bitboard that hold the squares, with the gaps between them.
@@ -82,11 +82,11 @@ impl Features for Checkers {
     }
 }
 
-impl Evaluate for Checkers {
+impl Evaluation for Checkers {
     type Weights = NetworkWeights<Self>;
 
     #[inline(always)]
-    fn evaluate_with(&self, weights: &Self::Weights, cache: &mut CacheOf<Self>) -> Score {
+    fn static_eval_with(&self, weights: &Self::Weights, cache: &mut CacheOf<Self>) -> Score {
         weights.evaluate(self, cache)
     }
 

@@ -2,9 +2,9 @@ use std::sync::atomic::AtomicBool;
 
 use super::eval::MAN;
 use super::rules::{BOARD, Checkers, Move, STEPS, span};
-use crate::game::{Evaluate, Game, Notation, Outcome, Record, Side, perft};
+use crate::game::{Evaluation, Game, GameHistory, Notation, Outcome, Side, perft};
 use crate::network::{FeatureSet, Features};
-use crate::search::{FullWidth, Limits, Line, Negamax, Searcher, Table, Team};
+use crate::search::{FullWidth, Limits, Line, Negamax, Searcher, Table, ThreadPool};
 use crate::support::cpu::Cpu;
 
 /// A black king on 10 with a ring of four white men below it.
@@ -19,10 +19,10 @@ fn moves(text: &str) -> Vec<String> {
     position.legal_moves().iter().map(|&mv| position.record_move_text(mv)).collect()
 }
 
-fn replay(start: Checkers, words: &str) -> Record<Checkers> {
-    let mut record = Record::new(start);
-    words.split_whitespace().for_each(|word| record.play_word(word).unwrap());
-    record
+fn replay(start: Checkers, words: &str) -> GameHistory<Checkers> {
+    let mut history = GameHistory::new(start);
+    words.split_whitespace().for_each(|word| history.play_word(word).unwrap());
+    history
 }
 
 fn after(text: &str, words: &str) -> String {
@@ -89,7 +89,7 @@ fn every_list_of_jumps_fits() {
 
 #[test]
 fn having_no_move_loses() {
-    let outcome = |text| Record::new(position(text)).outcome();
+    let outcome = |text| GameHistory::new(position(text)).outcome();
     assert_eq!(outcome("B:W32:B28"), Some(Outcome::win(Side::Second, "blocking every piece")));
     assert_eq!(outcome("W:W:B28"), Some(Outcome::win(Side::First, "taking every piece")));
 }
@@ -207,10 +207,13 @@ fn a_move_is_stored_as_its_place_in_the_alphabet() {
 #[test]
 fn only_the_tuned_search_looks_beyond_its_depth_to_the_end_of_an_exchange() {
     fn best_line<S: Searcher<Game = Checkers>>() -> Line<Move> {
-        let record = replay(Checkers::start(), "11-15 22-18");
+        let history = replay(Checkers::start(), "11-15 22-18");
         let mut table = Table::new(1).unwrap();
-        let report =
-            Team::<S>::new(Default::default()).best_move(&record, Limits::depth(1), &mut table);
+        let report = ThreadPool::<S>::new(Default::default()).best_move(
+            &history,
+            Limits::depth(1),
+            &mut table,
+        );
         report.unwrap().lines.remove(0)
     }
     let (exact, tuned) = (best_line::<FullWidth<Checkers>>(), best_line::<Negamax<Checkers>>());
@@ -221,15 +224,15 @@ fn only_the_tuned_search_looks_beyond_its_depth_to_the_end_of_an_exchange() {
 #[test]
 fn two_kings_beat_one_from_the_double_corner() {
     for text in ["B:WK32:BK1,K5", "W:WK28:BK4,K29", "W:WK29,K30:BK1", "B:WK14,K23:BK5"] {
-        let mut record = Record::new(position(text));
+        let mut history = GameHistory::new(position(text));
         let lone_side =
-            Side::BOTH.into_iter().min_by_key(|&s| record.start().pieces(s).count_ones());
-        let (mut team, mut table) =
-            (Team::<Negamax<Checkers>>::new(Default::default()), Table::new(1).unwrap());
-        while record.outcome().is_none() {
+            Side::BOTH.into_iter().min_by_key(|&s| history.start().pieces(s).count_ones());
+        let (mut pool, mut table) =
+            (ThreadPool::<Negamax<Checkers>>::new(Default::default()), Table::new(1).unwrap());
+        while history.outcome().is_none() {
             let limits = Limits { nodes: Some(30_000), ..Limits::default() };
-            record.play(team.best_move(&record, limits, &mut table).unwrap().lines[0].moves[0]);
+            history.play(pool.best_move(&history, limits, &mut table).unwrap().lines[0].moves[0]);
         }
-        assert_eq!(record.outcome().unwrap().winner, lone_side.map(|side| !side), "{text}");
+        assert_eq!(history.outcome().unwrap().winner, lone_side.map(|side| !side), "{text}");
     }
 }

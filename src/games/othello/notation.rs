@@ -99,15 +99,15 @@ fn pass(text: &str) -> IResult<&str, &str> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::game::Record;
+    use crate::game::GameHistory;
 
     /// After these moves Black has none.
     const BEFORE_A_PASS: &str = "d3c3b3b2f5a3a1c1";
 
-    fn replay(words: &str) -> Result<Record<Othello>, NotationError> {
-        let mut record = Record::new(Othello::start());
-        words.split(' ').try_for_each(|word| record.play_word(word))?;
-        Ok(record)
+    fn replay(words: &str) -> Result<GameHistory<Othello>, NotationError> {
+        let mut history = GameHistory::new(Othello::start());
+        words.split(' ').try_for_each(|word| history.play_word(word))?;
+        Ok(history)
     }
 
     #[test]
@@ -129,8 +129,8 @@ mod tests {
     #[test]
     fn a_pass_may_be_written_or_left_out() {
         for ending in ["e3", " e3", "passe3", " pass e3", "PAe3", " ps e3", " 0000 e3"] {
-            let record = replay(&format!("{BEFORE_A_PASS}{ending}")).unwrap();
-            assert_eq!(record.moves()[8..], [Move::PASS, Move(20)], "{ending}");
+            let history = replay(&format!("{BEFORE_A_PASS}{ending}")).unwrap();
+            assert_eq!(history.moves()[8..], [Move::PASS, Move(20)], "{ending}");
         }
         let waiting = replay(BEFORE_A_PASS).unwrap();
         assert_eq!(waiting.position().parse_move("PA"), Ok(Move::PASS));

@@ -11,7 +11,7 @@ use rustc_hash::FxHashSet;
 
 use super::games_file::{GamesError, GamesReader, StoredGame};
 use super::samples::{ScaleFit, Targets, replay, result_for};
-use crate::game::{Evaluate, Game, mix};
+use crate::game::{Evaluation, Game, mix};
 use crate::learn::Model;
 
 /// One game in this many is held out.

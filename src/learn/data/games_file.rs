@@ -11,7 +11,7 @@ use nom::multi::{length_count, length_data, many0};
 use nom::number::complete::{le_i16, le_u16, le_u32, le_u64, u8 as byte};
 use nom::{IResult, Parser};
 
-use crate::game::{Notation, Outcome, Record, Score, Side};
+use crate::game::{GameHistory, Notation, Outcome, Score, Side};
 use crate::search::Bound;
 use crate::support::stored::{self, Format, FormatError, HEADER_BYTES};
 
@@ -115,16 +115,16 @@ fn stored_score(score: Score) -> i16 {
 }
 
 impl StoredGame {
-    /// A game that has `record` for its opening, and no turns or result yet.
-    pub fn opened_by<G: Notation>(id: u64, record: &Record<G>) -> Self {
-        let mut position = record.start().clone();
+    /// A game that has `history` for its opening, and no turns or result yet.
+    pub fn opened_by<G: Notation>(id: u64, history: &GameHistory<G>) -> Self {
+        let mut position = history.start().clone();
         let start = Some(position.position_text()).filter(|it| *it != G::start().position_text());
         let code_and_play = |&mv| {
             let code = position.move_code(mv);
             position = position.play(mv);
             code
         };
-        let opening = record.moves().iter().map(code_and_play).collect();
+        let opening = history.moves().iter().map(code_and_play).collect();
         Self { id, winner: None, margin: 0, start, opening, turns: Vec::new() }
     }
 

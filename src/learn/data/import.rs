@@ -6,7 +6,7 @@ use std::io::{self, BufRead, Cursor, Read};
 use bzip2::read::MultiBzDecoder;
 
 use super::games_file::{self, GamesError, GamesReader, MAX_PLIES, StoredGame, Turn};
-use crate::game::{Notation, Record, mix};
+use crate::game::{GameHistory, Notation, mix};
 use crate::records::{self, ReadError, ScoredGame};
 use crate::support::text;
 
@@ -130,13 +130,13 @@ fn next_part(source: &mut impl BufRead) -> io::Result<Vec<u8>> {
 
 /// The moves before the first score become the opening.
 fn stored<G: Notation>(
-    ScoredGame { record, scores, outcome }: ScoredGame<G>,
+    ScoredGame { history, scores, outcome }: ScoredGame<G>,
 ) -> Option<StoredGame> {
     let book = scores.iter().position(Option::is_some).filter(|_| scores.len() <= MAX_PLIES)?;
-    let mut replayed = Record::new(record.start().clone());
-    record.moves()[..book].iter().for_each(|&mv| replayed.play(mv));
+    let mut replayed = GameHistory::new(history.start().clone());
+    history.moves()[..book].iter().for_each(|&mv| replayed.play(mv));
     let mut game = StoredGame::opened_by(0, &replayed);
-    for (&mv, &score) in record.moves().iter().zip(&scores).skip(book) {
+    for (&mv, &score) in history.moves().iter().zip(&scores).skip(book) {
         game.turns.push(Turn::new(replayed.position().move_code(mv), score));
         game.id = mix(game.id ^ replayed.position().key());
         replayed.play(mv);

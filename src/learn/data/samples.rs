@@ -1,7 +1,7 @@
 //! The positions of a game, each with the value that it is to be taught.
 
 use super::games_file::StoredGame;
-use crate::game::{Evaluate, Game, Notation, Side};
+use crate::game::{Evaluation, Game, Notation, Side};
 use crate::learn::model::sigmoid;
 use crate::learn::{Model, interior};
 use crate::search::Bound;

@@ -6,7 +6,7 @@ use fastrand::Rng;
 
 use super::folder::{self, Folder};
 use super::{Error, Settings};
-use crate::game::{Evaluate, Game, Weights, WeightsFile};
+use crate::game::{Evaluation, Game, Weights, WeightsFile};
 use crate::learn::Model;
 use crate::support::text::quoted;
 
@@ -54,7 +54,7 @@ pub fn open<M: Model>(
 fn first_weights<M: Model>(settings: &Settings<M::Game>) -> Result<Vec<u8>, Error> {
     let random = &mut Rng::with_seed(settings.seed.unwrap_or(1));
     let mut make = || -> Result<_, String> {
-        let file = match (settings.from.as_deref(), <M::Game as Evaluate>::Weights::BUILT_IN) {
+        let file = match (settings.from.as_deref(), <M::Game as Evaluation>::Weights::BUILT_IN) {
             (None, Some(built_in)) => built_in.to_vec(),
             (None | Some("scratch"), _) => {
                 let start = M::start(None, settings.size, random)?;

@@ -54,7 +54,7 @@ impl<S: Searcher, M: Model<Game = S::Game>> Run<'_, S, M> {
         let play_pair = |id, [first, second]: &mut [Table; 2]| {
             let mut referee = conditions.seat::<S>(&rivals[1], first);
             let opening =
-                conditions.openings.make(&mut referee.team, referee.table, &mut Rng::with_seed(id));
+                conditions.openings.make(&mut referee.pool, referee.table, &mut Rng::with_seed(id));
             [(id, 0), (id | SWAPPED, 1)].map(|(id, starter)| {
                 let mut seats = [
                     conditions.seat::<S>(&rivals[starter], first),

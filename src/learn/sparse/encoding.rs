@@ -4,14 +4,14 @@ use std::marker::PhantomData;
 
 use arrayvec::ArrayVec;
 
-use crate::game::{Evaluate, Notation, Side};
+use crate::game::{Evaluation, Notation, Side};
 use crate::learn::data::samples::Targets;
 use crate::learn::opening::Openings;
 use crate::learn::{Recipe, Size};
 use crate::network::{FeatureSet, Features, Network, Shape};
 
 pub trait Encoding: Send + Sync + Sized {
-    type Game: Evaluate + Notation;
+    type Game: Evaluation + Notation;
     type Input: Send + Sync;
 
     const RECIPE: Recipe;
@@ -50,7 +50,7 @@ pub trait Encoding: Send + Sync + Sized {
 /// That of any game that lists its features.
 pub struct Listed<G>(PhantomData<G>);
 
-impl<G: Features + Evaluate + Notation> Encoding for Listed<G> {
+impl<G: Features + Evaluation + Notation> Encoding for Listed<G> {
     type Game = G;
     type Input = G;
 

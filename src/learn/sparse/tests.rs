@@ -1,5 +1,5 @@
 use super::*;
-use crate::game::{Evaluate, Game, Weights, WeightsFile};
+use crate::game::{Evaluation, Game, Weights, WeightsFile};
 use crate::games::checkers::Checkers;
 use crate::games::chess::{ChessWeights, Position, endings};
 use crate::learn::chess::{ChessEncoding, ChessModel};

@@ -4,7 +4,7 @@ use crate::engine::{Progress, Variation};
 use crate::game::Score;
 use crate::games::othello::DISC;
 use crate::records::ggf;
-use crate::search::Level;
+use crate::search::Iteration;
 
 pub fn discs(score: Score) -> String {
     format!("{:.2}", f64::from(score.0) / f64::from(DISC))
@@ -13,7 +13,7 @@ pub fn discs(score: Score) -> String {
 pub fn search(progress: &Progress, line: &Variation) -> String {
     let moves: String = line.moves.iter().map(|mv| ggf::square(mv)).collect();
     let depth = match progress.confidence {
-        Some(Level::CERTAIN) => "100%".into(),
+        Some(Iteration::CERTAIN) => "100%".into(),
         Some(percent) => format!("{}@{percent}%", progress.depth),
         None => progress.depth.to_string(),
     };

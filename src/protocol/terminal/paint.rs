@@ -91,12 +91,12 @@ struct Ground {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::game::{Notation, Record};
+    use crate::game::{GameHistory, Notation};
     use crate::games::chess::Position;
     use crate::games::othello::Othello;
 
     fn paint<G: Notation>(mv: &str, has_colour: bool, viewer: Option<Side>) -> String {
-        let mut record = Record::new(G::start());
+        let mut record = GameHistory::new(G::start());
         record.play_word(mv).unwrap();
         let easel = Easel { has_colour, has_unicode: true, white: Side::First, viewer };
         easel.paint(&record.position().picture().unwrap(), record.start().picture().as_ref())

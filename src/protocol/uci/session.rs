@@ -271,7 +271,7 @@ mod tests {
 
     use super::*;
     use crate::engine::{Engine, GameKind};
-    use crate::game::{Record, Score};
+    use crate::game::{GameHistory, Score};
     use crate::games::tictactoe::TicTacToe;
     use crate::protocol::input::read_in_background;
     use crate::protocol::output::Output;
@@ -287,7 +287,7 @@ mod tests {
             Self
         }
 
-        fn set_root(&mut self, _: &Record<TicTacToe>) {}
+        fn set_root(&mut self, _: &GameHistory<TicTacToe>) {}
 
         fn search_move(
             &mut self,
@@ -295,7 +295,7 @@ mod tests {
             _: &Table,
             _: &mut Watch,
         ) -> Result<Score, Stopped> {
-            assert!(task.level.depth < 2, "too deep");
+            assert!(task.iteration.depth < 2, "too deep");
             Ok(Score(task.rank as i32))
         }
 

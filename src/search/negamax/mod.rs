@@ -7,9 +7,9 @@ mod ordering;
 use self::entry::Entry;
 use self::ordering::{Experience, Picker};
 use super::{
-    Bound, Bucket, Finding, Lines, MAX_PLY, RootTask, Searcher, Stopped, Table, Watch, Window,
+    Bound, Bucket, HashHit, Lines, MAX_PLY, RootTask, Searcher, Stopped, Table, Watch, Window,
 };
-use crate::game::{CacheOf, Evaluate, Notation, Record, Score, mix, repetitions};
+use crate::game::{CacheOf, Evaluation, GameHistory, Notation, Score, mix, repetitions};
 use crate::support::cpu::{Cpu, prefetch};
 
 /// After this many reversible plies a drawing rule may be in sight, so their number matters.
@@ -23,11 +23,11 @@ pub type FullWidth<G> = Negamax<G, true>;
 /// With `EXACT` unset it looks further than the depth asked for in three ways: it plays out
 /// forced exchanges, uses what deeper searches of a position found, and takes a line that comes
 /// back to a position for a draw.
-pub struct Negamax<G: Evaluate, const EXACT: bool = false> {
+pub struct Negamax<G: Evaluation, const EXACT: bool = false> {
     weights: G::Weights,
     cache: CacheOf<G>,
     cpu: Cpu,
-    root: Record<G>,
+    root: GameHistory<G>,
     /// The keys of the game and of the current line, down to the parent of the node.
     path: Vec<u64>,
     lines: Lines<G::Move>,
@@ -43,7 +43,7 @@ struct Node<G> {
     ply: usize,
 }
 
-impl<G: Evaluate + Notation, const EXACT: bool> Searcher for Negamax<G, EXACT> {
+impl<G: Evaluation + Notation, const EXACT: bool> Searcher for Negamax<G, EXACT> {
     type Game = G;
 
     fn new(weights: G::Weights) -> Self {
@@ -51,16 +51,16 @@ impl<G: Evaluate + Notation, const EXACT: bool> Searcher for Negamax<G, EXACT> {
             weights,
             cache: Default::default(),
             cpu: Cpu::detect(),
-            root: Record::new(G::start()),
+            root: GameHistory::new(G::start()),
             path: Vec::new(),
             lines: Lines::new(),
             experience: Experience::new(),
         }
     }
 
-    fn set_root(&mut self, record: &Record<G>) {
-        self.root = record.clone();
-        self.path = [record.repeatable_keys(), &[record.position().key()]].concat();
+    fn set_root(&mut self, history: &GameHistory<G>) {
+        self.root = history.clone();
+        self.path = [history.repeatable_keys(), &[history.position().key()]].concat();
         self.experience.fade();
     }
 
@@ -78,7 +78,7 @@ impl<G: Evaluate + Notation, const EXACT: bool> Searcher for Negamax<G, EXACT> {
     ) -> Result<Score, Stopped> {
         watch.enter(1)?;
         let position = self.root.position().play(task.mv);
-        let child = Node { position, depth: task.level.depth - 1, ply: 1 };
+        let child = Node { position, depth: task.iteration.depth - 1, ply: 1 };
         self.lines.clear(child.ply);
         Ok(-match self.leaf_score(&child) {
             Some(score) => score,
@@ -90,10 +90,10 @@ impl<G: Evaluate + Notation, const EXACT: bool> Searcher for Negamax<G, EXACT> {
         self.lines.at(1)
     }
 
-    fn recall(position: &G, table: &Table) -> Option<Finding<G::Move>> {
+    fn probe(position: &G, table: &Table) -> Option<HashHit<G::Move>> {
         let Entry { score, bound, depth, best_index } = Entry::load_current(table, position.key())?;
         let best = best_index.and_then(|index| position.legal_moves().get(index).copied());
-        Some(Finding { score, bound, depth, best })
+        Some(HashHit { score, bound, depth, best })
     }
 
     fn bucket_use(bucket: &Bucket, generation: u8) -> f32 {
@@ -101,7 +101,7 @@ impl<G: Evaluate + Notation, const EXACT: bool> Searcher for Negamax<G, EXACT> {
     }
 }
 
-impl<G: Evaluate, const EXACT: bool> Negamax<G, EXACT> {
+impl<G: Evaluation, const EXACT: bool> Negamax<G, EXACT> {
     /// The fail-soft value of a node that has no `leaf_score`.
     #[inline(always)]
     fn search(
@@ -228,7 +228,7 @@ impl<G: Evaluate, const EXACT: bool> Negamax<G, EXACT> {
         } else if is_drawn {
             Some(Score::DRAW)
         } else {
-            Some(position.evaluate_with(&self.weights, &mut self.cache))
+            Some(position.static_eval_with(&self.weights, &mut self.cache))
         }
     }
 
@@ -272,7 +272,7 @@ impl<G: Evaluate, const EXACT: bool> Negamax<G, EXACT> {
     }
 }
 
-impl<G: Evaluate> Node<G> {
+impl<G: Evaluation> Node<G> {
     fn final_score(&self) -> Score {
         self.position.final_outcome().score(self.position.side_to_move(), self.ply)
     }

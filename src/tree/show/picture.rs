@@ -28,7 +28,7 @@ struct Figure {
 
 /// The heights of one row of nodes.
 #[derive(Clone, Copy, Default)]
-struct Level {
+struct Iteration {
     centre: f64,
     /// Below all its shapes and notes.
     foot: f64,
@@ -39,7 +39,7 @@ pub struct Picture<'a> {
     figures: Vec<Figure>,
     /// By item.
     xs: Vec<f64>,
-    levels: Vec<Level>,
+    levels: Vec<Iteration>,
     /// Who moves at each level, if that is the same everywhere.
     headings: Vec<Option<Shape>>,
     pub width: f64,
@@ -80,7 +80,7 @@ impl<'a> Picture<'a> {
             let centre =
                 y + edge + self.head_room() + if is_labelled { LABEL_HEIGHT + 12.0 } else { 6.0 };
             y = centre + foot;
-            self.levels.push(Level { centre, foot: y });
+            self.levels.push(Iteration { centre, foot: y });
         }
         self.height = y + 14.0;
     }

@@ -1,5 +1,5 @@
 //! What the pieces attack. A small network is slow to work that out from where they stand, so it
-//! is told: as each piece's plight, and as terms that are added to its output.
+//! is told: as each piece's threat state, and as terms that are added to its output.
 
 use super::inputs::{Board, Scene};
 use crate::game::Side;
@@ -22,7 +22,7 @@ struct Reach {
     all: Bitboard,
     /// The squares that it attacks without its king.
     firm: Bitboard,
-    /// How many of its officers attack a square next to the opponent's king.
+    /// How many of its pieces attack a square next to the opponent's king.
     king_attackers: usize,
 }
 
@@ -71,7 +71,7 @@ fn judge(
 /// Also gives the terms of mobility.
 #[inline(always)]
 fn reach(board: &Board, us: Side, on_term: &mut impl FnMut(Side, usize)) -> Reach {
-    let mut officers = Officers {
+    let mut pieces = Officers {
         board,
         us,
         usable: !(board.pieces(us, Role::Pawn)
@@ -80,15 +80,15 @@ fn reach(board: &Board, us: Side, on_term: &mut impl FnMut(Side, usize)) -> Reac
         king_attackers: 0,
     };
     // A loop over the roles would not be unrolled, and would look up each piece's kind of move.
-    let knights = officers.attacks(Role::Knight, on_term);
-    let bishops = officers.attacks(Role::Bishop, on_term);
-    let rooks = officers.attacks(Role::Rook, on_term);
-    let queens = officers.attacks(Role::Queen, on_term);
+    let knights = pieces.attacks(Role::Knight, on_term);
+    let bishops = pieces.attacks(Role::Bishop, on_term);
+    let rooks = pieces.attacks(Role::Rook, on_term);
+    let queens = pieces.attacks(Role::Queen, on_term);
     let (pawns, king) =
         (attacks::pawns(us, board.pieces(us, Role::Pawn)), attacks::king(board.king(us)));
     let firm = pawns | knights | bishops | rooks | queens;
     let by_role = [pawns, knights, bishops, rooks, queens, king];
-    Reach { by_role, all: firm | king, firm, king_attackers: officers.king_attackers }
+    Reach { by_role, all: firm | king, firm, king_attackers: pieces.king_attackers }
 }
 
 struct Officers<'a> {

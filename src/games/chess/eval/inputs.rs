@@ -6,11 +6,11 @@ use crate::network::FeatureSet;
 use crate::network::kernels::View;
 
 /// A piece is left alone, attacked but covered, or liable to be won.
-const PLIGHTS: usize = 3;
-/// The inputs for one plight.
+const THREAT_STATES: usize = 3;
+/// The inputs for one threat state.
 pub const PLACINGS: usize = Piece::COUNT * 64;
 /// The inputs for one king bucket.
-pub const INPUTS: usize = PLIGHTS * PLACINGS;
+pub const INPUTS: usize = THREAT_STATES * PLACINGS;
 
 /// The regions of the board in which a side's king selects a set of inputs of its own. Each layout
 /// divides the regions of the smaller ones, so a network can grow into it.
@@ -85,7 +85,7 @@ impl Board {
     }
 }
 
-/// A board with the plight of each piece, in a form that shows at once where two of them differ.
+/// A board with the threat state of each piece, in a form that shows at once where two of them differ.
 #[derive(Clone, Copy, Default)]
 pub struct Scene {
     pub board: Board,
@@ -128,9 +128,9 @@ impl Scene {
         for role in Role::ALL {
             for side in Side::BOTH {
                 let pieces = board.pieces(side, role);
-                let plights = [!attacked, attacked & !endangered, endangered];
-                for (plight, squares) in plights.into_iter().enumerate() {
-                    let plane = (plight * 6 + role.index()) * 2 + side.index();
+                let states = [!attacked, attacked & !endangered, endangered];
+                for (state, squares) in states.into_iter().enumerate() {
+                    let plane = (state * 6 + role.index()) * 2 + side.index();
                     let first = usize::from(view.first_row) / 64 + plane;
                     set.add_bits(viewer, first * 64, (pieces & squares).0);
                 }
@@ -138,15 +138,15 @@ impl Scene {
         }
     }
 
-    /// The plight, role, side and square of the piece on `square`, as White would see them without
+    /// The threat state, role, side and square of the piece on `square`, as White would see them without
     /// a mirror.
     #[inline(always)]
     pub fn input(&self, square: Square) -> u16 {
         let bit = |plane: Bitboard| usize::from(plane.contains(square));
         let [low, middle, high] = self.board.roles;
         let role = bit(low) + 2 * bit(middle) + 4 * bit(high) - 1;
-        let plight = bit(self.attacked) + bit(self.endangered);
-        (((plight * 6 + role) * 2 + bit(self.board.black)) * 64 + square.index()) as u16
+        let state = bit(self.attacked) + bit(self.endangered);
+        (((state * 6 + role) * 2 + bit(self.board.black)) * 64 + square.index()) as u16
     }
 }
 

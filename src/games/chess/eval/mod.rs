@@ -11,7 +11,7 @@ use std::sync::{Arc, LazyLock};
 
 use self::accumulators::Accumulators;
 use super::rules::{Move, Position, Role};
-use crate::game::{Chances, Evaluate, Game, Score, Side, Weights, WeightsFile, is_handwritten};
+use crate::game::{Chances, Evaluation, Game, Score, Side, Weights, WeightsFile, is_handwritten};
 use crate::network::{Network, SCORE_LIMIT};
 use crate::support::cpu::Cpu;
 
@@ -55,12 +55,12 @@ impl Weights for ChessWeights {
     }
 }
 
-impl Evaluate for Position {
+impl Evaluation for Position {
     type Weights = ChessWeights;
 
     const DECISIVE_LEAD: Option<i32> = Some(450);
 
-    fn evaluate_with(&self, weights: &ChessWeights, cache: &mut Option<Evaluator>) -> Score {
+    fn static_eval_with(&self, weights: &ChessWeights, cache: &mut Option<Evaluator>) -> Score {
         let new = || Evaluator::new(weights.clone(), Cpu::detect(), 0);
         let raw = cache.get_or_insert_with(new).evaluate(0, self);
         if endings::is_elementary(self) { Score(raw) } else { faded(raw, self) }

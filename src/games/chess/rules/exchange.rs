@@ -16,7 +16,7 @@ impl Position {
     /// Whether `mv` gains at least `threshold`, when each side may recapture with its cheapest
     /// piece or stop. Pins are ignored.
     #[inline(always)]
-    pub fn exchange_gains(&self, mv: Move, threshold: i32) -> bool {
+    pub fn static_exchange_reaches(&self, mv: Move, threshold: i32) -> bool {
         let surplus = self.immediate_gain(mv) - threshold;
         if surplus < 0 || mv.is(MoveKind::Castle) {
             return surplus >= 0;
@@ -82,8 +82,8 @@ mod tests {
         ] {
             let position = Position::parse_position(fen, &mut Vec::new()).unwrap();
             let mv = position.parse_move(mv).unwrap();
-            assert!(position.exchange_gains(mv, value), "{fen}");
-            assert!(!position.exchange_gains(mv, value + 1), "{fen}");
+            assert!(position.static_exchange_reaches(mv, value), "{fen}");
+            assert!(!position.static_exchange_reaches(mv, value + 1), "{fen}");
         }
     }
 }

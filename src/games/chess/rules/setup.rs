@@ -18,10 +18,9 @@ impl Setup {
     pub fn start() -> Self {
         use Role::{Bishop, King, Knight, Pawn, Queen, Rook};
         let mut board = [None; 64];
-        for (file, officer) in (0..).zip([Rook, Knight, Bishop, Queen, King, Bishop, Knight, Rook])
-        {
+        for (file, piece) in (0..).zip([Rook, Knight, Bishop, Queen, King, Bishop, Knight, Rook]) {
             for side in [WHITE, BLACK] {
-                for (rank, role) in [(0, officer), (1, Pawn)] {
+                for (rank, role) in [(0, piece), (1, Pawn)] {
                     board[Square::at(file, rank).seen_by(side).index()] =
                         Some(Piece { side, role });
                 }

@@ -2,7 +2,7 @@
 
 use bytemuck::Zeroable;
 
-use super::history::{Arrival, Recent, Tally};
+use super::history::{HistoryEntry, PieceTo, Recent};
 use super::parameters;
 use crate::game::{Game, Score, mix};
 use crate::games::chess::eval;
@@ -13,7 +13,7 @@ const INDEX_BITS: u32 = 13;
 /// By side to move, and by the placing of the pawns, White's pieces or Black's pieces, or by the
 /// last two moves.
 #[derive(Zeroable)]
-pub struct Correction([[[Tally; 1 << INDEX_BITS]; 4]; 2]);
+pub struct Correction([[[HistoryEntry; 1 << INDEX_BITS]; 4]; 2]);
 
 impl Correction {
     #[inline(always)]
@@ -28,13 +28,16 @@ impl Correction {
             + tables[1][white].get()
             + tables[2][black].get()
             + tables[3][moves].get();
-        eval::faded(raw_eval + sum * parameters::correction_weight() / Tally::LIMIT, position)
+        eval::faded(
+            raw_eval + sum * parameters::correction_weight() / HistoryEntry::LIMIT,
+            position,
+        )
     }
 
     /// Learns that a search of `depth` found the corrected evaluation too low by `error`.
     #[inline(always)]
     pub fn learn(&mut self, position: &Position, recent: Recent, depth: i32, error: i32) {
-        let bonus = (3 * error * depth).clamp(-Tally::LIMIT / 4, Tally::LIMIT / 4);
+        let bonus = (3 * error * depth).clamp(-HistoryEntry::LIMIT / 4, HistoryEntry::LIMIT / 4);
         let tables = &mut self.0[position.side_to_move().index()];
         for (table, index) in tables.iter_mut().zip(indices(position, recent)) {
             table[index].add(bonus);
@@ -48,7 +51,7 @@ fn indices(position: &Position, [last, own]: Recent) -> [usize; 4] {
         (position.role(Role::Pawn), position.side(WHITE), position.side(BLACK));
     let index = |bits: u64| (scatter(bits) >> (64 - INDEX_BITS)) as usize;
     let structure = (pawns & white).0.wrapping_mul(3).wrapping_add((pawns & black).0);
-    let moves = (last.index() * Arrival::COUNT + own.index()) as u64;
+    let moves = (last.index() * PieceTo::COUNT + own.index()) as u64;
     [index(structure), index((white & !pawns).0), index((black & !pawns).0), index(moves)]
 }
 

@@ -36,7 +36,7 @@ impl ChessSearcher {
             }
         };
         shared.watch.count_tablebase_hit();
-        let entry = Entry::evaluation(outlook.raw_eval, outlook.was_principal);
+        let entry = Entry::evaluation(outlook.raw_eval, outlook.was_pv);
         let entry = Entry { score, bound: Some(bound), depth: node.depth + EXTRA_DEPTH, ..entry };
         entry::store(shared.table, position.key(), node.ply, entry);
         Some(range)

@@ -27,13 +27,13 @@ pub struct Entry {
     /// Before correction; meaningless in check.
     pub raw_eval: i32,
     /// Whether the position has been on a principal variation.
-    pub was_principal: bool,
+    pub was_pv: bool,
 }
 
 impl Entry {
     #[inline(always)]
-    pub fn evaluation(raw_eval: i32, was_principal: bool) -> Self {
-        Self { mv: None, score: Score::DRAW, bound: None, depth: 0, raw_eval, was_principal }
+    pub fn evaluation(raw_eval: i32, was_pv: bool) -> Self {
+        Self { mv: None, score: Score::DRAW, bound: None, depth: 0, raw_eval, was_pv }
     }
 
     /// Whether the position is known to be worth `score` or more.
@@ -55,7 +55,7 @@ impl Entry {
         let score = if is_proven(self.score) { pack_proven(self.score, ply) } else { self.score.0 };
         // The depth is stored plus one, so that no entry is all zeros.
         self.bound.map_or(0, |bound| bound as u64)
-            | u64::from(self.was_principal) << 2
+            | u64::from(self.was_pv) << 2
             | u64::from(generation % GENERATIONS) << 3
             | (self.depth.clamp(0, 254) as u64 + 1) << 8
             | u64::from(self.mv.map_or(0, Move::bits)) << 16
@@ -73,7 +73,7 @@ impl Entry {
             bound: Bound::from_bits(word),
             depth: stored_depth(word),
             raw_eval: ((word >> 48) as i16).into(),
-            was_principal: word & 4 != 0,
+            was_pv: word & 4 != 0,
         }
     }
 }
@@ -140,7 +140,7 @@ pub fn store(table: &Table, key: u64, ply: usize, mut entry: Entry) {
     let tags = bucket[SLOTS].load(Relaxed);
     if let Some(slot) = slot_of(tags, key) {
         let old = bucket[slot].load(Relaxed);
-        let outranked = entry.depth + 4 + 2 * i32::from(entry.was_principal) <= stored_depth(old);
+        let outranked = entry.depth + 4 + 2 * i32::from(entry.was_pv) <= stored_depth(old);
         if outranked && entry.bound != Some(Bound::Exact) && age(old, generation) == 0 {
             return;
         }
@@ -190,7 +190,7 @@ mod tests {
         for (key, (score, two_plies_nearer)) in (1..).zip(scores) {
             let mv = Move::from_bits(0x8123);
             let bound = Some(Bound::Lower);
-            let entry = Entry { mv, score, bound, depth: 7, raw_eval: -45, was_principal: true };
+            let entry = Entry { mv, score, bound, depth: 7, raw_eval: -45, was_pv: true };
             store(&table, key, 4, entry);
             assert_eq!(probe(&table, key, 2), Some(Entry { score: two_plies_nearer, ..entry }));
         }

@@ -8,9 +8,9 @@ use crate::games::chess::rules::{Bitboard, Move, Piece, Position, Role, Square};
 
 /// A running average that stays within [`Self::LIMIT`].
 #[derive(Clone, Copy, Zeroable)]
-pub struct Tally(i16);
+pub struct HistoryEntry(i16);
 
-impl Tally {
+impl HistoryEntry {
     pub const LIMIT: i32 = 16_384;
 
     #[inline(always)]
@@ -27,9 +27,9 @@ impl Tally {
 
 /// A piece and the square that it went to, or no move at all.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Arrival(u16);
+pub struct PieceTo(u16);
 
-impl Arrival {
+impl PieceTo {
     pub const COUNT: usize = Piece::COUNT * 64;
     pub const NONE: Self = Self(Self::COUNT as u16);
 
@@ -50,9 +50,9 @@ impl Arrival {
 }
 
 /// The moves one and two plies ago.
-pub type Recent = [Arrival; 2];
+pub type Recent = [PieceTo; 2];
 
-/// What a quiet move's record depends on, beside the move.
+/// What a quiet move's history depends on, beside the move.
 #[derive(Clone, Copy)]
 pub struct Context {
     pub side: Side,
@@ -64,11 +64,11 @@ pub struct Context {
 #[derive(Zeroable)]
 pub struct History {
     /// By side, route, and whether origin and target are attacked.
-    quiet: [[[Tally; 4]; 4096]; 2],
+    quiet: [[[HistoryEntry; 4]; 4096]; 2],
     /// By arrival and victim.
-    noisy: [[Tally; 6]; Arrival::COUNT],
+    noisy: [[HistoryEntry; 6]; PieceTo::COUNT],
     /// By an earlier arrival and this one.
-    continuation: [[Tally; Arrival::COUNT]; Arrival::COUNT + 1],
+    continuation: [[HistoryEntry; PieceTo::COUNT]; PieceTo::COUNT + 1],
 }
 
 impl History {
@@ -89,14 +89,14 @@ impl History {
 
     #[inline(always)]
     pub fn quiet(&self, position: &Position, context: &Context, mv: Move) -> i32 {
-        let arrival = Arrival::of(position, mv).index();
+        let arrival = PieceTo::of(position, mv).index();
         self.quiet[context.side.index()][mv.route()][exposure(context, mv)].get()
             + self.continuation[context.recent[0].index()][arrival].get()
             + self.continuation[context.recent[1].index()][arrival].get()
     }
 
     #[inline(always)]
-    pub fn reward_quiet(&mut self, context: &Context, mv: Move, arrival: Arrival, bonus: i32) {
+    pub fn reward_quiet(&mut self, context: &Context, mv: Move, arrival: PieceTo, bonus: i32) {
         self.reward_route(context, mv, bonus);
         self.reward_continuation(context.recent, arrival, bonus);
     }
@@ -107,7 +107,7 @@ impl History {
     }
 
     #[inline(always)]
-    pub fn reward_continuation(&mut self, recent: Recent, arrival: Arrival, bonus: i32) {
+    pub fn reward_continuation(&mut self, recent: Recent, arrival: PieceTo, bonus: i32) {
         for earlier in recent {
             self.continuation[earlier.index()][arrival.index()].add(bonus);
         }
@@ -115,12 +115,12 @@ impl History {
 
     #[inline(always)]
     pub fn noisy(&self, position: &Position, mv: Move) -> i32 {
-        self.noisy[Arrival::of(position, mv).index()][victim_index(position, mv)].get()
+        self.noisy[PieceTo::of(position, mv).index()][victim_index(position, mv)].get()
     }
 
     #[inline(always)]
     pub fn reward_noisy(&mut self, position: &Position, mv: Move, bonus: i32) {
-        self.noisy[Arrival::of(position, mv).index()][victim_index(position, mv)].add(bonus);
+        self.noisy[PieceTo::of(position, mv).index()][victim_index(position, mv)].add(bonus);
     }
 }
 

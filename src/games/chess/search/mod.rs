@@ -4,26 +4,26 @@ mod correction;
 mod endgame;
 mod entry;
 mod history;
-mod lessons;
+mod history_updates;
 mod node;
 mod parameters;
 mod path;
 mod picker;
 mod quiescence;
 mod selectivity;
-mod speculation;
+mod side_searches;
 mod weakness;
 
 use self::correction::Correction;
-use self::history::{Arrival, History};
-use self::node::{Expected, Node};
+use self::history::{History, PieceTo};
+use self::node::{Node, NodeType};
 use self::path::Path;
 use self::selectivity::Reductions;
 use super::rules::{Move, Position};
-use crate::game::{Game, Record, Score};
+use crate::game::{Game, GameHistory, Score};
 use crate::search::{
-    Briefing, Bucket, Finding, Handicap, Level, Lines, MAX_PLY, OpenTablebases, RootTask, Searcher,
-    Stopped, Table, Tunable, Watch, WeightsOf,
+    Briefing, Bucket, Handicap, HashHit, Iteration, Lines, MAX_PLY, OpenTablebases, RootTask,
+    Searcher, Stopped, Table, Tunable, Watch, WeightsOf,
 };
 use crate::support::cpu::{self, Cpu};
 
@@ -91,11 +91,11 @@ impl Searcher for ChessSearcher {
         self.briefing = briefing.clone();
     }
 
-    fn set_root(&mut self, record: &Record<Position>) {
-        self.root = *record.position();
-        self.path.set_root(record);
+    fn set_root(&mut self, history: &GameHistory<Position>) {
+        self.root = *history.position();
+        self.path.set_root(history);
         let raw_eval = self.evaluator.evaluate(0, &self.root);
-        let eval = self.correction.apply(&self.root, [Arrival::NONE; 2], raw_eval);
+        let eval = self.correction.apply(&self.root, [PieceTo::NONE; 2], raw_eval);
         self.path.frame(0).eval = (!self.root.in_check()).then_some(eval);
         self.first_null_move_ply = 0;
         if cfg!(feature = "tune") {
@@ -123,10 +123,10 @@ impl Searcher for ChessSearcher {
         self.lines.at(1)
     }
 
-    fn recall(position: &Position, table: &Table) -> Option<Finding<Move>> {
+    fn probe(position: &Position, table: &Table) -> Option<HashHit<Move>> {
         let entry = entry::probe_current(table, position.key())?;
         let best = entry.mv.filter(|&mv| position.is_legal(mv));
-        Some(Finding { score: entry.score, bound: entry.bound?, depth: entry.depth as u32, best })
+        Some(HashHit { score: entry.score, bound: entry.bound?, depth: entry.depth as u32, best })
     }
 
     fn bucket_use(bucket: &Bucket, generation: u8) -> f32 {
@@ -141,18 +141,20 @@ impl ChessSearcher {
         shared: &mut Shared,
         task: RootTask<Move>,
     ) -> Result<Score, Stopped> {
-        let (RootTask { mv, rank, level: Level { depth, .. }, window, fail_highs, .. }, root) =
-            (task, self.root);
+        let (
+            RootTask { mv, rank, iteration: Iteration { depth, .. }, window, fail_highs, .. },
+            root,
+        ) = (task, self.root);
         self.root_depth = selectivity::depth_after_fail_highs(depth, fail_highs, window);
         let child = self.descend(shared, &root, 0, Some(mv))?;
         let node =
-            Node { ply: 0, depth: self.root_depth, expected: Expected::Exact, excluded: None };
+            Node { ply: 0, depth: self.root_depth, expected: NodeType::Exact, excluded: None };
         let depth = node.depth - 1;
         if !window.is_null() || rank == 0 {
             return Ok(-self.search(
                 shared,
                 &child,
-                node.child(depth, Expected::Exact),
+                node.child(depth, NodeType::Exact),
                 -window,
             )?);
         }

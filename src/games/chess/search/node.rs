@@ -5,7 +5,7 @@ use arrayvec::ArrayVec;
 use super::entry::{self, Entry};
 use super::picker::Picker;
 use super::selectivity::{self, Candidate, Outlook};
-use super::speculation::Singularity;
+use super::side_searches::SingularExtension;
 use super::{ChessSearcher, Shared};
 use crate::game::{Game, Score};
 use crate::games::chess::eval::endings;
@@ -14,7 +14,7 @@ use crate::search::{MAX_PLY, Stopped, Table, Window};
 
 /// How a node will probably turn out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Expected {
+pub enum NodeType {
     /// On the principal variation, with an open window.
     Exact,
     /// One move will refute the line.
@@ -27,19 +27,19 @@ pub enum Expected {
 pub struct Node {
     pub ply: usize,
     pub depth: i32,
-    pub expected: Expected,
+    pub expected: NodeType,
     /// Left out, to learn how the other moves compare with it.
     pub excluded: Option<Move>,
 }
 
 impl Node {
     #[inline(always)]
-    pub fn is_principal(self) -> bool {
-        self.expected == Expected::Exact
+    pub fn is_pv(self) -> bool {
+        self.expected == NodeType::Exact
     }
 
     #[inline(always)]
-    pub fn child(self, depth: i32, expected: Expected) -> Self {
+    pub fn child(self, depth: i32, expected: NodeType) -> Self {
         Self { ply: self.ply + 1, depth, expected, excluded: None }
     }
 
@@ -48,7 +48,7 @@ impl Node {
     pub fn probed_child(self, depth: i32) -> Self {
         self.child(
             depth,
-            if self.expected == Expected::Cut { Expected::All } else { Expected::Cut },
+            if self.expected == NodeType::Cut { NodeType::All } else { NodeType::Cut },
         )
     }
 }
@@ -77,7 +77,7 @@ impl ChessSearcher {
         window: Window,
     ) -> Result<Score, Stopped> {
         if node.depth <= 0 {
-            return self.quiesce(shared, position, node.ply, node.is_principal(), window);
+            return self.quiesce(shared, position, node.ply, node.is_pv(), window);
         }
         self.cpu.run(
             #[inline(always)]
@@ -105,9 +105,9 @@ impl ChessSearcher {
 
         let known = entry::probe(shared.table, position.key(), ply);
         if let Some(entry) = known
-            && selectivity::entry_settles(&entry, position, node, window)
+            && selectivity::hash_cutoff_applies(&entry, position, node, window)
         {
-            self.learn_from_entry(position, node, window, &entry);
+            self.update_histories_on_hash_cutoff(position, node, window, &entry);
             return Ok(entry.score);
         }
 
@@ -123,16 +123,16 @@ impl ChessSearcher {
             }
             possible = range;
         }
-        self.learn_from_evaluation(position, node, &outlook);
-        if let Some(score) = self.speculate(shared, position, node, window, &outlook)? {
+        self.update_history_on_evaluation(position, node, &outlook);
+        if let Some(score) = self.prune_before_moves(shared, position, node, window, &outlook)? {
             return Ok(score);
         }
-        node.depth -= i32::from(selectivity::is_unexplored(node, &outlook));
+        node.depth -= i32::from(selectivity::internal_iterative_reduction_applies(node, &outlook));
 
         let hash_move_extension =
-            match self.singularity(shared, position, node, window, &outlook)? {
-                Singularity::Extension(plies) => plies,
-                Singularity::MultiCut(score) => return Ok(score),
+            match self.singular_extension(shared, position, node, window, &outlook)? {
+                SingularExtension::Extension(plies) => plies,
+                SingularExtension::MultiCut(score) => return Ok(score),
             };
         let Verdict { score, best } =
             self.search_moves(shared, position, node, window, &outlook, hash_move_extension)?;
@@ -140,10 +140,10 @@ impl ChessSearcher {
 
         if node.excluded.is_none() {
             let bound = window.bound_of(score);
-            let entry = Entry::evaluation(outlook.raw_eval, outlook.was_principal);
+            let entry = Entry::evaluation(outlook.raw_eval, outlook.was_pv);
             let entry = Entry { mv: best, score, bound: Some(bound), depth: node.depth, ..entry };
             entry::store(shared.table, position.key(), ply, entry);
-            self.learn_from_result(position, node, &outlook, &entry);
+            self.update_histories_on_result(position, node, &outlook, &entry);
         }
         Ok(score)
     }
@@ -176,15 +176,9 @@ impl ChessSearcher {
         node: Node,
         known: Option<Entry>,
     ) -> Outlook {
-        let was_principal = node.is_principal() || known.is_some_and(|entry| entry.was_principal);
-        let mut outlook = Outlook {
-            known,
-            hash_move: None,
-            raw_eval: 0,
-            eval: None,
-            improving: false,
-            was_principal,
-        };
+        let was_pv = node.is_pv() || known.is_some_and(|entry| entry.was_pv);
+        let mut outlook =
+            Outlook { known, hash_move: None, raw_eval: 0, eval: None, improving: false, was_pv };
         if let Some(Entry { mv: Some(mv), .. }) = known
             && position.is_legal(mv)
         {
@@ -193,7 +187,7 @@ impl ChessSearcher {
         if !position.in_check() {
             let (raw_eval, eval) = self.evaluate(position, node.ply, known);
             if known.is_none() {
-                let entry = Entry::evaluation(raw_eval, was_principal);
+                let entry = Entry::evaluation(raw_eval, was_pv);
                 entry::store(table, position.key(), node.ply, entry);
             }
             (outlook.raw_eval, outlook.eval) = (raw_eval, Some(eval));
@@ -223,13 +217,21 @@ impl ChessSearcher {
         let mut failures = ArrayVec::<Move, 32>::new();
         let mut rank = 0;
         // Material is no guide where giving it up may be the point.
-        let is_ordinary = selectivity::has_officers(position)
+        let is_ordinary = selectivity::has_non_pawn_material(position)
             && !(outlook.raw_eval == 0 && endings::has_desperado(position));
         loop {
             // Nothing is pruned until some move escapes being mated.
             let may_prune = !verdict.score.is_loss() && is_ordinary;
-            let lateness = self.reductions.of(node.depth, rank);
-            if may_prune && selectivity::ends_quiet_moves(node, rank, lateness, window, outlook) {
+            let base_reduction = self.reductions.of(node.depth, rank);
+            if may_prune
+                && selectivity::late_move_or_futility_prunes(
+                    node,
+                    rank,
+                    base_reduction,
+                    window,
+                    outlook,
+                )
+            {
                 picker.skip_quiet_moves();
             }
             let Some(mv) = picker.next(position, &self.history, &context) else { break };
@@ -239,11 +241,11 @@ impl ChessSearcher {
             shared.prefetch(position, mv);
             let (history, is_noisy) =
                 (self.history.of(position, &context, mv), position.is_noisy(mv));
-            let candidate = Candidate { mv, rank, is_noisy, history, lateness };
+            let candidate = Candidate { mv, rank, is_noisy, history, base_reduction };
             rank += 1;
             if may_prune
                 && picker.is_past_good_captures()
-                && candidate.is_hopeless(position, context.threats, node)
+                && candidate.history_or_exchange_prunes(position, context.threats, node)
             {
                 continue;
             }
@@ -251,11 +253,12 @@ impl ChessSearcher {
             let child = self.descend(shared, position, node.ply, Some(mv))?;
             self.path.frame(node.ply + 1).quiet_move = (!is_noisy).then_some(mv);
             let singular = if Some(mv) == outlook.hash_move { hash_move_extension } else { 0 };
-            let is_forcing =
-                self.may_extend(node) && selectivity::is_forcing(position, mv, &child, window);
-            let depth = node.depth - 1 + if singular == 0 { is_forcing.into() } else { singular };
-            let score = if candidate.rank == 0 && node.is_principal() {
-                -self.search(shared, &child, node.child(depth, Expected::Exact), -window)?
+            let earns_check_extension = self.may_extend(node)
+                && selectivity::earns_check_extension(position, mv, &child, window);
+            let depth = node.depth - 1
+                + if singular == 0 { earns_check_extension.into() } else { singular };
+            let score = if candidate.rank == 0 && node.is_pv() {
+                -self.search(shared, &child, node.child(depth, NodeType::Exact), -window)?
             } else {
                 let refutations = self.path.frame(node.ply + 1).cutoffs;
                 let reduction = candidate.reduction(position, &child, node, outlook, refutations);
@@ -266,11 +269,11 @@ impl ChessSearcher {
             verdict.score = verdict.score.max(score);
             if score > window.alpha {
                 (window.alpha, verdict.best) = (score, Some(mv));
-                if node.is_principal() {
+                if node.is_pv() {
                     self.lines.extend(node.ply, mv);
                 }
                 if score >= window.beta {
-                    self.learn_from_cutoff(position, &context, node, mv, &failures);
+                    self.update_histories_on_cutoff(position, &context, node, mv, &failures);
                     break;
                 }
             } else {
@@ -299,15 +302,15 @@ impl ChessSearcher {
         let probe = -Window::above(window.alpha);
         let reduced = (depth - reduction).max(1);
         if reduced < depth {
-            let score = -self.search(shared, child, node.child(reduced, Expected::Cut), probe)?;
+            let score = -self.search(shared, child, node.child(reduced, NodeType::Cut), probe)?;
             if score <= window.alpha {
                 return Ok(score);
             }
-            depth += selectivity::second_look(score, best_so_far, depth);
+            depth += selectivity::research_depth_change(score, best_so_far, depth);
         }
         let score = -self.search(shared, child, node.probed_child(depth), probe)?;
-        if node.is_principal() && score > window.alpha {
-            return Ok(-self.search(shared, child, node.child(depth, Expected::Exact), -window)?);
+        if node.is_pv() && score > window.alpha {
+            return Ok(-self.search(shared, child, node.child(depth, NodeType::Exact), -window)?);
         }
         Ok(score)
     }

@@ -1,7 +1,7 @@
 //! The line from the start of the game down to the node being searched.
 
-use super::history::{Arrival, Context, Recent};
-use crate::game::{Game, Record, Score, Side};
+use super::history::{Context, PieceTo, Recent};
+use crate::game::{Game, GameHistory, Score, Side};
 use crate::games::chess::rules::{Bitboard, Move, MoveKind, Position};
 use crate::search::MAX_PLY;
 
@@ -42,7 +42,7 @@ impl Path {
     const BLANK: Frame = Frame {
         eval: None,
         killer: None,
-        recent: [Arrival::NONE; 2],
+        recent: [PieceTo::NONE; 2],
         threats: Bitboard::EMPTY,
         quiet_move: None,
         cutoffs: 0,
@@ -54,8 +54,8 @@ impl Path {
         Self { frames: [Self::BLANK; MAX_PLY + 3], keys: Vec::new(), root_index: 0 }
     }
 
-    pub fn set_root(&mut self, record: &Record<Position>) {
-        record.repeatable_keys().clone_into(&mut self.keys);
+    pub fn set_root(&mut self, history: &GameHistory<Position>) {
+        history.repeatable_keys().clone_into(&mut self.keys);
         self.root_index = self.keys.len();
         self.keys.resize(self.root_index + MAX_PLY + 1, 0);
         self.frames.fill(Self::BLANK);
@@ -75,8 +75,8 @@ impl Path {
         let child = &mut self.frames[ply + 1];
         child.quiet_move = None;
         (child.recent, child.known_plies) = match mv {
-            Some(mv) => ([Arrival::of(position, mv), last], known_plies + 1),
-            None => ([Arrival::NONE, last], 0),
+            Some(mv) => ([PieceTo::of(position, mv), last], known_plies + 1),
+            None => ([PieceTo::NONE, last], 0),
         };
     }
 
@@ -143,7 +143,7 @@ mod tests {
         let start = Position::parse_position("k7/p7/8/8/8/8/7P/5N1K w", &mut Vec::new()).unwrap();
         let (mut random, mut path, mut foreseen) = (fastrand::Rng::with_seed(1), Path::new(), 0);
         for _ in 0..300 {
-            path.set_root(&Record::new(start));
+            path.set_root(&GameHistory::new(start));
             let mut line = vec![start];
             for ply in 0..12 {
                 let Some(mv) = random.choice(line[ply].legal_moves()) else { break };

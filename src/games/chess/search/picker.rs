@@ -81,7 +81,8 @@ impl Picker {
         if self.stage == Stage::GoodNoisy {
             while let Some(mv) = self.take_best() {
                 let underpromotes = mv.promotion().is_some_and(|role| role != Role::Queen);
-                if !underpromotes && position.exchange_gains(mv, -history.noisy(position, mv) / 64)
+                if !underpromotes
+                    && position.static_exchange_reaches(mv, -history.noisy(position, mv) / 64)
                 {
                     return Some(mv);
                 }
@@ -157,7 +158,7 @@ impl Picker {
 mod tests {
     use super::*;
     use crate::game::Game;
-    use crate::games::chess::search::history::Arrival;
+    use crate::games::chess::search::history::PieceTo;
 
     #[test]
     fn every_legal_move_comes_exactly_once() {
@@ -169,7 +170,7 @@ mod tests {
             let context = Context {
                 side: position.side_to_move(),
                 threats: position.threats(),
-                recent: [Arrival::NONE; 2],
+                recent: [PieceTo::NONE; 2],
             };
             let hash_move = random.choice(legal.iter().copied()).filter(|_| random.bool());
             let mut picker = Picker::new(hash_move, killer);

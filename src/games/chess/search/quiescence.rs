@@ -15,12 +15,12 @@ impl ChessSearcher {
         shared: &mut Shared,
         position: &Position,
         ply: usize,
-        is_principal: bool,
+        is_pv: bool,
         window: Window,
     ) -> Result<Score, Stopped> {
         self.cpu.run(
             #[inline(always)]
-            move || self.quiescence_node(shared, position, ply, is_principal, window),
+            move || self.quiescence_node(shared, position, ply, is_pv, window),
         )
     }
 
@@ -30,7 +30,7 @@ impl ChessSearcher {
         shared: &mut Shared,
         position: &Position,
         ply: usize,
-        is_principal: bool,
+        is_pv: bool,
         mut window: Window,
     ) -> Result<Score, Stopped> {
         self.lines.clear(ply);
@@ -39,14 +39,14 @@ impl ChessSearcher {
         }
         let known = entry::probe(shared.table, position.key(), ply);
         if let Some(entry @ Entry { score, bound: Some(bound), .. }) = known
-            && !is_principal
+            && !is_pv
             && window.is_settled_by(score, bound)
             && !selectivity::is_late_mate(&entry, position, ply)
         {
             return Ok(score);
         }
 
-        let mut result = Entry::evaluation(0, known.is_some_and(|entry| entry.was_principal));
+        let mut result = Entry::evaluation(0, known.is_some_and(|entry| entry.was_pv));
         let mut best = Score::loss_in(ply);
         let mut picker = Picker::new(None, None);
         // Out of check, the side to move may stand on its evaluation instead of capturing.
@@ -79,7 +79,10 @@ impl ChessSearcher {
                     continue;
                 }
                 // An even trade cannot make up a large deficit.
-                if !position.in_check() && hope <= window.alpha && !position.exchange_gains(mv, 1) {
+                if !position.in_check()
+                    && hope <= window.alpha
+                    && !position.static_exchange_reaches(mv, 1)
+                {
                     best = best.max(hope);
                     continue;
                 }
@@ -91,14 +94,14 @@ impl ChessSearcher {
             }
             tried += 1;
             let child = self.descend(shared, position, ply, Some(mv))?;
-            let score = -self.quiesce(shared, &child, ply + 1, is_principal, -window)?;
+            let score = -self.quiesce(shared, &child, ply + 1, is_pv, -window)?;
             best = best.max(score);
             if !best.is_loss() {
                 picker.skip_quiet_moves();
             }
             if score > window.alpha {
                 (window.alpha, result.mv) = (score, Some(mv));
-                if is_principal {
+                if is_pv {
                     self.lines.extend(ply, mv);
                 }
                 if score >= window.beta {
@@ -109,7 +112,7 @@ impl ChessSearcher {
         // A side that has just given up its last piece may have done so for a stalemate.
         if tried == 0
             && position.reversible_plies() == 0
-            && !selectivity::has_officers(position)
+            && !selectivity::has_non_pawn_material(position)
             && !position.in_check()
             && position.count_moves() == 0
         {

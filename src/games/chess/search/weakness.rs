@@ -1,7 +1,7 @@
 //! How the chess searcher plays below its strength.
 
-use super::history::Arrival;
-use crate::game::{Evaluate, Game};
+use super::history::PieceTo;
+use crate::game::{Evaluation, Game};
 use crate::games::chess::rules::{Move, Position, Role};
 use crate::search::{Flaws, Handicap};
 
@@ -29,7 +29,7 @@ pub fn misjudge(flaws: &Flaws, position: &Position, raw_eval: i32) -> i32 {
 /// Whether a capture beyond the depth of the search goes unnoticed. People seldom miss that a piece
 /// can be taken back, and most often miss what comes from afar.
 #[cold]
-pub fn overlooks(flaws: &Flaws, position: &Position, mv: Move, last: Arrival) -> bool {
+pub fn overlooks(flaws: &Flaws, position: &Position, mv: Move, last: PieceTo) -> bool {
     let is_near = mv.from().distance(mv.to()) == 1 && position.mover(mv).role != Role::Knight;
     let is_recapture = position.reversible_plies() == 0 && last.is_on(mv.to());
     let stealth = if is_near { 0.4 } else { 1.0 } * if is_recapture { 0.3 } else { 1.0 };

@@ -1,4 +1,4 @@
-//! Finding the tables that `SyzygyPath` names.
+//! HashHit the tables that `SyzygyPath` names.
 #![allow(unsafe_code)]
 
 use std::fs::{self, File};

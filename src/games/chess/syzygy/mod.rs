@@ -22,7 +22,7 @@ use rustc_hash::FxHashMap;
 use self::material::Material;
 use self::table::{Metric, Table};
 use super::rules::{Move, Position};
-use crate::game::Record;
+use crate::game::GameHistory;
 use crate::search::{Ratings, Tablebases};
 
 pub use self::folders::open;
@@ -87,11 +87,11 @@ impl Tablebases<Position> for Syzygy {
         self.covered_wdl(position).map(Wdl::result)
     }
 
-    fn rate(&self, record: &Record<Position>, moves: &[Move]) -> Option<Ratings<Move>> {
-        if !self.may_cover(record.position()) {
+    fn rate(&self, history: &GameHistory<Position>, moves: &[Move]) -> Option<Ratings<Move>> {
+        if !self.may_cover(history.position()) {
             return None;
         }
-        self.rate_by_dtz(record, moves).or_else(|| self.rate_by_wdl(record, moves))
+        self.rate_by_dtz(history, moves).or_else(|| self.rate_by_wdl(history, moves))
     }
 
     fn describe(&self, position: &Position) -> Option<String> {

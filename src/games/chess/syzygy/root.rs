@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 
 use super::{Syzygy, Wdl};
-use crate::game::{Game, Record};
+use crate::game::{Game, GameHistory};
 use crate::games::chess::rules::{Move, Position};
 use crate::search::{Rating, Ratings};
 
@@ -17,16 +17,16 @@ const FAR: i32 = 1 << 20;
 impl Syzygy {
     pub(super) fn rate_by_dtz(
         &self,
-        record: &Record<Position>,
+        history: &GameHistory<Position>,
         moves: &[Move],
     ) -> Option<Ratings<Move>> {
-        let (root, keys) = (record.position(), record.repeatable_keys());
+        let (root, keys) = (history.position(), history.repeatable_keys());
         let has_repeated =
             (0..keys.len()).any(|nth| keys[nth] == root.key() || keys[..nth].contains(&keys[nth]));
         let unhurried = if has_repeated { 0 } else { UNHURRIED_PLIES };
         let rate = |&mv: &Move| {
             let child = root.play(mv);
-            let dtz = if is_drawn_by(record, mv) { 0 } else { self.dtz_by_move_to(&child)? };
+            let dtz = if is_drawn_by(history, mv) { 0 } else { self.dtz_by_move_to(&child)? };
             let is_final = child.reversible_plies() == 0 || child.count_moves() == 0;
             let count = dtz.abs() + if is_final { 0 } else { root.reversible_plies() as i32 };
             let result = if count > FIFTY_MOVES { Ordering::Equal } else { dtz.cmp(&0) };
@@ -38,18 +38,18 @@ impl Syzygy {
     /// Without distances, it is left to the search to make progress.
     pub(super) fn rate_by_wdl(
         &self,
-        record: &Record<Position>,
+        history: &GameHistory<Position>,
         moves: &[Move],
     ) -> Option<Ratings<Move>> {
         let rate = |&mv: &Move| {
-            let child = record.position().play(mv);
-            let wdl = if is_drawn_by(record, mv) { Wdl::Draw } else { -self.wdl(&child)? };
+            let child = history.position().play(mv);
+            let wdl = if is_drawn_by(history, mv) { Wdl::Draw } else { -self.wdl(&child)? };
             Some(Rating { mv, result: wdl.result(), rank: wdl as i32 })
         };
         Some(Ratings::new(moves.iter().map(rate).collect::<Option<_>>()?, false))
     }
 }
 
-fn is_drawn_by(record: &Record<Position>, mv: Move) -> bool {
-    record.ends_within(&[mv]) && !record.position().play(mv).is_checkmate()
+fn is_drawn_by(history: &GameHistory<Position>, mv: Move) -> bool {
+    history.ends_within(&[mv]) && !history.position().play(mv).is_checkmate()
 }

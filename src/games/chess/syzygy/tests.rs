@@ -7,7 +7,7 @@ use std::fs;
 use super::material::Material;
 use super::table::{Metric, Table};
 use super::{Syzygy, Wdl, open};
-use crate::game::{Game, Notation, Record, Variant};
+use crate::game::{Game, GameHistory, Notation, Variant};
 use crate::games::chess::rules::Position;
 use crate::search::{Ratings, Tablebases};
 
@@ -70,10 +70,10 @@ fn position(fen: &str) -> Position {
 }
 
 fn rate(fen: &str, moves: &str) -> (Position, Ratings<<Position as Game>::Move>) {
-    let mut record = Record::new(position(fen));
-    moves.split_whitespace().for_each(|word| record.play_word(word).unwrap());
-    let root = *record.position();
-    (root, whole().rate(&record, &root.legal_moves()).unwrap())
+    let mut history = GameHistory::new(position(fen));
+    moves.split_whitespace().for_each(|word| history.play_word(word).unwrap());
+    let root = *history.position();
+    (root, whole().rate(&history, &root.legal_moves()).unwrap())
 }
 
 #[test]

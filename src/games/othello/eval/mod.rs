@@ -15,7 +15,7 @@ use self::spread::Spread;
 use self::weights::{PHASES, StoredWeights, anchors, phase};
 use super::discs::Discs;
 use super::position::{DISC, Othello};
-use crate::game::{Evaluate, Game, Score, Weights, WeightsFile};
+use crate::game::{Evaluation, Game, Score, Weights, WeightsFile};
 use crate::support::cpu::{Cpu, scattered_memory};
 
 const EMBEDDED: &[u8] = include_bytes!("../../../../weights/othello.weights");
@@ -87,11 +87,11 @@ impl Weights for OthelloWeights {
     }
 }
 
-impl Evaluate for Othello {
+impl Evaluation for Othello {
     type Weights = OthelloWeights;
 
     #[inline(always)]
-    fn evaluate_with(&self, weights: &OthelloWeights, _: &mut ()) -> Score {
+    fn static_eval_with(&self, weights: &OthelloWeights, _: &mut ()) -> Score {
         weights.evaluate(self.discs, &Patterns::of(self.discs, self.cpu), self.cpu)
     }
 

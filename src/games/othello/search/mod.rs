@@ -21,9 +21,9 @@ use self::solver::Solver;
 use super::OthelloWeights;
 use super::patterns::Patterns;
 use super::position::{DISC, Move, Othello};
-use crate::game::{Game, Record, Score};
+use crate::game::{Game, GameHistory, Score};
 use crate::search::{
-    Bound, Bucket, Finding, Level, Limits, Lines, MAX_PLY, RootTask, Searcher, Stopped, Table,
+    Bound, Bucket, HashHit, Iteration, Limits, Lines, MAX_PLY, RootTask, Searcher, Stopped, Table,
     Tunable, Watch, Window,
 };
 
@@ -73,12 +73,12 @@ impl Searcher for OthelloSearcher {
         }
     }
 
-    fn set_root(&mut self, record: &Record<Othello>) {
-        self.root = *record.position();
+    fn set_root(&mut self, history: &GameHistory<Othello>) {
+        self.root = *history.position();
         self.open.clear();
     }
 
-    fn next_level(&self, done: Level, limits: &Limits) -> Option<Level> {
+    fn next_iteration(&self, done: Iteration, limits: &Limits) -> Option<Iteration> {
         let empties = empties(&self.root);
         let may_solve = limits.depth.is_none_or(|depth| depth >= empties);
         let is_far = done.depth == 0 || done.depth + (p::solving_gap() as u32) < empties;
@@ -89,9 +89,9 @@ impl Searcher for OthelloSearcher {
         let guesses = (0..).zip(CONFIDENCES).filter(|(index, _)| {
             self.weights.spread.is_some() && spare >= index * p::confidence_empties_step()
         });
-        let mut confidences = guesses.map(|(_, (percent, _))| percent).chain([Level::CERTAIN]);
+        let mut confidences = guesses.map(|(_, (percent, _))| percent).chain([Iteration::CERTAIN]);
         let next = confidences.find(|&percent| Some(percent) > done.confidence)?;
-        Some(Level { depth: empties, confidence: Some(next) })
+        Some(Iteration { depth: empties, confidence: Some(next) })
     }
 
     /// The last moves are solved in next to no time, but only if some is left.
@@ -105,14 +105,15 @@ impl Searcher for OthelloSearcher {
 
     fn search_move(
         &mut self,
-        RootTask { mv, level, window, is_shared, .. }: RootTask<Move>,
+        RootTask { mv, iteration, window, is_shared, .. }: RootTask<Move>,
         table: &Table,
         watch: &mut Watch,
     ) -> Result<Score, Stopped> {
         watch.enter(1)?;
         self.lines.clear(1);
         self.has_company = is_shared;
-        let reach = if mv == Move::PASS { Reach::of(level) } else { Reach::of(level).after_move() };
+        let reach =
+            if mv == Move::PASS { Reach::of(iteration) } else { Reach::of(iteration).after_move() };
         let Othello { discs, cpu, .. } = self.root.play(mv);
         let mut question = Question::aside(-attainable(window, reach.grain()), reach, 1);
         question.keeps_line = !question.is_null();
@@ -131,7 +132,7 @@ impl Searcher for OthelloSearcher {
         self.lines.at(1)
     }
 
-    fn recall(position: &Othello, table: &Table) -> Option<Finding<Move>> {
+    fn probe(position: &Othello, table: &Table) -> Option<HashHit<Move>> {
         let entry = Slot::new(table, position.discs).read()?;
         let (score, bound) = match (entry.lower, entry.upper) {
             (lower, upper) if lower == upper => (lower, Bound::Exact),
@@ -139,7 +140,7 @@ impl Searcher for OthelloSearcher {
             (_, upper) => (upper, Bound::Upper),
         };
         let best = Some(entry.best).filter(|&best| best != Move::PASS);
-        Some(Finding { score, bound, depth: entry.reach.depth(empties(position)), best })
+        Some(HashHit { score, bound, depth: entry.reach.depth(empties(position)), best })
     }
 
     fn bucket_use(bucket: &Bucket, generation: u8) -> f32 {

@@ -3,7 +3,7 @@
 crate::search::tunables! {
     /// Deepening gives way to reading to the end when it has come this near.
     solving_gap = 11, 4..=24;
-    /// Each level of confidence is worth its time only with enough empty squares.
+    /// Each step of confidence is worth its time only with enough empty squares.
     first_confidence_empties = 14, 10..=30;
     confidence_empties_step = 4, 0..=10;
     /// With at most this many empty squares, the solver takes over from the evaluation.

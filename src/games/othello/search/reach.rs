@@ -2,7 +2,7 @@
 
 use super::parameters as p;
 use crate::games::othello::position::DISC;
-use crate::search::Level;
+use crate::search::Iteration;
 
 /// A confidence in percent, and how many standard deviations give it.
 pub const CONFIDENCES: [(u8, f32); 3] = [(84, 1.0), (95, 1.65), (99, 2.33)];
@@ -16,8 +16,8 @@ impl Reach {
     const END: u8 = 64;
     pub const CERTAIN: Self = Self(Self::END + CONFIDENCES.len() as u8);
 
-    pub fn of(level: Level) -> Self {
-        level.confidence.map_or(Self(level.depth as u8), |percent| {
+    pub fn of(iteration: Iteration) -> Self {
+        iteration.confidence.map_or(Self(iteration.depth as u8), |percent| {
             Self(Self::END + CONFIDENCES.partition_point(|known| known.0 < percent) as u8)
         })
     }

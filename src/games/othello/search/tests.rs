@@ -3,7 +3,7 @@
 use fastrand::Rng;
 
 use super::*;
-use crate::search::{Clock, Control, FullWidth, Report, Request, Team};
+use crate::search::{Clock, Control, FullWidth, Report, Request, ThreadPool};
 use crate::support::cpu::Cpu;
 
 /// Random play gives lopsided boards, with passes and early ends.
@@ -22,10 +22,10 @@ fn search<S: Searcher<Game = Othello>>(
     depth: u32,
     (lines, threads): (usize, usize),
 ) -> Report<Move> {
-    let (record, mut table) = (Record::new(position), Table::new(1).unwrap());
-    let request = Request { lines, threads, ..Request::best_move(&record, Limits::depth(depth)) };
-    let mut team = Team::<S>::new(weights.clone());
-    team.search(&request, &mut table, &Control::default(), &mut |_| ()).unwrap()
+    let (history, mut table) = (GameHistory::new(position), Table::new(1).unwrap());
+    let request = Request { lines, threads, ..Request::best_move(&history, Limits::depth(depth)) };
+    let mut pool = ThreadPool::<S>::new(weights.clone());
+    pool.search(&request, &mut table, &Control::default(), &mut |_| ()).unwrap()
 }
 
 fn scores(report: &Report<Move>) -> Vec<Score> {
@@ -40,7 +40,7 @@ fn every_move_of_an_endgame_gets_its_true_value_and_a_line_that_reaches_it() {
         let solved = search::<OthelloSearcher>(&weights, position, 60, (64, 1));
         let oracle = search::<FullWidth<Othello>>(&weights, position, 24, (64, 1));
         assert_eq!(scores(&solved), scores(&oracle), "{position:x?}");
-        assert_eq!(solved.level.confidence, Some(Level::CERTAIN));
+        assert_eq!(solved.iteration.confidence, Some(Iteration::CERTAIN));
         for line in solved.lines {
             let end = line.moves.iter().fold(position, |position, &mv| position.play(mv));
             assert_eq!(end.count_moves(), 0);
@@ -79,13 +79,16 @@ fn neither_guesses_nor_threads_nor_the_processor_change_an_exact_score() {
 fn a_search_that_is_cut_short_never_calls_a_wrong_score_exact() {
     let weights = OthelloWeights::default();
     for seed in 0..6 {
-        let record = Record::new(random_position(seed, 14));
-        let whole = search::<OthelloSearcher>(&weights, *record.position(), 60, (1, 1));
+        let history = GameHistory::new(random_position(seed, 14));
+        let whole = search::<OthelloSearcher>(&weights, *history.position(), 60, (1, 1));
         for nodes in (1..10).map(|tenths| Some(whole.nodes * tenths / 10)) {
-            let mut team = Team::<OthelloSearcher>::new(weights.clone());
+            let mut pool = ThreadPool::<OthelloSearcher>::new(weights.clone());
             let limits = Limits { nodes, ..Limits::default() };
-            let cut = team.best_move(&record, limits, &mut Table::new(1).unwrap()).unwrap();
-            assert!(cut.level < whole.level || cut.nodes == whole.nodes, "{seed} {nodes:?}");
+            let cut = pool.best_move(&history, limits, &mut Table::new(1).unwrap()).unwrap();
+            assert!(
+                cut.iteration < whole.iteration || cut.nodes == whole.nodes,
+                "{seed} {nodes:?}"
+            );
         }
     }
 }
@@ -94,12 +97,12 @@ fn a_search_that_is_cut_short_never_calls_a_wrong_score_exact() {
 fn the_last_moves_are_solved_even_with_no_time_left() {
     let limits = Limits { clock: Some(Clock::default()), ..Limits::default() };
     for seed in 0..20 {
-        let (record, mut team) = (
-            Record::new(random_position(seed, 6)),
-            Team::<OthelloSearcher>::new(Default::default()),
+        let (history, mut pool) = (
+            GameHistory::new(random_position(seed, 6)),
+            ThreadPool::<OthelloSearcher>::new(Default::default()),
         );
-        let report = team.best_move(&record, limits, &mut Table::new(1).unwrap()).unwrap();
-        assert_eq!(report.level.confidence, Some(Level::CERTAIN));
+        let report = pool.best_move(&history, limits, &mut Table::new(1).unwrap()).unwrap();
+        assert_eq!(report.iteration.confidence, Some(Iteration::CERTAIN));
     }
 }
 
@@ -111,6 +114,10 @@ fn without_probcut_or_passes_the_midgame_is_plain_negamax() {
         let (position, depth) = (random_position(seed, 44), 1 + seed as u32 % 6);
         let found = search::<OthelloSearcher>(&weights, position, depth, (3, 1));
         let oracle = search::<FullWidth<Othello>>(&weights, position, depth, (3, 1));
-        assert_eq!((scores(&found), found.level), (scores(&oracle), oracle.level), "{position:x?}");
+        assert_eq!(
+            (scores(&found), found.iteration),
+            (scores(&oracle), oracle.iteration),
+            "{position:x?}"
+        );
     }
 }

@@ -1,6 +1,6 @@
-use crate::game::{Evaluate, Notation, Record, Score, Side};
+use crate::game::{Evaluation, GameHistory, Notation, Score, Side};
 use crate::games::chess::{ChessSearcher, ChessWeights, Position};
-use crate::search::{Limits, Table, Team};
+use crate::search::{Limits, Table, ThreadPool};
 
 fn parse(fen: &str) -> Position {
     Position::parse_position(fen, &mut Vec::new()).unwrap()
@@ -11,10 +11,10 @@ fn nodes(nodes: u64) -> Limits {
 }
 
 fn search(fen: &str, limits: Limits) -> (String, Score) {
-    let (record, mut table) = (Record::new(parse(fen)), Table::new(4).unwrap());
-    let mut team = Team::<ChessSearcher>::new(ChessWeights::default());
-    let line = team.best_move(&record, limits, &mut table).unwrap().lines.remove(0);
-    (record.position().record_move_text(line.moves[0]), line.score)
+    let (history, mut table) = (GameHistory::new(parse(fen)), Table::new(4).unwrap());
+    let mut pool = ThreadPool::<ChessSearcher>::new(ChessWeights::default());
+    let line = pool.best_move(&history, limits, &mut table).unwrap().lines.remove(0);
+    (history.position().record_move_text(line.moves[0]), line.score)
 }
 
 #[test]
@@ -52,13 +52,13 @@ fn won_endings_outscore_any_piece_that_cannot_win() {
 #[test]
 fn the_won_ones_are_mated_within_fifty_moves() {
     for fen in ["8/8/8/4k3/8/8/8/1N2KB2 w", "8/8/8/4k3/8/8/8/R3K3 w", "8/8/8/3k4/8/8/8/2B1KB2 w"] {
-        let (mut record, mut table) = (Record::new(parse(fen)), Table::new(4).unwrap());
-        let mut team = Team::<ChessSearcher>::new(ChessWeights::default());
-        while record.outcome().is_none() {
-            let found = team.best_move(&record, nodes(50_000), &mut table).unwrap();
-            record.play(found.lines[0].moves[0]);
+        let (mut history, mut table) = (GameHistory::new(parse(fen)), Table::new(4).unwrap());
+        let mut pool = ThreadPool::<ChessSearcher>::new(ChessWeights::default());
+        while history.outcome().is_none() {
+            let found = pool.best_move(&history, nodes(50_000), &mut table).unwrap();
+            history.play(found.lines[0].moves[0]);
         }
-        assert_eq!(record.outcome().unwrap().winner, Some(Side::First), "{fen}");
+        assert_eq!(history.outcome().unwrap().winner, Some(Side::First), "{fen}");
     }
 }
 

@@ -4,7 +4,7 @@ use super::{Limits, MAX_DEPTH};
 
 /// A later iteration compares greater.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Level {
+pub struct Iteration {
     /// Set once a search reads to the end of the game: how sure, in percent, it has to be that a
     /// move fails before it skips it.
     pub confidence: Option<u8>,
@@ -12,7 +12,7 @@ pub struct Level {
     pub depth: u32,
 }
 
-impl Level {
+impl Iteration {
     /// The confidence of a search that skips nothing, so that its score is the game's value.
     pub const CERTAIN: u8 = 100;
 

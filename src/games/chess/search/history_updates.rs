@@ -1,7 +1,7 @@
 //! What a node teaches the histories, and what it learns about the move that led to it.
 
 use super::entry::Entry;
-use super::history::{Arrival, Context, History};
+use super::history::{Context, History, PieceTo};
 use super::node::Node;
 use super::selectivity::Outlook;
 use super::{ChessSearcher, parameters as tuned};
@@ -12,7 +12,7 @@ use crate::search::{Bound, Window, is_proven};
 impl ChessSearcher {
     /// Rewards the move that cut off, and penalises those that were tried in vain before it.
     #[inline(always)]
-    pub(super) fn learn_from_cutoff(
+    pub(super) fn update_histories_on_cutoff(
         &mut self,
         position: &Position,
         context: &Context,
@@ -24,7 +24,7 @@ impl ChessSearcher {
         self.path.frame(node.ply).cutoffs += 1;
         if best_is_quiet {
             self.path.frame(node.ply).killer = Some(best);
-            self.history.reward_quiet(context, best, Arrival::of(position, best), bonus);
+            self.history.reward_quiet(context, best, PieceTo::of(position, best), bonus);
         } else {
             self.history.reward_noisy(position, best, bonus);
         }
@@ -33,14 +33,14 @@ impl ChessSearcher {
             if position.is_noisy(mv) {
                 self.history.reward_noisy(position, mv, -penalty);
             } else if best_is_quiet {
-                self.history.reward_quiet(context, mv, Arrival::of(position, mv), -penalty);
+                self.history.reward_quiet(context, mv, PieceTo::of(position, mv), -penalty);
             }
         }
     }
 
     /// A quiet move that cuts off from the table would have done so in a search.
     #[inline(always)]
-    pub(super) fn learn_from_entry(
+    pub(super) fn update_histories_on_hash_cutoff(
         &mut self,
         position: &Position,
         node: Node,
@@ -53,13 +53,13 @@ impl ChessSearcher {
         {
             let recent = self.path.frame(node.ply).recent;
             let bonus = History::bonus(node.depth) * tuned::hash_cutoff_bonus() / 64;
-            self.history.reward_continuation(recent, Arrival::of(position, mv), bonus);
+            self.history.reward_continuation(recent, PieceTo::of(position, mv), bonus);
         }
     }
 
     /// Corrects the evaluation, and rewards the opponent's move if nothing here could answer it.
     #[inline(always)]
-    pub(super) fn learn_from_result(
+    pub(super) fn update_histories_on_result(
         &mut self,
         position: &Position,
         node: Node,
@@ -87,7 +87,7 @@ impl ChessSearcher {
     /// Judges the opponent's quiet move by the evaluation after it, which was not known when the
     /// move was ordered.
     #[inline(always)]
-    pub(super) fn learn_from_evaluation(
+    pub(super) fn update_history_on_evaluation(
         &mut self,
         position: &Position,
         node: Node,

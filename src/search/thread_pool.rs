@@ -11,7 +11,7 @@ use super::{
     Control, Flaws, Limits, MoveOf, Report, STACK_BYTES, Searcher, Table, Tablebases, Watch,
     WeightsOf,
 };
-use crate::game::{Game, Record};
+use crate::game::{Game, GameHistory};
 
 /// Beyond this, helpers would keep the thread that has to give the move from its core.
 fn most_threads() -> usize {
@@ -30,7 +30,7 @@ pub fn too_many_threads(asked: usize) -> Option<String> {
 /// What to search.
 #[derive(Clone, Debug)]
 pub struct Request<'a, G: Game> {
-    pub record: &'a Record<G>,
+    pub history: &'a GameHistory<G>,
     /// The legal moves to choose from.
     pub candidates: Vec<G::Move>,
     pub limits: Limits,
@@ -41,9 +41,9 @@ pub struct Request<'a, G: Game> {
 
 impl<'a, G: Game> Request<'a, G> {
     /// The best of all legal moves, on one thread.
-    pub fn best_move(record: &'a Record<G>, limits: Limits) -> Self {
-        let candidates = record.position().legal_moves().to_vec();
-        Self { record, candidates, limits, lines: 1, threads: 1 }
+    pub fn best_move(history: &'a GameHistory<G>, limits: Limits) -> Self {
+        let candidates = history.position().legal_moves().to_vec();
+        Self { history, candidates, limits, lines: 1, threads: 1 }
     }
 }
 
@@ -59,13 +59,13 @@ impl<G: Game> Briefing<G> {
 }
 
 /// One searcher a thread, kept between the searches of a game.
-pub struct Team<S: Searcher> {
+pub struct ThreadPool<S: Searcher> {
     pub briefing: Briefing<S::Game>,
     weights: WeightsOf<S>,
     searchers: Vec<S>,
 }
 
-impl<S: Searcher> Team<S> {
+impl<S: Searcher> ThreadPool<S> {
     pub fn new(weights: WeightsOf<S>) -> Self {
         Self { briefing: Briefing::NONE, weights, searchers: Vec::new() }
     }
@@ -88,7 +88,7 @@ impl<S: Searcher> Team<S> {
         let (leader, helpers) = self.searchers.split_first_mut()?;
         table.begin_search();
         let table = &*table;
-        let budget = Budget::new(&request.limits, S::moves_to_plan_for(request.record.position()));
+        let budget = Budget::new(&request.limits, S::moves_to_plan_for(request.history.position()));
         thread::scope(|scope| {
             // The helpers also have to end if the leader panics.
             let dismissal = StopOnDrop(control);
@@ -118,12 +118,12 @@ impl<S: Searcher> Team<S> {
     /// Searches on one thread with no reports and no outside stop.
     pub fn best_move(
         &mut self,
-        record: &Record<S::Game>,
+        history: &GameHistory<S::Game>,
         limits: Limits,
         table: &mut Table,
     ) -> Option<Report<MoveOf<S>>> {
         let control = Control::timed_from(Instant::now());
-        self.search(&Request::best_move(record, limits), table, &control, &mut |_| ())
+        self.search(&Request::best_move(history, limits), table, &control, &mut |_| ())
     }
 }
 

@@ -1,8 +1,8 @@
 //! Shallow side searches that settle a node early, or show that one move needs more depth.
 
 use super::entry::{self, Entry};
-use super::history::Arrival;
-use super::node::{Expected, Node};
+use super::history::PieceTo;
+use super::node::{Node, NodeType};
 use super::parameters as tuned;
 use super::picker::Picker;
 use super::selectivity::{self, Outlook};
@@ -11,7 +11,7 @@ use crate::game::{Game, Score};
 use crate::games::chess::rules::Position;
 use crate::search::{Bound, Stopped, Window, is_proven};
 
-pub enum Singularity {
+pub enum SingularExtension {
     /// Plies to add to the hash move's depth.
     Extension(i32),
     /// Other moves beat beta too, so the node fails high.
@@ -21,7 +21,7 @@ pub enum Singularity {
 impl ChessSearcher {
     /// A score for the node, if it can be trusted without searching the moves in full.
     #[inline(always)]
-    pub(super) fn speculate(
+    pub(super) fn prune_before_moves(
         &mut self,
         shared: &mut Shared,
         position: &Position,
@@ -31,15 +31,15 @@ impl ChessSearcher {
     ) -> Result<Option<Score>, Stopped> {
         let Some(eval) = outlook.eval else { return Ok(None) };
         // An evaluation says nothing about how far off a mate is, so a hunted side has to move.
-        let is_about_mate = is_proven(window.beta) || selectivity::is_hunting(-window);
-        if node.is_principal() || node.excluded.is_some() || is_about_mate {
+        let is_about_mate = is_proven(window.beta) || selectivity::is_mate_hunt(-window);
+        if node.is_pv() || node.excluded.is_some() || is_about_mate {
             return Ok(None);
         }
         let estimate = outlook.known.map_or(eval, |entry| entry.refine(eval));
-        if selectivity::is_far_ahead(estimate, node, window, outlook) {
+        if selectivity::reverse_futility_prunes(estimate, node, window, outlook) {
             return Ok(Some(Score(estimate.0.midpoint(window.beta.0))));
         }
-        if selectivity::is_far_behind(estimate, node, window) {
+        if selectivity::razoring_applies(estimate, node, window) {
             let score = self.quiesce(shared, position, node.ply, false, window)?;
             if score <= window.alpha {
                 return Ok(Some(score));
@@ -64,9 +64,9 @@ impl ChessSearcher {
         estimate: Score,
     ) -> Result<Option<Score>, Stopped> {
         const VERIFIED_FROM_DEPTH: i32 = 12;
-        let just_passed = self.path.frame(node.ply).recent[0] == Arrival::NONE;
+        let just_passed = self.path.frame(node.ply).recent[0] == PieceTo::NONE;
         let allowed = !just_passed && node.ply >= self.first_null_move_ply;
-        if node.depth < 3 || !allowed || !selectivity::has_officers(position) {
+        if node.depth < 3 || !allowed || !selectivity::has_non_pawn_material(position) {
             return Ok(None);
         }
         let by_lead = ((estimate.0 - window.beta.0) / tuned::null_move_lead()).min(3);
@@ -109,7 +109,7 @@ impl ChessSearcher {
         let mut picker = Picker::new(None, None);
         picker.skip_quiet_moves();
         while let Some(mv) = picker.next(position, &self.history, &context) {
-            if !position.exchange_gains(mv, raised.beta.0 - eval.0) {
+            if !position.static_exchange_reaches(mv, raised.beta.0 - eval.0) {
                 continue;
             }
             let child = self.descend(shared, position, node.ply, Some(mv))?;
@@ -118,7 +118,7 @@ impl ChessSearcher {
             }
             let score = -self.search(shared, &child, node.probed_child(depth), -raised)?;
             if score >= raised.beta {
-                let entry = Entry::evaluation(outlook.raw_eval, outlook.was_principal);
+                let entry = Entry::evaluation(outlook.raw_eval, outlook.was_pv);
                 let bound = Some(Bound::Lower);
                 let entry = Entry { mv: Some(mv), score, bound, depth: depth + 1, ..entry };
                 entry::store(shared.table, position.key(), node.ply, entry);
@@ -131,14 +131,14 @@ impl ChessSearcher {
     /// Singular extension: if all other moves fall well short of the hash move's score, the node
     /// rests on that move alone, and an error there would be costly.
     #[inline(always)]
-    pub(super) fn singularity(
+    pub(super) fn singular_extension(
         &mut self,
         shared: &mut Shared,
         position: &Position,
         node: Node,
         window: Window,
         outlook: &Outlook,
-    ) -> Result<Singularity, Stopped> {
+    ) -> Result<SingularExtension, Stopped> {
         let worth_testing = node.depth >= tuned::singular_depth()
             && node.excluded.is_none()
             && outlook.hash_move.is_some()
@@ -147,24 +147,24 @@ impl ChessSearcher {
             entry.is_at_least_score() && entry.depth >= node.depth - 3 && !is_proven(entry.score)
         };
         let Some(entry) = outlook.known.filter(|entry| worth_testing && is_trusted(entry)) else {
-            return Ok(Singularity::Extension(0));
+            return Ok(SingularExtension::Extension(0));
         };
         let bar = entry.score - node.depth * tuned::singular_margin() / 16;
-        let expected = if node.expected == Expected::Cut { Expected::Cut } else { Expected::All };
+        let expected = if node.expected == NodeType::Cut { NodeType::Cut } else { NodeType::All };
         let others =
             Node { depth: (node.depth - 1) / 2, expected, excluded: outlook.hash_move, ..node };
         let score = self.search(shared, position, others, Window::above(bar - 1))?;
         Ok(if score < bar {
-            let by_far = !node.is_principal() && score < bar - tuned::double_extension_margin();
+            let by_far = !node.is_pv() && score < bar - tuned::double_extension_margin();
             let is_quiet = outlook.hash_move.is_some_and(|mv| !position.is_noisy(mv));
             let is_forced = by_far && is_quiet && score < bar - tuned::triple_extension_margin();
-            Singularity::Extension(1 + i32::from(by_far) + i32::from(is_forced))
-        } else if bar >= window.beta && !node.is_principal() {
-            Singularity::MultiCut(bar)
-        } else if entry.score >= window.beta || node.expected == Expected::Cut {
-            Singularity::Extension(-2)
+            SingularExtension::Extension(1 + i32::from(by_far) + i32::from(is_forced))
+        } else if bar >= window.beta && !node.is_pv() {
+            SingularExtension::MultiCut(bar)
+        } else if entry.score >= window.beta || node.expected == NodeType::Cut {
+            SingularExtension::Extension(-2)
         } else {
-            Singularity::Extension(0)
+            SingularExtension::Extension(0)
         })
     }
 }

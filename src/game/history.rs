@@ -12,14 +12,14 @@ impl NotationError {
 }
 
 #[derive(Clone, Debug)]
-pub struct Record<G: Game> {
+pub struct GameHistory<G: Game> {
     start: G,
     moves: Vec<G::Move>,
     earlier_keys: Vec<u64>,
     position: G,
 }
 
-impl<G: Game> Record<G> {
+impl<G: Game> GameHistory<G> {
     pub fn new(start: G) -> Self {
         Self { position: start.clone(), start, moves: Vec::new(), earlier_keys: Vec::new() }
     }
@@ -89,7 +89,7 @@ impl<G: Game> Record<G> {
     }
 }
 
-impl<G: Notation> Record<G> {
+impl<G: Notation> GameHistory<G> {
     /// Plays one word of a move list. A refused word changes nothing.
     pub fn play_word(&mut self, word: &str) -> Result<(), NotationError> {
         let is_result = !self.moves.is_empty() && matches!(word, "1-0" | "0-1" | "1/2-1/2" | "*");
@@ -97,7 +97,7 @@ impl<G: Notation> Record<G> {
         if word == "0000"
             && let Some(passed) = self.position.after_null_move()
         {
-            // No repetition reaches across a null move, so the record may start again.
+            // No repetition reaches across a null move, so the history may start again.
             *self = Self::new(passed);
             return Ok(());
         }
