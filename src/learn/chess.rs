@@ -26,11 +26,12 @@ impl Encoding for ChessEncoding {
     type Input = PackedBoard;
 
     const RECIPE: Recipe = Recipe {
-        nodes: 500,
+        nodes: 1000,
         keeps_interior: true,
         openings: Openings::Varied,
         targets: Targets { result_weight: 0.1, lookahead: 0.8 },
-        rate: 0.001,
+        held_scale: Some(Self::SCORE_PER_LOG_ODDS),
+        rate: 0.0005,
         weight_decay: 0.1,
         reuse: 2.0,
         usual_games: 40_000,

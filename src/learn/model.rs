@@ -108,6 +108,10 @@ pub struct Recipe {
     pub keeps_interior: bool,
     pub openings: Openings,
     pub targets: Targets,
+    /// The score that counts as log-odds of 1 once the weights have had `usual_games`. Without it
+    /// the scale is fitted to the results, and the evaluation outgrows the search's margins as the
+    /// play improves.
+    pub held_scale: Option<f32>,
     /// The learning rate at the start of a generation.
     pub rate: f32,
     pub weight_decay: f32,

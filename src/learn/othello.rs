@@ -63,6 +63,7 @@ impl Model for OthelloModel {
         keeps_interior: false,
         openings: Openings::Random(32),
         targets: Targets { result_weight: 0.0, lookahead: 0.7 },
+        held_scale: None,
         rate: 0.003,
         weight_decay: 0.1,
         reuse: 8.0,

@@ -63,6 +63,8 @@ pub struct Dataset<M> {
     pub(super) sources: Vec<Source>,
     pub(super) stretches: Vec<Stretch>,
     pub(super) targets: Targets,
+    /// For every file; without it, each file's scale is fitted to its results.
+    pub score_scale: Option<f32>,
     holds_out: bool,
     seen: FxHashSet<u64>,
     pub games: u64,
@@ -103,6 +105,7 @@ impl<M: Model> Dataset<M> {
             sources: Vec::new(),
             stretches: Vec::new(),
             targets,
+            score_scale: M::MARGIN_SCALE,
             holds_out,
             seen: FxHashSet::default(),
             games: 0,
@@ -156,7 +159,7 @@ impl<M: Model> Dataset<M> {
             }
             self.add_to_stretches(bytes);
         }
-        let score_scale = M::MARGIN_SCALE.unwrap_or_else(|| fit.scale());
+        let score_scale = self.score_scale.unwrap_or_else(|| fit.scale());
         Ok(FileSummary { score_scale, is_cut: reader.is_cut(), ..summary })
     }
 

@@ -185,6 +185,9 @@ impl<'a, S: Searcher, M: Model<Game = S::Game>> Run<'a, S, M> {
         let (recipe, experience) = (self.settings.recipe, self.experience()?);
         let (mut data, mut new_games, mut new_positions) =
             (Dataset::<M>::new(recipe.targets, false), 0, 0);
+        if experience >= recipe.usual_games {
+            data.score_scale = data.score_scale.or(recipe.held_scale);
+        }
         let window = |new_games| (experience + new_games) as f64 * WINDOW;
         for (path, is_new) in self.folder.games_newest_first()? {
             if !is_new && data.games as f64 >= window(new_games) || self.pace.is_over() {

@@ -55,10 +55,11 @@ impl<G: Features + Evaluation + Notation> Encoding for Listed<G> {
     type Input = G;
 
     const RECIPE: Recipe = Recipe {
-        nodes: 1000,
-        keeps_interior: true,
+        nodes: 100,
+        keeps_interior: false,
         openings: Openings::Varied,
         targets: Targets { result_weight: 0.1, lookahead: 0.8 },
+        held_scale: None,
         rate: 0.003,
         weight_decay: 0.01,
         reuse: 3.0,
