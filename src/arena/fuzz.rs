@@ -26,7 +26,7 @@ pub fn hear(line: &str) {
 /// whether it could be continued.
 pub fn resume(path: &Path, game: GameKind) -> bool {
     let mut schedule = Schedule::new(2, Some(10), Sprt::from_keys(&[]).ok());
-    let (terms, mut openings) = (Default::default(), Openings::new(game, 1, None));
+    let (terms, mut openings) = (Default::default(), Openings::new(game.start(), 1, None));
     let is_open =
         Folder::open(path, game.record_format, &terms, &mut schedule, &mut openings).is_ok();
     if is_open && schedule.games() > 0 {

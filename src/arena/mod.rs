@@ -8,7 +8,7 @@ mod statistics;
 mod storage;
 mod tournament;
 
-pub use engines::entrant::{Entrant, make_names_distinct};
+pub use engines::entrant::{Entrant, OptionSetting, make_names_distinct};
 pub use keys::Key;
 pub use statistics::pentanomial::Pentanomial;
 pub use statistics::report::Report;
@@ -16,7 +16,7 @@ pub use statistics::sprt::{Decision, Sprt};
 pub use tournament::adjudication::{Adjudication, DrawRule, ResignRule};
 pub use tournament::director::{Match, News};
 pub use tournament::openings::{Book, Openings, Part};
-pub use tournament::settings::Settings;
+pub use tournament::plan::Plan;
 
 /// Why a match cannot begin or go on.
 #[derive(Debug, thiserror::Error)]

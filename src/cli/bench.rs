@@ -4,8 +4,8 @@ use std::io::{self, Write};
 use std::process::ExitCode;
 use std::time::Duration;
 
-use crate::catalog::GameTask;
-use crate::search::{self, MAX_DEPTH, Searcher};
+use super::options::Setup;
+use crate::search::{self, Bench, MAX_DEPTH};
 
 /// Search fixed positions on one thread, and print the nodes and the speed
 ///
@@ -17,12 +17,11 @@ pub struct Arguments {
     depth: Option<u32>,
 }
 
-impl GameTask for Arguments {
-    type Output = anyhow::Result<ExitCode>;
-
-    fn run<S: Searcher>(self) -> Self::Output {
-        let (mut nodes, mut time) = (0, Duration::ZERO);
-        search::bench::<S>(Default::default(), self.depth, |result| {
+impl Arguments {
+    pub fn run(self, setup: &Setup) -> anyhow::Result<ExitCode> {
+        let (game, mut nodes, mut time) = (setup.game(), 0, Duration::ZERO);
+        let bench = Bench { depth: self.depth.unwrap_or(game.bench.depth), ..game.bench };
+        setup.engine()?.of(game).bench(bench, &setup.start, &mut |result| {
             (nodes, time) = (nodes + result.nodes, time + result.time);
             writeln!(
                 io::stdout(),

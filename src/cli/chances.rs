@@ -6,13 +6,14 @@ use std::process::ExitCode;
 
 use anyhow::{Context, anyhow, ensure};
 
+use super::options::Setup;
 use super::progress::note;
-use crate::catalog::LearningTask;
+use crate::engine::Board;
 use crate::game::{Chances, Evaluation, Game, Side, Weights, WeightsFile};
 use crate::learn::Model;
 use crate::learn::chances::{ChancesFit, FEWEST_GAMES};
+use crate::learn::data::MoveCode;
 use crate::learn::data::import::import;
-use crate::search::{Searcher, WeightsOf};
 use crate::support::stored;
 
 /// Compare the stated chances of winning with what happened in games, and fit them anew
@@ -34,16 +35,22 @@ pub struct Arguments {
     out: Option<PathBuf>,
 }
 
-impl LearningTask for Arguments {
-    fn run<S: Searcher, M: Model<Game = S::Game>>(self) -> anyhow::Result<ExitCode> {
-        let game = S::Game::NAME;
+impl Arguments {
+    pub fn take_options(&mut self, setup: &mut Setup) -> Result<(), String> {
+        setup.take_as("EvalFile", "weights", &mut self.weights)
+    }
+
+    pub fn run<M: Model>(self, start: &Board) -> anyhow::Result<ExitCode> {
+        let game = M::Game::NAME;
         ensure!(
             M::MARGIN_SCALE.is_none(),
             "{game} has no curve of chances: its scores are margins"
         );
         let bytes = match &self.weights {
             Some(path) => WeightsFile::read(path),
-            None => WeightsOf::<S>::BUILT_IN.map(Vec::from).ok_or("there are none".into()),
+            None => <M::Game as Evaluation>::Weights::BUILT_IN
+                .map(Vec::from)
+                .ok_or("there are none".into()),
         };
         let name = self
             .weights
@@ -51,10 +58,10 @@ impl LearningTask for Arguments {
             .map_or("the built-in weights".into(), |it| it.display().to_string());
         let unloadable = |why| anyhow!("cannot load {name}: {why}");
         let bytes = bytes.map_err(unloadable)?;
-        let weights = WeightsOf::<S>::from_file(&bytes).map_err(unloadable)?;
+        let weights = <M::Game as Evaluation>::Weights::from_file(&bytes).map_err(unloadable)?;
         self.out.as_deref().map(super::train::check_destination).transpose()?;
 
-        let fit = self.read::<S::Game>(&weights)?;
+        let fit = self.read::<M::Game>(&weights, start)?;
         let fitted =
             fit.solve().with_context(|| format!("it takes {FEWEST_GAMES} games with scores"))?;
         let stdout = &mut io::stdout();
@@ -69,17 +76,16 @@ impl LearningTask for Arguments {
         }
         Ok(ExitCode::SUCCESS)
     }
-}
 
-impl Arguments {
-    fn read<G: Evaluation + crate::game::Notation>(
+    fn read<G: Evaluation + MoveCode>(
         &self,
         weights: &G::Weights,
+        start: &Board,
     ) -> anyhow::Result<ChancesFit> {
         let mut fit = ChancesFit::default();
         for path in &self.games {
             let imported =
-                import::<G>(&mut super::input::open(path)?, &mut |game, is_displayed| {
+                import::<G>(&mut super::input::open(path)?, start, &mut |game, is_displayed| {
                     let factor =
                         |it: &G| if is_displayed { it.display_factor(weights) } else { 1.0 };
                     fit.add(&game, &Side::BOTH, factor)

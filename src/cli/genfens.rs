@@ -7,7 +7,7 @@ use std::process::ExitCode;
 
 use super::matches::read_book;
 use crate::arena::{Openings, Part};
-use crate::engine::GameKind;
+use crate::engine::Board;
 
 /// Print varied, balanced openings, for OpenBench's data generation
 #[derive(clap::Args)]
@@ -33,8 +33,7 @@ pub struct Arguments {
 }
 
 /// OpenBench passes whole commands as arguments: `plyward "genfens 8 seed 1 book None" quit`.
-pub fn split_command(arguments: impl Iterator<Item = OsString>) -> Vec<OsString> {
-    let mut arguments: Vec<_> = arguments.collect();
+pub fn split_command(mut arguments: Vec<OsString>) -> Vec<OsString> {
     let first = arguments.get(1).and_then(|first| first.to_str());
     if let Some(command) = first.filter(|first| first.starts_with("genfens ")) {
         let words: Vec<_> = command.split_whitespace().map(OsString::from).collect();
@@ -44,7 +43,7 @@ pub fn split_command(arguments: impl Iterator<Item = OsString>) -> Vec<OsString>
     arguments
 }
 
-pub fn run(game: GameKind, arguments: &Arguments) -> anyhow::Result<ExitCode> {
+pub fn run(start: &Board, arguments: &Arguments) -> anyhow::Result<ExitCode> {
     // OpenBench waits only 15 seconds for the first opening, and its books have millions.
     const LARGEST_SAMPLE: u64 = 100_000;
     let part = Part::Sample {
@@ -52,8 +51,8 @@ pub fn run(game: GameKind, arguments: &Arguments) -> anyhow::Result<ExitCode> {
         seed: arguments.seed,
     };
     let has_book = !arguments.book.eq_ignore_ascii_case("None");
-    let book = has_book.then(|| read_book(Path::new(&arguments.book), game, part));
-    let openings = Openings::new(game, arguments.seed, book.transpose()?);
+    let book = has_book.then(|| read_book(Path::new(&arguments.book), start, part));
+    let openings = Openings::new(start.clone(), arguments.seed, book.transpose()?);
     for count in 0..arguments.count {
         writeln!(io::stdout(), "info string genfens {}", openings.random(count)?.position_text())?;
     }

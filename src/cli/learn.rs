@@ -8,11 +8,13 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use anyhow::Context;
 use clap::value_parser;
 
+use super::options::Setup;
 use super::progress::{Progress, note};
-use super::selfplay::open_tablebases;
+use super::selfplay::usual_conditions;
 use super::train::{SizeArguments, parse_share};
-use crate::catalog::LearningTask;
-use crate::learn::run::{Generation, History, News, Run, Settings};
+use crate::engine::Board;
+use crate::learn::data::MoveCode;
+use crate::learn::run::{Generation, History, News, Plan, Run};
 use crate::learn::selfplay::Conditions;
 use crate::learn::{Model, Recipe};
 use crate::search::Searcher;
@@ -77,8 +79,18 @@ fn parse_amount(text: &str) -> Result<f64, &'static str> {
     text.parse().ok().filter(is_amount).ok_or("not a number from 0 up")
 }
 
-impl LearningTask for Arguments {
-    fn run<S: Searcher, M: Model<Game = S::Game>>(self) -> anyhow::Result<ExitCode> {
+impl Arguments {
+    pub fn take_options(&mut self, setup: &mut Setup) -> Result<(), String> {
+        setup.take_settings()?;
+        setup.take_as("Threads", "threads", &mut self.threads)?;
+        setup.take_as("EvalFile", "from", &mut self.from)?;
+        setup.take_as(setup.tablebase_option(), "tablebases", &mut self.tablebases)
+    }
+
+    pub fn run<S: Searcher<Game: MoveCode>, M: Model<Game = S::Game>>(
+        self,
+        start: &Board,
+    ) -> anyhow::Result<ExitCode> {
         /// Room for a generation's match, even of long games.
         const LEAST_GIB: f64 = 0.01;
         anyhow::ensure!(self.disk >= LEAST_GIB, "--disk needs at least {LEAST_GIB} GiB");
@@ -87,13 +99,12 @@ impl LearningTask for Arguments {
             nodes: self.nodes.unwrap_or(recipe.nodes),
             keeps_interior: recipe.keeps_interior,
             openings: recipe.openings,
-            tablebases: open_tablebases::<S>(self.tablebases.as_deref())?,
-            threads: super::thread_count(self.threads),
+            ..usual_conditions::<S>(start, self.tablebases.as_deref(), self.threads)?
         };
         let Self { out, from, minutes, seed, json, .. } = self;
         let (size, disk_bytes) = (self.size.into(), (self.disk * f64::from(1 << 30)) as u64);
         let best = out.join("best.weights");
-        let settings = Settings { out, from, minutes, size, recipe, conditions, disk_bytes, seed };
+        let plan = Plan { out, from, minutes, size, recipe, conditions, disk_bytes, seed };
         // Reading a large file of games cannot stop by itself, and a kill loses nothing.
         let interrupt = || {
             if STOP.swap(true, Relaxed) {
@@ -104,9 +115,9 @@ impl LearningTask for Arguments {
 
         let mut screen = Screen { json, step: None, failure: None };
         let mut show = |news: News| screen.show(news);
-        let mut run = Run::<S, M>::open(settings, &STOP, &mut show)?;
+        let mut run = Run::<S, M>::open(plan, &STOP, &mut show)?;
         for path in &self.games {
-            run.import(path, &mut super::input::open(path)?)?;
+            run.import(path, &mut super::input::open(path)?, start)?;
         }
         run.learn()?;
         let summary = format!("{}: {}", best.display(), summary(run.history()));

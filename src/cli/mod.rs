@@ -3,39 +3,46 @@
 mod analyse;
 mod bench;
 mod chances;
+mod daemon;
 mod genfens;
 mod input;
 mod learn;
 mod matches;
+mod options;
 mod probcut;
 mod progress;
+mod registration;
 mod selfplay;
 mod spsa;
 mod train;
 mod tree;
 
+use std::ffi::OsString;
 use std::io;
 use std::process::ExitCode;
 
-use clap::{CommandFactory, Parser, Subcommand};
+use anyhow::anyhow;
+use clap::error::ErrorKind;
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
+pub use registration::Registration;
 
+use self::options::Setup;
 use self::progress::note;
-use crate::catalog;
-use crate::engine::GameKind;
-use crate::protocol::{self, Launch, Protocol};
+use crate::engine::{GameKind, Games};
+use crate::protocol::Protocol;
 
 /// A game engine. With no subcommand it speaks UCI, UGI, NBoard or GTP on stdin and stdout; type `help` there.
 #[derive(Parser)]
 #[command(name = "plyward", version)]
 struct Arguments {
-    #[arg(long, global = true, value_name = "NAME", value_parser = parse_game, help = game_help())]
+    #[arg(long, global = true, value_name = "NAME", value_parser = |_: &str| Err::<GameKind, _>("no games"))]
     game: Option<GameKind>,
 
     /// Fix the daemon's dialect instead of following the client: uci, ugi, nboard or gtp
     #[arg(long, value_name = "NAME", value_parser = parse_protocol)]
     protocol: Option<Protocol>,
 
-    /// Start the daemon with an option set, as in `--option Threads=4`; may be repeated
+    /// Set an option of the engine or the game, as in `--option Threads=4`; may be repeated
     #[arg(long, value_name = "NAME=VALUE", value_parser = parse_option)]
     option: Vec<(String, String)>,
 
@@ -59,15 +66,6 @@ enum Command {
     Tree(tree::Arguments),
 }
 
-fn game_help() -> String {
-    let names: Vec<_> = catalog::games().iter().map(|game| game.name).collect();
-    format!("The game: {} (the default), {}", names[0], names[1..].join(", "))
-}
-
-fn parse_game(name: &str) -> Result<GameKind, String> {
-    GameKind::find(&catalog::games(), name)
-}
-
 fn parse_protocol(name: &str) -> Result<Protocol, String> {
     let found = Protocol::ALL.into_iter().find(|known| known.name().eq_ignore_ascii_case(name));
     found
@@ -84,16 +82,23 @@ fn thread_count(asked: Option<u16>) -> usize {
     asked.map_or_else(|| std::thread::available_parallelism().map_or(1, usize::from), usize::from)
 }
 
-/// Runs the `plyward` program with the arguments of this process.
-pub fn run() -> ExitCode {
-    env_logger::Builder::from_env(env_logger::Env::new().default_filter_or("off")).init();
-    let arguments = Arguments::parse_from(genfens::split_command(std::env::args_os()));
-    if arguments.command.is_some() && (arguments.protocol.is_some() || !arguments.option.is_empty())
-    {
-        let conflict = "--protocol and --option are for the daemon, and go with no subcommand";
-        Arguments::command().error(clap::error::ErrorKind::ArgumentConflict, conflict).exit();
-    }
-    dispatch(arguments).unwrap_or_else(|error| {
+/// The first of `registrations` is the default game.
+pub fn run(registrations: &[Registration], games: Games, arguments: Vec<OsString>) -> ExitCode {
+    // A program that embeds this one may have a logger of its own.
+    let _ =
+        env_logger::Builder::from_env(env_logger::Env::new().default_filter_or("off")).try_init();
+    let (command, protocol, setup) = match parse(games, registrations[0].game, arguments) {
+        Ok(parsed) => parsed,
+        Err(usage) => {
+            let _ = usage.print();
+            return ExitCode::from(usage.exit_code() as u8);
+        }
+    };
+    let done = match command {
+        Some(command) => command.run(setup, registrations),
+        None => daemon::run(setup, protocol),
+    };
+    done.unwrap_or_else(|error| {
         match error.root_cause().downcast_ref::<io::Error>().map(io::Error::kind) {
             // Whoever was reading has what they wanted.
             Some(io::ErrorKind::BrokenPipe) => return ExitCode::SUCCESS,
@@ -107,24 +112,82 @@ pub fn run() -> ExitCode {
     })
 }
 
-fn dispatch(arguments: Arguments) -> anyhow::Result<ExitCode> {
-    let game = arguments.game.unwrap_or_else(|| catalog::games()[0]);
-    match arguments.command {
-        None => {
-            let Arguments { protocol, option: options, .. } = arguments;
-            protocol::serve(Launch { games: catalog::games(), game, protocol, options })?;
-            Ok(ExitCode::SUCCESS)
+fn parse(
+    games: Games,
+    default: GameKind,
+    arguments: Vec<OsString>,
+) -> Result<(Option<Command>, Option<Protocol>, Setup), clap::Error> {
+    let (names, known) = (games.names(), games.clone());
+    let help = format!("The game: {} (the default), {}", names[0], names[1..].join(", "));
+    let usage = Arguments::command()
+        .mut_arg("game", |it| it.help(help).value_parser(move |name: &str| known.find(name)));
+    // As a global flag, it would lose the values that stand before the subcommand.
+    let option = usage.get_arguments().find(|it| it.get_id() == "option").cloned();
+    let mut usage = usage.mut_subcommands(|it| it.args(option.clone()));
+    let matches = usage.try_get_matches_from_mut(genfens::split_command(arguments))?;
+    let Arguments { game, protocol, mut option, mut command } =
+        Arguments::from_arg_matches(&matches)?;
+    option.extend(
+        matches
+            .subcommand()
+            .and_then(|(_, it)| it.get_many("option"))
+            .into_iter()
+            .flatten()
+            .cloned(),
+    );
+    let mut setup = Setup::new(games, default, game, option);
+    let taken = match (&mut command, matches.subcommand_name()) {
+        (Some(_), _) if protocol.is_some() => {
+            Err("--protocol is for the daemon, and goes with no subcommand".into())
         }
-        Some(Command::Analyse(arguments)) => arguments.run(game),
-        Some(Command::Bench(arguments)) => catalog::run_for(game, arguments),
-        Some(Command::Learn(arguments)) => catalog::learn_for(game, arguments),
-        Some(Command::Train(arguments)) => catalog::learn_for(game, arguments),
-        Some(Command::Chances(arguments)) => catalog::learn_for(game, arguments),
-        Some(Command::Probcut(probcut)) => probcut.run(arguments.game),
-        Some(Command::Selfplay(arguments)) => catalog::run_for(game, arguments),
-        Some(Command::Match(arguments)) => matches::run(game, &arguments),
-        Some(Command::Genfens(arguments)) => genfens::run(game, &arguments),
-        Some(Command::Spsa(arguments)) => catalog::run_for(game, arguments),
-        Some(Command::Tree(tree)) => tree::run(tree, arguments.game),
+        (Some(command), Some(name)) => {
+            command.take_options(&mut setup).and_then(|()| setup.refuse_untaken(name))
+        }
+        _ => daemon::choose_game(&mut setup, protocol),
+    };
+    taken.map_err(|why| usage.error(ErrorKind::ArgumentConflict, why))?;
+    Ok((command, protocol, setup))
+}
+
+impl Command {
+    fn take_options(&mut self, setup: &mut Setup) -> Result<(), String> {
+        setup.take_game()?;
+        match self {
+            Self::Analyse(arguments) => arguments.take_options(setup),
+            Self::Learn(arguments) => arguments.take_options(setup),
+            Self::Selfplay(arguments) => arguments.take_options(setup),
+            Self::Train(arguments) => arguments.take_options(setup),
+            Self::Chances(arguments) => arguments.take_options(setup),
+            Self::Match(arguments) => arguments.take_options(setup),
+            Self::Bench(_) | Self::Tree(_) => {
+                setup.take_settings().and_then(|()| setup.take_for_engine(&["EvalFile"]))
+            }
+            Self::Genfens(_) => setup.take_settings(),
+            Self::Spsa(_) | Self::Probcut(_) => Ok(()),
+        }
+    }
+
+    fn run(self, setup: Setup, registrations: &[Registration]) -> anyhow::Result<ExitCode> {
+        let (start, game) = (&setup.start, setup.game());
+        let registration =
+            registrations.iter().find(|it| it.game == game).unwrap_or(&registrations[0]);
+        let learner = registration.learner.ok_or_else(|| {
+            let learners = registrations.iter().filter(|it| it.learner.is_some());
+            let names: Vec<_> = learners.map(|it| it.game.name).collect();
+            anyhow!("{} has no evaluation to train; {} have", game.name, names.join(", "))
+        });
+        match self {
+            Self::Analyse(arguments) => arguments.run(setup),
+            Self::Bench(arguments) => arguments.run(&setup),
+            Self::Learn(arguments) => (learner?.learn)(arguments, start),
+            Self::Train(arguments) => (learner?.train)(arguments, start),
+            Self::Chances(arguments) => (learner?.chances)(arguments, start),
+            Self::Probcut(arguments) => arguments.run(setup.is_game_named.then_some(game)),
+            Self::Selfplay(arguments) => (registration.selfplay)(arguments, start),
+            Self::Match(arguments) => matches::run(game, &arguments),
+            Self::Genfens(arguments) => genfens::run(start, &arguments),
+            Self::Spsa(arguments) => arguments.run(game),
+            Self::Tree(arguments) => tree::run(arguments, setup),
+        }
     }
 }

@@ -3,19 +3,20 @@
 use std::io::{self, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
-use std::sync::Arc;
 use std::time::Instant;
 
 use anyhow::{Context, anyhow};
 use clap::value_parser;
 
+use super::options::Setup;
 use super::progress::{Progress, note};
-use crate::catalog::GameTask;
+use crate::engine::Board;
 use crate::game::{Game, Weights};
+use crate::learn::data::MoveCode;
 use crate::learn::data::games_file::GamesWriter;
 use crate::learn::opening::Openings;
 use crate::learn::selfplay::{Conditions, game_id};
-use crate::search::{Searcher, Tablebases, WeightsOf};
+use crate::search::{Searcher, WeightsOf};
 
 /// Play the engine against itself, to make training data
 ///
@@ -66,10 +67,15 @@ pub struct Arguments {
     out: PathBuf,
 }
 
-impl GameTask for Arguments {
-    type Output = anyhow::Result<ExitCode>;
+impl Arguments {
+    pub fn take_options(&mut self, setup: &mut Setup) -> Result<(), String> {
+        setup.take_settings()?;
+        setup.take_as("Threads", "threads", &mut self.threads)?;
+        setup.take_as("EvalFile", "weights", &mut self.weights)?;
+        setup.take_as(setup.tablebase_option(), "tablebases", &mut self.tablebases)
+    }
 
-    fn run<S: Searcher>(self) -> Self::Output {
+    pub fn run<S: Searcher<Game: MoveCode>>(self, start: &Board) -> anyhow::Result<ExitCode> {
         let weights = match &self.weights {
             Some(path) => {
                 WeightsOf::<S>::load(path).map_err(|why| anyhow!("cannot load {path}: {why}"))?
@@ -93,8 +99,7 @@ impl GameTask for Arguments {
             nodes: self.nodes,
             keeps_interior: self.interior,
             openings: self.random_plies.map_or(usual, Openings::Random),
-            tablebases: open_tablebases::<S>(self.tablebases.as_deref())?,
-            threads: super::thread_count(self.threads),
+            ..usual_conditions::<S>(start, self.tablebases.as_deref(), self.threads)?
         };
         conditions
             .self_play::<S>(&weights, ids, |game| {
@@ -117,14 +122,29 @@ impl GameTask for Arguments {
     }
 }
 
-pub fn open_tablebases<S: Searcher>(
-    folders: Option<&str>,
-) -> anyhow::Result<Option<Arc<dyn Tablebases<S::Game>>>> {
-    let Some(folders) = folders else { return Ok(None) };
-    let open =
-        S::OPEN_TABLEBASES.with_context(|| format!("{} has no tablebases", S::Game::NAME))?;
-    let mut warnings = Vec::new();
-    let tablebases = open(folders, &mut warnings);
-    warnings.iter().for_each(|warning| note(format_args!("warning: {warning}")));
-    tablebases.with_context(|| format!("there are no tablebases in {folders}")).map(Some)
+/// All but the nodes, the openings and what is kept.
+pub fn usual_conditions<S: Searcher>(
+    start: &Board,
+    tablebase_folders: Option<&str>,
+    threads: Option<u16>,
+) -> anyhow::Result<Conditions<S::Game>> {
+    let profile = start.game().profile::<S>();
+    let open_tablebases = |folders| {
+        let open = profile
+            .open_tablebases
+            .with_context(|| format!("{} has no tablebases", S::Game::NAME))?;
+        let mut warnings = Vec::new();
+        let tablebases = open(folders, &mut warnings);
+        warnings.iter().for_each(|warning| note(format_args!("warning: {warning}")));
+        tablebases.with_context(|| format!("there are no tablebases in {folders}"))
+    };
+    Ok(Conditions {
+        nodes: 1,
+        keeps_interior: false,
+        openings: Openings::Even,
+        start: start.history::<S::Game>().position().clone(),
+        varied_start: profile.varied_start,
+        tablebases: tablebase_folders.map(open_tablebases).transpose()?,
+        threads: super::thread_count(threads),
+    })
 }

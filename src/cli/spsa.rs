@@ -5,9 +5,8 @@ use std::process::ExitCode;
 
 use anyhow::ensure;
 
-use crate::catalog::GameTask;
-use crate::game::Game;
-use crate::search::{Searcher, Tunable};
+use crate::engine::GameKind;
+use crate::search::Tunable;
 
 /// Print the search parameters as input for OpenBench's SPSA tuner
 ///
@@ -15,13 +14,11 @@ use crate::search::{Searcher, Tunable};
 #[derive(clap::Args)]
 pub struct Arguments {}
 
-impl GameTask for Arguments {
-    type Output = anyhow::Result<ExitCode>;
-
-    fn run<S: Searcher>(self) -> Self::Output {
+impl Arguments {
+    pub fn run(self, game: GameKind) -> anyhow::Result<ExitCode> {
         const LEARNING_RATE: f64 = 0.002;
-        ensure!(!S::TUNABLES.is_empty(), "the search of {} has no parameters", S::Game::NAME);
-        for Tunable { name, default, min, max, .. } in S::TUNABLES {
+        ensure!(!game.tunables.is_empty(), "the search of {} has no parameters", game.name);
+        for Tunable { name, default, min, max, .. } in game.tunables {
             // A step below one half would round to the same whole number on both sides.
             let step = (f64::from(max - min) / 20.0).max(0.5);
             writeln!(

@@ -10,8 +10,9 @@ use anyhow::{Context, anyhow, ensure};
 use clap::value_parser;
 use fastrand::Rng;
 
+use super::options::Setup;
 use super::progress::{Progress, note};
-use crate::catalog::LearningTask;
+use crate::engine::Board;
 use crate::game::{Game, WeightsFile, weights};
 use crate::learn::data::dataset::{Dataset, Place};
 use crate::learn::data::games_file;
@@ -20,7 +21,6 @@ use crate::learn::data::samples::Targets;
 use crate::learn::trainer::{Losses, Schedule, Trainer};
 use crate::learn::{Model, Size};
 use crate::network::{BLOCK, MAX_HIDDEN, Shape};
-use crate::search::Searcher;
 use crate::support::plot::{self, Axis, Panel, Series};
 use crate::support::stored::{self, with_suffix};
 
@@ -103,8 +103,13 @@ pub fn parse_share(text: &str) -> Result<f32, &'static str> {
     text.parse().ok().filter(|share| (0.0..=1.0).contains(share)).ok_or("not a number from 0 to 1")
 }
 
-impl LearningTask for Arguments {
-    fn run<S: Searcher, M: Model<Game = S::Game>>(self) -> anyhow::Result<ExitCode> {
+impl Arguments {
+    pub fn take_options(&mut self, setup: &mut Setup) -> Result<(), String> {
+        setup.take_as("Threads", "threads", &mut self.threads)?;
+        setup.take_as("EvalFile", "from", &mut self.from)
+    }
+
+    pub fn run<M: Model>(self, board: &Board) -> anyhow::Result<ExitCode> {
         let from = self.from.as_deref();
         let unusable = |why: String| match from {
             Some(name) => anyhow!("cannot start from {name}: {why}"),
@@ -117,8 +122,10 @@ impl LearningTask for Arguments {
         let start =
             M::start(former.map(|it| it.body), self.size.into(), random).map_err(unusable)?;
         check_destination(&self.out)?;
+        let _claim = stored::Claim::new(&self.out)
+            .with_context(|| format!("cannot write {}", self.out.display()))?;
 
-        let data = self.read_data::<M>()?;
+        let data = self.read_data::<M>(board)?;
         let Self { rate, weight_decay, seed, .. } = self;
         let (games, epoch) = (data.games, data.training);
         let schedule =
@@ -141,9 +148,7 @@ impl LearningTask for Arguments {
         writeln!(io::stdout(), "wrote {}: {last} ({speed})", self.out.display())?;
         Ok(ExitCode::SUCCESS)
     }
-}
 
-impl Arguments {
     /// Does the epochs that the checkpoint lacks, of `epoch` positions each, and tells how fast.
     fn train<M: Model>(
         &self,
@@ -180,13 +185,13 @@ impl Arguments {
         Ok(speed(done))
     }
 
-    fn read_data<M: Model>(&self) -> anyhow::Result<Dataset<M>> {
+    fn read_data<M: Model>(&self, board: &Board) -> anyhow::Result<Dataset<M>> {
         let targets = Targets { result_weight: self.result_weight, lookahead: self.lookahead };
         let mut data = Dataset::new(targets, true);
         for path in &self.data {
             let name = path.display().to_string();
             let warn = |warning| note(format_args!("warning: {name}: {warning}"));
-            let file = data.add_file(name.clone(), self.place::<M>(path, &warn)?)?;
+            let file = data.add_file(name.clone(), self.place::<M>(path, board, &warn)?)?;
             note(format_args!(
                 "{name}: {} games, {} positions, score scale {:.0}",
                 file.games, file.positions, file.score_scale
@@ -206,7 +211,12 @@ impl Arguments {
 
     /// Training reads its games many times and in any order, so all but a plain file of self-play
     /// games is first made into one, beside the weights.
-    fn place<M: Model>(&self, path: &Path, warn: &dyn Fn(String)) -> anyhow::Result<Place> {
+    fn place<M: Model>(
+        &self,
+        path: &Path,
+        board: &Board,
+        warn: &dyn Fn(String),
+    ) -> anyhow::Result<Place> {
         let magic = games_file::FORMAT.magic;
         if path != "-" && stored::read_start(path, 8).is_ok_and(|start| start == magic) {
             return Ok(Place::Path(path.into()));
@@ -216,7 +226,7 @@ impl Arguments {
             let mut copy = BufWriter::new(tempfile::tempfile_in(folder)?);
             copy.write_all(&games_file::FORMAT.header(M::Game::NAME))?;
             let keep = &mut |game: games_file::StoredGame, _| copy.write_all(&game.to_frame());
-            import::<M::Game>(&mut source, keep)?.warnings().for_each(warn);
+            import::<M::Game>(&mut source, board, keep)?.warnings().for_each(warn);
             Ok(Place::Temporary(copy.into_inner()?.into()))
         };
         convert().with_context(|| format!("cannot read {}", path.display()))

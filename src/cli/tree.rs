@@ -11,12 +11,11 @@ use clap::ValueEnum;
 use clap::builder::RangedU64ValueParser;
 
 use super::input::read_text;
+use super::options::Setup;
 use super::progress::note;
-use crate::catalog::{self, GameTask};
-use crate::engine::GameKind;
-use crate::game::{Game, GameHistory, Notation, Side};
+use crate::engine::{Board, GameKind};
+use crate::game::{Game, Side};
 use crate::games::tree::TreeGame;
-use crate::search::Searcher;
 use crate::support::text::{content_lines, quoted};
 use crate::tree::{self, Algorithm, Extras, Format, Frontier, Opponent, Report, Solution, Tree};
 
@@ -79,16 +78,17 @@ enum Root {
     Min,
 }
 
-pub fn run(arguments: Arguments, game: Option<GameKind>) -> anyhow::Result<ExitCode> {
+pub fn run(arguments: Arguments, setup: Setup) -> anyhow::Result<ExitCode> {
     let is_position = arguments.input.split_whitespace().next() == Some("startpos");
-    let game = game.or_else(|| is_position.then(|| catalog::games()[0]));
+    let game = (setup.is_game_named || is_position).then(|| setup.game());
     if let Some(conflict) = arguments.conflict(game) {
         note(format_args!("error: {conflict}"));
         return Ok(ExitCode::from(2));
     }
     let worker = thread::Builder::new().stack_size(tree::STACK_BYTES);
-    let worker =
-        worker.spawn(move || arguments.explain(game)).context("cannot start the search")?;
+    let worker = worker
+        .spawn(move || arguments.explain(game.map(|_| &setup)))
+        .context("cannot start the search")?;
     worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))?;
     Ok(ExitCode::SUCCESS)
 }
@@ -111,7 +111,7 @@ impl Arguments {
         }
     }
 
-    fn explain(&self, game: Option<GameKind>) -> anyhow::Result<()> {
+    fn explain(&self, game: Option<&Setup>) -> anyhow::Result<()> {
         let mut warnings = Vec::new();
         let tree = self.load(game, &mut warnings)?;
         let algorithm = self.algorithm(&tree, &mut warnings);
@@ -129,7 +129,7 @@ impl Arguments {
         Ok(out.flush()?)
     }
 
-    fn load(&self, game: Option<GameKind>, warnings: &mut Vec<String>) -> anyhow::Result<Tree> {
+    fn load(&self, game: Option<&Setup>, warnings: &mut Vec<String>) -> anyhow::Result<Tree> {
         let path = Path::new(&self.input);
         let is_file = self.input == "-" || path.exists();
         let text: Cow<str> = match is_file {
@@ -140,16 +140,15 @@ impl Arguments {
                 quoted(&self.input)
             ),
         };
-        let has_evaluation = game.is_some_and(|game| game.name != TreeGame::NAME);
+        let has_evaluation = game.is_some_and(|setup| setup.game().name != TreeGame::NAME);
         if self.evaluation.is_some() && !has_evaluation {
             warnings.push("--evaluation is ignored, since a tree brings its own values".into());
         }
         let frontier = self.evaluation.filter(|_| has_evaluation).unwrap_or_default();
         let tree = match game {
-            Some(game) => catalog::run_for(
-                game,
-                Unfold { text: &text, depth: self.depth, frontier, warnings },
-            ),
+            Some(setup) => read_position(&text, setup.start.clone(), warnings).and_then(|board| {
+                Ok(setup.engine()?.of(board.game()).unfold(&board, self.depth, frontier)?)
+            }),
             None => self.read(&text, warnings),
         };
         if is_file && self.input != "-" { tree.context(self.input.clone()) } else { tree }
@@ -196,37 +195,23 @@ impl Arguments {
     }
 }
 
-struct Unfold<'a> {
-    text: &'a str,
-    depth: Option<usize>,
-    frontier: Frontier,
-    warnings: &'a mut Vec<String>,
-}
-
-impl GameTask for Unfold<'_> {
-    type Output = anyhow::Result<Tree>;
-
-    fn run<S: Searcher>(self) -> Self::Output {
-        let record = record::<S::Game>(self.text, self.warnings)?;
-        Ok(tree::unfold(&record, self.depth, self.frontier)?)
-    }
-}
-
 /// Reads what would follow `position` in the daemon. The word `fen` may be left out.
-fn record<G: Notation>(text: &str, warnings: &mut Vec<String>) -> anyhow::Result<GameHistory<G>> {
-    let is = |word: &str, wanted| word.eq_ignore_ascii_case(wanted);
+fn read_position(
+    text: &str,
+    mut board: Board,
+    warnings: &mut Vec<String>,
+) -> anyhow::Result<Board> {
+    let is = |word: &str, wanted: &str| word.eq_ignore_ascii_case(wanted);
     let mut words = content_lines(text)
         .flat_map(str::split_whitespace)
         .skip_while(|word| is(word, "position") || is(word, "fen"));
     let position: Vec<_> = words.by_ref().take_while(|word| !is(word, "moves")).collect();
-    let mut record = GameHistory::new(match position[..] {
-        [word] if is(word, "startpos") => G::start(),
-        _ => G::parse_position(&position.join(" "), warnings).with_context(|| {
-            format!("{} is not a position of {}", quoted(&position.join(" ")), G::NAME)
-        })?,
-    });
+    let (position, game) = (position.join(" "), board.game().name);
+    board
+        .set_up(Some(&*position).filter(|text| !is(text, "startpos")), warnings)
+        .with_context(|| format!("{} is not a position of {game}", quoted(&position)))?;
     for (word, number) in words.zip(1..) {
-        record.play_word(word).map_err(|error| anyhow!("move {number}: {error}"))?;
+        board.play_word(word).map_err(|error| anyhow!("move {number}: {error}"))?;
     }
-    Ok(record)
+    Ok(board)
 }

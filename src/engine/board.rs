@@ -1,147 +1,133 @@
-//! A game in progress, with positions and moves as text.
+//! A game in progress, in any game, with positions and moves as text.
 
-use crate::game::{GameHistory, Notation, NotationError, Outcome, Picture, Side, Variant};
+use std::any::Any;
+use std::fmt;
+use std::ops::{Deref, DerefMut};
 
-#[derive(Clone, Copy, Debug)]
-pub enum Spelling {
-    /// As the protocols write moves in this variant, or else in that of the game's first position.
-    Protocol(Option<Variant>),
-    /// As game records write them.
-    Record,
+use super::{AnyHistory, GameKind, Spelling};
+use crate::game::{Game, GameHistory, NotationError, Side, bare_move};
+
+pub struct Board {
+    game: GameKind,
+    history: Box<dyn AnyHistory>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Transcript {
-    /// The first position, unless it is the game's usual start.
-    pub start: Option<String>,
-    pub variant: Variant,
-    pub first_to_move: Side,
-    pub first_move_number: u32,
-    pub moves: Vec<String>,
-}
-
-impl Transcript {
-    /// Makes `board` this game.
-    pub fn replay(&self, board: &mut dyn Board) -> Result<(), NotationError> {
-        board.set_up(self.start.as_deref())?;
-        self.moves.iter().try_for_each(|mv| board.play_word(mv))
+impl Board {
+    /// The history has to be one of `game`.
+    pub fn new(game: GameKind, history: Box<dyn AnyHistory>) -> Self {
+        Self { game, history }
     }
 
-    /// The number of the move at `ply`, counted from 0, and who makes it.
-    pub fn turn(&self, ply: usize) -> (usize, Side) {
-        let half_moves = ply + self.first_to_move.index();
-        (self.first_move_number as usize + half_moves / 2, Side::BOTH[half_moves % 2])
-    }
-}
-
-pub trait Board: Send {
-    /// Starts again from a position text, or from the game's start. Returns the repairs made.
-    fn set_up(&mut self, position: Option<&str>) -> Result<Vec<String>, NotationError>;
-
-    /// Plays one word of a move list, with the liberties that the game's notation allows.
-    fn play_word(&mut self, word: &str) -> Result<(), NotationError>;
-
-    /// Plays exactly one legal move, and returns it as the protocols spell it.
-    fn play_move(&mut self, text: &str, variant: Variant) -> Result<String, NotationError>;
-
-    /// The game so far.
-    fn transcript(&self, spelling: Spelling) -> Transcript;
-
-    /// Equal for positions that count as repetitions of each other.
-    fn key(&self) -> u64;
-
-    fn side_to_move(&self) -> Side;
-
-    fn legal_moves(&self, variant: Variant) -> Vec<String>;
-
-    /// As game records write them, in alphabetical order.
-    fn legal_moves_for_people(&self) -> Vec<String>;
-
-    fn outcome(&self) -> Option<Outcome>;
-
-    fn position_text(&self) -> String;
-
-    fn diagram(&self) -> String;
-
-    fn picture(&self) -> Option<Picture>;
-}
-
-impl<G: Notation> Board for GameHistory<G> {
-    fn set_up(&mut self, position: Option<&str>) -> Result<Vec<String>, NotationError> {
-        let mut warnings = Vec::new();
-        *self = GameHistory::new(match position {
-            Some(text) => G::parse_position(text, &mut warnings)?,
-            None => G::start(),
-        });
-        Ok(warnings)
+    pub fn game(&self) -> GameKind {
+        self.game
     }
 
-    fn play_word(&mut self, word: &str) -> Result<(), NotationError> {
-        GameHistory::play_word(self, word)
+    /// For code that knows the game.
+    pub fn history<G: Game>(&self) -> &GameHistory<G> {
+        (&*self.history as &dyn Any).downcast_ref().expect("the caller knows the game")
     }
 
-    fn play_move(&mut self, text: &str, variant: Variant) -> Result<String, NotationError> {
-        let mv = self.position().parse_move(text)?;
-        self.check_room(1)?;
-        let spelled = self.position().move_text(mv, variant);
-        self.play(mv);
-        Ok(spelled)
+    pub fn name_of_mover(&self) -> &'static str {
+        self.game.side_names[self.side_to_move().index()]
     }
 
-    fn transcript(&self, spelling: Spelling) -> Transcript {
-        let (start, variant) = (self.start(), self.start().variant());
-        let mut position = start.clone();
-        let moves = self.moves().iter().map(|&mv| {
-            let text = match spelling {
-                Spelling::Protocol(asked) => position.move_text(mv, asked.unwrap_or(variant)),
-                Spelling::Record => position.record_move_text(mv),
-            };
-            position = position.play(mv);
-            text
-        });
-        Transcript {
-            start: Some(start.position_text()).filter(|text| *text != G::start().position_text()),
-            variant,
-            first_to_move: start.side_to_move(),
-            first_move_number: start.move_number(),
-            moves: moves.collect(),
-        }
+    /// The pass, if there is no other move.
+    pub fn forced_pass(&self) -> Option<String> {
+        self.pass().filter(|pass| self.legal_moves(Spelling::Protocol) == [pass.as_str()])
     }
 
-    fn key(&self) -> u64 {
-        self.position().key()
-    }
-
-    fn side_to_move(&self) -> Side {
-        self.position().side_to_move()
-    }
-
-    fn legal_moves(&self, variant: Variant) -> Vec<String> {
-        let position = self.position();
-        position.legal_moves().iter().map(|&mv| position.move_text(mv, variant)).collect()
-    }
-
-    fn legal_moves_for_people(&self) -> Vec<String> {
-        let position = self.position();
-        let mut moves: Vec<_> =
-            position.legal_moves().iter().map(|&mv| position.record_move_text(mv)).collect();
+    /// As records write them, in alphabetical order.
+    pub fn legal_moves_for_people(&self) -> Vec<String> {
+        let mut moves = self.legal_moves(Spelling::Record);
         moves.sort();
         moves
     }
 
-    fn outcome(&self) -> Option<Outcome> {
-        GameHistory::outcome(self)
+    /// Plays exactly one legal move, and returns it as the protocols spell it.
+    pub fn play_move(&mut self, text: &str) -> Result<String, NotationError> {
+        self.read_move(text).and_then(|mv| self.play_word(&mv).map(|()| mv))
     }
 
-    fn position_text(&self) -> String {
-        self.position().position_text()
+    /// The game after the words of a move list.
+    pub fn after(&self, words: impl IntoIterator<Item: AsRef<str>>) -> Result<Self, NotationError> {
+        let mut board = self.clone();
+        words.into_iter().try_for_each(|word| board.play_word(word.as_ref()))?;
+        Ok(board)
     }
 
-    fn diagram(&self) -> String {
-        self.position().diagram()
+    /// Another game with the same settings, from a position's text or the start, and a list of moves.
+    pub fn at(
+        mut self,
+        text: Option<&str>,
+        moves: &str,
+        repairs: &mut Vec<String>,
+    ) -> Result<Self, String> {
+        self.set_up(text, repairs).map_err(|why| format!("position refused: {why}"))?;
+        let moves = moves.split_whitespace().filter(|word| bare_move(word).is_some());
+        for (number, word) in (1..).zip(moves) {
+            let refusal = |why| format!("position refused at move {number} of the list: {why}");
+            self.play_word(word).map_err(refusal)?;
+        }
+        Ok(self)
     }
 
-    fn picture(&self) -> Option<Picture> {
-        self.position().picture()
+    /// Changes several settings.
+    pub fn configure_all(&mut self, settings: &[(&str, String)]) -> Result<(), NotationError> {
+        settings.iter().try_for_each(|(name, value)| self.configure(name, value))
+    }
+
+    /// A line from here as records write its moves; empty if it is not legal.
+    pub fn respelled(&self, line: &[impl AsRef<str>]) -> Vec<String> {
+        self.after(line).map_or(Vec::new(), |it| it.moves_from(self.plies(), Spelling::Record))
+    }
+
+    /// A line from here as people write it, with the numbers that they use.
+    pub fn written(&self, line: &[String]) -> Vec<String> {
+        self.after(line).map_or_else(|_| line.to_vec(), |longer| longer.written_from(self.plies()))
+    }
+
+    /// The moves from the ply `first` on, written likewise.
+    pub fn written_from(&self, first: usize) -> Vec<String> {
+        let write = |(ply, mv)| match self.turn(ply) {
+            (number, Side::First) if self.game.numbers_moves => format!("{number}. {mv}"),
+            (number, _) if self.game.numbers_moves && ply == first => format!("{number}... {mv}"),
+            _ => mv,
+        };
+        (first..).zip(self.moves_from(first, Spelling::Record)).map(write).collect()
+    }
+
+    /// What would follow UCI's `position`.
+    pub fn position_command(&self) -> String {
+        let start = self.start_text().map_or("startpos".into(), |text| format!("fen {text}"));
+        match self.plies() {
+            0 => start,
+            _ => format!("{start} moves {}", self.moves_from(0, Spelling::Protocol).join(" ")),
+        }
+    }
+}
+
+impl Clone for Board {
+    fn clone(&self) -> Self {
+        Self { game: self.game, history: self.history.boxed() }
+    }
+}
+
+impl fmt::Debug for Board {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        write!(out, "{} {}", self.game.name, self.position_command())
+    }
+}
+
+impl Deref for Board {
+    type Target = dyn AnyHistory;
+
+    fn deref(&self) -> &Self::Target {
+        &*self.history
+    }
+}
+
+impl DerefMut for Board {
+    fn deref_mut(&mut self) -> &mut Self::Target {
+        &mut *self.history
     }
 }

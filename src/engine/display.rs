@@ -19,7 +19,7 @@ pub fn win_draw_loss<G: Evaluation>(
     root: &G,
     weights: &G::Weights,
 ) -> Option<[u32; 3]> {
-    let [win, _, loss] = weights.chances()?.win_draw_loss(line.score, root.material_left());
+    let [win, _, loss] = weights.chances()?.win_draw_loss(line.score, root.phase());
     let possible = |side, chance| match !line.is_proven_draw && root.may_win(side, line.score) {
         true => chance,
         false => 0,

@@ -39,11 +39,11 @@ pub struct Progress {
     /// `None` without tablebases.
     pub tablebase_hits: Option<u64>,
     /// The best first.
-    pub lines: Vec<Variation>,
+    pub lines: Vec<PvLine>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Variation {
+pub struct PvLine {
     pub score: Score,
     /// Not exact if the search was stopped while it was finding the score anew.
     pub bound: Bound,

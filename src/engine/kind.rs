@@ -1,75 +1,140 @@
-//! A game as a value.
+//! A game as a value, and the list of those that a program plays.
 
-use super::opening;
-use super::player::{Player, PlayerOf};
-use super::{Board, Spelling, Transcript};
-use crate::game::{Game, GameHistory, Notation, NotationError, RecordFormat, Side};
-use crate::search::{Searcher, Tunable};
+use std::any::Any;
+use std::ops::Deref;
+use std::{fmt, io};
+
+use super::Board;
+use super::game_engine::{EngineFor, GameEngine};
+use crate::game::{Game, GameHistory, NotationError};
+use crate::games::{Facts, Profile};
+use crate::search::{Searcher, Table, ThreadPool, random_opening};
 use crate::support::text::{quoted, suggestion};
 
 /// One of the games, for code that does not know which.
-#[derive(Clone, Copy, Debug)]
-pub struct GameKind {
-    pub name: &'static str,
-    pub aliases: &'static [&'static str],
-    pub side_names: [&'static str; 2],
-    pub record_format: RecordFormat,
-    pub can_be_solved: bool,
-    pub numbers_moves: bool,
-    pub scores_in_hundredths: bool,
-    /// The rules alone, at the start position.
-    pub new_board: fn() -> Box<dyn Board>,
-    pub random_opening: opening::Maker,
-    pub(super) new_player: fn() -> Box<dyn Player>,
-    pub tunables: &'static [&'static Tunable],
-    pub has_tablebases: bool,
+#[derive(Clone, Copy)]
+pub struct GameKind(&'static dyn AnyProfile);
+
+trait AnyProfile: Any + Sync {
+    fn facts(&self) -> &Facts;
+
+    fn start(&'static self) -> Board;
+
+    fn engine(&'static self) -> Box<dyn GameEngine>;
+
+    fn random_opening(&self, from: &Board, seed: u64) -> io::Result<Board>;
+}
+
+impl<S: Searcher> AnyProfile for Profile<S> {
+    fn facts(&self) -> &Facts {
+        &self.facts
+    }
+
+    fn start(&'static self) -> Board {
+        Board::new(GameKind(self), Box::new(GameHistory::new(S::Game::start())))
+    }
+
+    fn engine(&'static self) -> Box<dyn GameEngine> {
+        Box::new(EngineFor::new(self))
+    }
+
+    fn random_opening(&self, from: &Board, seed: u64) -> io::Result<Board> {
+        let (pool, random) =
+            (&mut ThreadPool::<S>::new(Default::default()), &mut fastrand::Rng::with_seed(seed));
+        let opening = random_opening(from.history().position(), pool, &mut Table::new(1)?, random);
+        Ok(Board::new(from.game(), Box::new(opening)))
+    }
 }
 
 impl GameKind {
-    pub fn of<S: Searcher>() -> Self {
-        Self {
-            name: S::Game::NAME,
-            aliases: S::Game::ALIASES,
-            side_names: S::Game::SIDE_NAMES,
-            record_format: S::Game::RECORD_FORMAT,
-            can_be_solved: S::Game::CAN_BE_SOLVED,
-            numbers_moves: S::Game::NUMBERS_MOVES,
-            scores_in_hundredths: S::Game::SCORES_IN_HUNDREDTHS,
-            new_board: || Box::new(GameHistory::new(S::Game::start())),
-            random_opening: opening::make::<S>,
-            new_player: || Box::new(PlayerOf::<S>::new()),
-            tunables: S::TUNABLES,
-            has_tablebases: S::OPEN_TABLEBASES.is_some(),
-        }
+    pub fn new<S: Searcher>(profile: &'static Profile<S>) -> Self {
+        Self(profile)
     }
 
-    /// The side whose clock is `wtime`: White, or the first player in a game without one.
-    pub fn white(&self) -> Side {
-        if self.side_names[1] == "White" { Side::Second } else { Side::First }
+    /// For code that knows the searcher.
+    pub fn profile<S: Searcher>(self) -> &'static Profile<S> {
+        (self.0 as &dyn Any).downcast_ref().expect("the caller knows the searcher")
     }
 
-    /// The game of `transcript` and then the `words` of a move list, all in one spelling.
-    pub fn respell(
-        &self,
-        transcript: &Transcript,
-        words: impl IntoIterator<Item: AsRef<str>>,
-        spelling: Spelling,
-    ) -> Result<Transcript, NotationError> {
-        let mut board = (self.new_board)();
-        transcript.replay(&mut *board)?;
-        words.into_iter().try_for_each(|word| board.play_word(word.as_ref()))?;
-        Ok(board.transcript(spelling))
+    /// With every setting at its default.
+    pub fn start(self) -> Board {
+        self.0.start()
+    }
+
+    pub(super) fn engine(self) -> Box<dyn GameEngine> {
+        self.0.engine()
+    }
+
+    pub fn is_called(self, name: &str) -> bool {
+        self.aliases.iter().chain([&self.name]).any(|known| known.eq_ignore_ascii_case(name))
+    }
+}
+
+impl Board {
+    /// Varied, balanced moves from this position. The seed alone decides which.
+    pub fn random_opening(&self, seed: u64) -> io::Result<Self> {
+        self.game().0.random_opening(self, seed)
+    }
+}
+
+impl Deref for GameKind {
+    type Target = Facts;
+
+    fn deref(&self) -> &Facts {
+        self.0.facts()
+    }
+}
+
+impl PartialEq for GameKind {
+    fn eq(&self, other: &Self) -> bool {
+        (self.0 as &dyn Any).type_id() == (other.0 as &dyn Any).type_id()
+    }
+}
+
+impl fmt::Debug for GameKind {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.write_str(self.name)
+    }
+}
+
+/// Each game's start, under the settings that the user has chosen.
+#[derive(Clone, Debug)]
+pub struct Games(Vec<Board>);
+
+impl Games {
+    pub fn new(games: impl IntoIterator<Item = GameKind>) -> Self {
+        Self(games.into_iter().map(GameKind::start).collect())
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = GameKind> {
+        self.0.iter().map(Board::game)
+    }
+
+    pub fn names(&self) -> Vec<&'static str> {
+        self.iter().map(|game| game.name).collect()
     }
 
     /// The game of this name or alias, in any letter case.
-    pub fn find(games: &[Self], name: &str) -> Result<Self, String> {
-        let is_meant = |known: &&str| known.eq_ignore_ascii_case(name);
-        let found =
-            games.iter().find(|game| is_meant(&game.name) || game.aliases.iter().any(is_meant));
-        found.copied().ok_or_else(|| {
-            let names: Vec<_> = games.iter().map(|game| game.name).collect();
-            let (shown, hint) = (quoted(name), suggestion(name, names.clone()));
-            format!("{shown} is not one of the games ({}){hint}", names.join(", "))
+    pub fn find(&self, name: &str) -> Result<GameKind, String> {
+        self.iter().find(|game| game.is_called(name)).ok_or_else(|| {
+            let (shown, hint) = (quoted(name), suggestion(name, self.names()));
+            format!("{shown} is not one of the games ({}){hint}", self.names().join(", "))
         })
+    }
+
+    pub fn start(&self, game: GameKind) -> Board {
+        self.0.iter().find(|start| start.game() == game).map_or_else(|| game.start(), Board::clone)
+    }
+
+    /// Changes a setting in each game that has it, and on `board`.
+    pub fn configure(
+        &mut self,
+        name: &str,
+        value: &str,
+        board: &mut Board,
+    ) -> Result<(), NotationError> {
+        let has_it = |board: &&mut Board| board.settings().iter().any(|setting| setting.0 == name);
+        let mut boards = std::iter::once(board).chain(&mut self.0).filter(has_it);
+        boards.try_for_each(|board| board.configure(name, value))
     }
 }

@@ -1,144 +1,103 @@
-//! Where generics end: any game behind object-safe facades, and the thread that searches it.
+//! Where generics end: any game as an object, and the thread that searches it.
 
+mod any_history;
 mod board;
 mod display;
 mod event;
+mod game_engine;
 mod kind;
-mod opening;
-mod player;
-mod teams;
+mod options;
+mod pools;
 mod worker;
 
-use std::collections::HashMap;
 use std::io;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
+pub use any_history::{AnyHistory, Spelling};
+pub use board::Board;
 use crossbeam_channel::Receiver;
-
-pub use board::{Board, Spelling, Transcript};
-pub use event::{Conclusion, Event, Progress, Summary, Variation};
-pub use kind::GameKind;
-pub use player::{Order, Player};
+pub use event::{Conclusion, Event, Failure, Progress, PvLine, Summary};
+pub use game_engine::GameEngine;
+pub use kind::{GameKind, Games};
+pub use options::{Declaration, Options};
+pub use worker::panic_message;
 
 use self::worker::Worker;
-use crate::game::Variant;
 use crate::search::{Control, Limits, Table};
 use crate::support::memory;
-use crate::tree::Opponent;
 
-pub const DEFAULT_TABLE_MEBIBYTES: usize = 16;
+const DEFAULT_TABLE_MEBIBYTES: usize = 16;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum SearchMode {
-    Tuned,
-    FullWidth,
+/// What to search in a position, and how.
+#[derive(Clone, Debug)]
+pub struct Order {
+    pub limits: Limits,
+    pub options: Options,
+    /// The moves to choose from, if not all. Illegal ones are left out.
+    pub only_moves: Option<Vec<String>>,
 }
 
-/// The options that each search reads afresh.
-#[derive(Clone, Copy, Debug)]
-pub struct Settings {
-    pub threads: usize,
-    pub lines: usize,
-    pub move_overhead: Duration,
-    pub variant: Variant,
-    pub opponent: Opponent,
-    pub limits_strength: bool,
-    /// The level, while the strength is limited.
-    pub elo: u32,
-    mode: SearchMode,
+impl Order {
+    pub fn new(limits: Limits, options: Options) -> Self {
+        Self { limits, options, only_moves: None }
+    }
 }
 
-impl Settings {
-    pub const DEFAULT: Self = Self {
-        threads: 1,
-        lines: 1,
-        move_overhead: Duration::from_millis(10),
-        variant: Variant::Standard,
-        opponent: Opponent::Perfect,
-        limits_strength: false,
-        elo: 1500,
-        mode: SearchMode::Tuned,
-    };
-}
-
-/// The state that every dialect drives. While a job runs, the methods that change the table
-/// would wait for it, so a caller holds them back until [`Event::Finished`].
+/// What every front end drives. While a job runs, the methods that change the table would wait for
+/// it, so a caller holds them back until [`Event::Finished`].
 pub struct Engine {
-    pub settings: Settings,
-    game: GameKind,
-    player: Box<dyn Player>,
-    /// The players of other games, which keep their weights.
-    benched: HashMap<&'static str, Box<dyn Player>>,
+    pub options: Options,
+    pub games: Games,
+    /// One for each game that has been used. They keep their weights and tablebases.
+    engines: Vec<(GameKind, Box<dyn GameEngine>)>,
+    /// The game whose positions the table holds.
+    searched: GameKind,
     table: Arc<Mutex<Table>>,
     worker: Worker,
 }
 
 impl Engine {
-    pub fn new(game: GameKind) -> io::Result<Self> {
+    /// It is ready at once for `game`.
+    pub fn new(games: Games, game: GameKind) -> io::Result<Self> {
         Ok(Self {
-            settings: Settings::DEFAULT,
-            game,
-            player: (game.new_player)(),
-            benched: HashMap::new(),
+            options: Options::DEFAULT,
+            games,
+            engines: vec![(game, game.engine())],
+            searched: game,
             table: Arc::new(Mutex::new(Table::new(DEFAULT_TABLE_MEBIBYTES)?)),
             worker: Worker::spawn()?,
         })
     }
 
-    pub fn game(&self) -> GameKind {
-        self.game
-    }
-
-    pub fn player(&self) -> &dyn Player {
-        &*self.player
-    }
-
-    pub fn board(&self) -> &dyn Board {
-        self.player.board()
-    }
-
-    pub fn board_mut(&mut self) -> &mut dyn Board {
-        self.player.board_mut()
+    /// The part that belongs to one game.
+    pub fn of(&mut self, game: GameKind) -> &mut dyn GameEngine {
+        let place =
+            self.engines.iter().position(|(known, _)| *known == game).unwrap_or_else(|| {
+                self.engines.push((game, game.engine()));
+                self.engines.len() - 1
+            });
+        &mut *self.engines[place].1
     }
 
     pub fn events(&self) -> &Receiver<Event> {
         &self.worker.events
     }
 
-    /// Changes to another game, at the position that it was left in.
-    pub fn select_game(&mut self, game: GameKind) {
-        if game.name != self.game.name {
-            let player = self.benched.remove(game.name).unwrap_or_else(game.new_player);
-            self.benched.insert(self.game.name, std::mem::replace(&mut self.player, player));
-            self.game = game;
+    /// Does before the clock runs what the first search of another game would have to.
+    pub fn prepare_for(&mut self, game: GameKind) {
+        if std::mem::replace(&mut self.searched, game) != game {
             self.forget();
         }
     }
 
-    pub fn set_mode(&mut self, mode: SearchMode) {
-        if std::mem::replace(&mut self.settings.mode, mode) != mode {
-            self.forget();
-        }
-    }
-
-    /// On an error the weights in use stay.
-    pub fn use_weights(&mut self, name: &str) -> Result<(), String> {
-        if self.player.use_weights(name)? {
-            self.forget();
-        }
-        Ok(())
-    }
-
-    /// Gives `game` the tablebases in these folders, whether or not it is being played. Returns
-    /// warnings about what was left out.
-    pub fn use_tablebases(&mut self, game: GameKind, folders: &str) -> Vec<String> {
-        if game.name != self.game.name {
-            let player = self.benched.entry(game.name).or_insert_with(game.new_player);
-            return player.use_tablebases(folders);
-        }
-        self.forget();
-        self.player.use_tablebases(folders)
+    /// Loads the weights that `name` stands for. On an error those in use stay.
+    pub fn use_weights(&mut self, game: GameKind, name: &str) -> Result<(), String> {
+        self.of(game).use_weights(name).map(|is_new| {
+            if is_new {
+                self.forget()
+            }
+        })
     }
 
     /// On an error the table in use stays.
@@ -146,10 +105,8 @@ impl Engine {
         let mut table = lock(&self.table);
         if table.mebibytes() != mebibytes {
             if let Some(free) = memory::available().filter(|free| free >> 20 < mebibytes as u64) {
-                return Err(io::Error::other(format!(
-                    "only {} MiB of memory are free",
-                    free >> 20
-                )));
+                let free = free >> 20;
+                return Err(io::Error::other(format!("only {free} MiB of memory are free")));
             }
             *table = Table::new(mebibytes)?;
             table.write_zeros();
@@ -159,14 +116,13 @@ impl Engine {
 
     /// Makes the next search run as if it were the first.
     pub fn forget(&mut self) {
-        self.player.forget();
+        self.of(self.searched).forget();
         lock(&self.table).clear();
     }
 
-    /// Searches and waits for the end, for a caller that has nothing else to listen to. Time limits
-    /// count from `started`.
-    pub fn search(&self, limits: Limits, started: Instant) -> Summary {
-        self.start_search(limits.into(), Arc::new(Control::timed_from(started)));
+    /// Searches and waits for the end, for a caller that has nothing else to listen to.
+    pub fn search(&mut self, board: &Board, order: Order) -> Summary {
+        self.start_search(board, order, Arc::new(Control::timed_from(Instant::now())));
         let mut summary = Summary::default();
         while !summary.is_finished {
             summary.add(self.events().recv().expect("the search thread survives its jobs"));
@@ -174,18 +130,16 @@ impl Engine {
         summary
     }
 
-    pub fn start_search(&self, order: Order, control: Arc<Control>) {
-        self.start_search_as(self.settings, order, control);
-    }
-
-    /// One search with other settings than the options give.
-    pub fn start_search_as(&self, settings: Settings, order: Order, control: Arc<Control>) {
-        let job = self.player.search_job(order, settings, Arc::clone(&self.table));
+    pub fn start_search(&mut self, board: &Board, order: Order, control: Arc<Control>) {
+        self.prepare_for(board.game());
+        let table = Arc::clone(&self.table);
+        let job = self.of(board.game()).search_job(board, order, table);
         self.worker.start(job, control);
     }
 
-    pub fn start_perft(&self, depth: u32, control: Arc<Control>) {
-        self.worker.start(self.player.perft_job(depth, self.settings.variant), control);
+    pub fn start_perft(&mut self, board: &Board, depth: u32, control: Arc<Control>) {
+        let job = self.of(board.game()).perft_job(board, depth);
+        self.worker.start(job, control);
     }
 }
 

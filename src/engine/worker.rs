@@ -1,5 +1,6 @@
 //! The search thread: jobs in, events out. Every job finishes exactly once, even if it panics.
 
+use std::any::Any;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::{io, thread};
@@ -52,9 +53,12 @@ fn run(Job { work, mut fallback }: Job, control: &Control, send: &dyn Fn(Event))
         })
     }));
     send(Event::Finished(result.unwrap_or_else(|panic| {
-        let message = panic.downcast_ref::<String>().map(String::as_str);
-        let message = message.or(panic.downcast_ref::<&str>().copied());
-        send(Event::Failed(Failure(message.unwrap_or("no message").into())));
+        send(Event::Failed(Failure(panic_message(&*panic).into())));
         fallback
     })));
+}
+
+pub fn panic_message(panic: &(dyn Any + Send)) -> &str {
+    let formatted = panic.downcast_ref::<String>().map(String::as_str);
+    formatted.or(panic.downcast_ref::<&str>().copied()).unwrap_or("no message")
 }

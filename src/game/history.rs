@@ -1,72 +1,97 @@
 //! A game so far: where it started and what was played.
 
-use super::{Game, Notation, NotationError, Outcome, bare_move, repetitions};
+use super::{Game, Notation, NotationError, Outcome, bare_move};
+use crate::support::text::quoted;
 
 /// In plies. The rules of chess allow 17,697.
 pub const LONGEST_GAME: usize = 50_000;
 
-impl NotationError {
-    pub fn game_too_long() -> Self {
-        Self(format!("the game is longer than {LONGEST_GAME} plies"))
-    }
-}
-
 #[derive(Clone, Debug)]
 pub struct GameHistory<G: Game> {
-    start: G,
+    /// From the start to the present, and the key of each.
+    positions: Vec<G>,
+    keys: Vec<u64>,
     moves: Vec<G::Move>,
-    earlier_keys: Vec<u64>,
-    position: G,
+    /// The plies that a null move led to. No repetition reaches across one.
+    after_null_moves: Vec<usize>,
 }
 
 impl<G: Game> GameHistory<G> {
     pub fn new(start: G) -> Self {
-        Self { position: start.clone(), start, moves: Vec::new(), earlier_keys: Vec::new() }
+        let keys = vec![start.key()];
+        Self { positions: vec![start], keys, moves: Vec::new(), after_null_moves: Vec::new() }
+    }
+
+    /// The one before each move, and the present one.
+    pub fn positions(&self) -> &[G] {
+        &self.positions
     }
 
     pub fn start(&self) -> &G {
-        &self.start
+        &self.positions[0]
+    }
+
+    pub fn position(&self) -> &G {
+        &self.positions[self.moves.len()]
     }
 
     pub fn moves(&self) -> &[G::Move] {
         &self.moves
     }
 
-    pub fn position(&self) -> &G {
-        &self.position
+    /// The ply from which on all moves were legal ones.
+    pub fn first_regular_ply(&self) -> usize {
+        self.after_null_moves.last().copied().unwrap_or(0)
     }
 
-    /// The keys of the earlier positions that could still be repeated, oldest first.
+    /// The keys of the positions that still matter, from the oldest to the present one.
+    pub fn path(&self) -> &[u64] {
+        let first = match G::LEGALITY_DEPENDS_ON_PATH {
+            true => 0,
+            false => self.moves.len().saturating_sub(self.position().reversible_plies()),
+        };
+        &self.keys[first.max(self.first_regular_ply())..]
+    }
+
+    /// The path without the present position.
     pub fn repeatable_keys(&self) -> &[u64] {
-        let first = self.earlier_keys.len().saturating_sub(self.position.reversible_plies());
-        &self.earlier_keys[first..]
+        self.path().split_last().map_or(&[], |(_, earlier)| earlier)
     }
 
-    /// Plays a legal move.
+    pub fn legal_moves(&self) -> Vec<G::Move> {
+        allowed_moves(self.position(), self.path())
+    }
+
+    /// Plays a legal move, or a null move.
     pub fn play(&mut self, mv: G::Move) {
-        self.earlier_keys.push(self.position.key());
+        let passed = self.position().after_null_move(mv);
+        self.after_null_moves.extend(passed.is_some().then_some(self.positions.len()));
+        let next = passed.unwrap_or_else(|| self.position().play(mv));
+        self.keys.push(next.key());
+        self.positions.push(next);
         self.moves.push(mv);
-        self.position = self.position.play(mv);
+    }
+
+    /// Takes back all but the first `plies` moves.
+    pub fn truncate(&mut self, plies: usize) {
+        self.moves.truncate(plies);
+        self.positions.truncate(self.moves.len() + 1);
+        self.keys.truncate(self.moves.len() + 1);
+        while self.after_null_moves.pop_if(|ply| *ply > plies).is_some() {}
     }
 
     /// Plays random moves until the game has this many plies, or ends.
     pub fn play_at_random(&mut self, plies: usize, random: &mut fastrand::Rng) {
         while self.moves.len() < plies && self.outcome().is_none() {
-            let moves = self.position.legal_moves();
+            let moves = self.legal_moves();
             // A `usize` would draw differently on 32-bit machines.
             self.play(moves[random.u32(..moves.len() as u32) as usize]);
         }
     }
 
-    /// Refuses `plies` more if they would make the game too long.
-    pub fn check_room(&self, plies: usize) -> Result<(), NotationError> {
-        let fits = self.moves.len() + plies <= LONGEST_GAME;
-        fits.then_some(()).ok_or_else(NotationError::game_too_long)
-    }
-
     /// The result, once the game is over. Having no move outranks the drawing rules.
     pub fn outcome(&self) -> Option<Outcome> {
-        outcome(&self.position, &self.earlier_keys)
+        outcome(self.position(), self.repeatable_keys())
     }
 
     /// The part of a line from here that is played before the game ends; at least its first move.
@@ -79,8 +104,7 @@ impl<G: Game> GameHistory<G> {
     }
 
     fn last_move_in(&self, line: &[G::Move]) -> Option<usize> {
-        let mut keys = self.repeatable_keys().to_vec();
-        let mut position = self.position.clone();
+        let (mut keys, mut position) = (self.repeatable_keys().to_vec(), self.position().clone());
         line.iter().position(|&mv| {
             keys.push(position.key());
             position = position.play(mv);
@@ -90,22 +114,51 @@ impl<G: Game> GameHistory<G> {
 }
 
 impl<G: Notation> GameHistory<G> {
+    /// Reads one move that may be played now.
+    pub fn parse_move(&self, text: &str) -> Result<G::Move, NotationError> {
+        self.position().parse_move(text).and_then(|mv| self.check(mv))
+    }
+
     /// Plays one word of a move list. A refused word changes nothing.
     pub fn play_word(&mut self, word: &str) -> Result<(), NotationError> {
-        let is_result = !self.moves.is_empty() && matches!(word, "1-0" | "0-1" | "1/2-1/2" | "*");
+        let plies = self.moves.len();
+        let is_result = plies > 0
+            && matches!(word, "1-0" | "0-1" | "1/2-1/2" | "*")
+            && self.position().parse_move(word).is_err();
         let Some(word) = bare_move(word).filter(|_| !is_result) else { return Ok(()) };
-        if word == "0000"
-            && let Some(passed) = self.position.after_null_move()
-        {
-            // No repetition reaches across a null move, so the history may start again.
-            *self = Self::new(passed);
-            return Ok(());
-        }
-        let moves = self.position.parse_moves(word)?;
-        self.check_room(moves.len())?;
-        moves.into_iter().for_each(|mv| self.play(mv));
-        Ok(())
+        let moves = self.position().parse_moves(word)?;
+        let played = moves.into_iter().try_for_each(|mv| self.check(mv).map(|mv| self.play(mv)));
+        played.inspect_err(|_| self.truncate(plies))
     }
+
+    /// Refuses what the position alone cannot.
+    fn check(&self, mv: G::Move) -> Result<G::Move, NotationError> {
+        if self.moves.len() >= LONGEST_GAME {
+            Err(NotationError::game_too_long())
+        } else if G::LEGALITY_DEPENDS_ON_PATH && !self.position().is_allowed(mv, self.path()) {
+            let text = quoted(&self.position().move_text(mv));
+            Err(format!("{text} is not legal after the earlier positions of this game").into())
+        } else {
+            Ok(mv)
+        }
+    }
+}
+
+/// The legal moves at the end of `path`, whose last key is that of `position`.
+pub fn allowed_moves<G: Game>(position: &G, path: &[u64]) -> Vec<G::Move> {
+    let mut moves = position.legal_moves().to_vec();
+    if G::LEGALITY_DEPENDS_ON_PATH {
+        moves.retain(|&mv| position.is_allowed(mv, path));
+    }
+    moves
+}
+
+/// How often `position` stood among the `earlier` keys, whose last is that of its parent.
+#[inline(always)]
+pub fn repetitions<G: Game>(position: &G, earlier: &[u64]) -> usize {
+    let key = position.key();
+    let recent = earlier.iter().rev().take(position.reversible_plies());
+    recent.skip(1).step_by(2).filter(|&&other| other == key).count()
 }
 
 /// The result of a game that has come to `position`, if it is over.
@@ -115,6 +168,6 @@ pub fn outcome<G: Game>(position: &G, earlier_keys: &[u64]) -> Option<Outcome> {
     } else if let Some(rule) = position.draw_rule() {
         Some(Outcome::draw(rule))
     } else {
-        (repetitions(position, earlier_keys) >= 2).then_some(Outcome::REPETITION)
+        (repetitions(position, earlier_keys) >= 2).then_some(Outcome::draw("threefold repetition"))
     }
 }

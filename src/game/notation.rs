@@ -4,132 +4,121 @@ use nom::Parser;
 use nom::bytes::complete::is_a;
 use nom::character::complete::digit1;
 
-use super::{Game, Picture, Side};
+use super::{Game, LONGEST_GAME, Picture, Side};
 use crate::support::text::quoted;
 
-/// Why a position or a move was refused.
+/// Why a position, a move or a setting was refused. It is made from its message, which is one line
+/// that names the cause.
+///
+/// ```
+/// use plyward::NotationError;
+///
+/// let error: NotationError = "column 4 has a gap".into();
+/// assert_eq!(error.to_string(), "column 4 has a gap");
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{0}")]
-pub struct NotationError(pub String);
+pub struct NotationError(pub(crate) String);
 
-/// Which spelling of moves a client expects.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Variant {
-    #[default]
-    Standard,
-    /// Castling is written as the king taking its rook.
-    Chess960,
+impl From<String> for NotationError {
+    fn from(message: String) -> Self {
+        Self(message)
+    }
 }
 
-/// The file format in which a game's players keep their games.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum RecordFormat {
-    Pgn,
-    /// With the number that PDN gives to the kind of draughts.
-    Pdn {
-        game_type: u8,
-    },
-    Ggf,
+impl From<&str> for NotationError {
+    fn from(message: &str) -> Self {
+        Self(message.into())
+    }
 }
 
-/// Who has marked each cell of a board of three by three, in reading order.
-pub type Thumbnail = [Option<Side>; 9];
+impl NotationError {
+    pub(crate) fn game_too_long() -> Self {
+        Self(format!("the game is longer than {LONGEST_GAME} plies"))
+    }
+}
 
+/// A game's positions and moves as text, and its board as a picture.
+///
+/// ```
+/// # include!(concat!(env!("CARGO_MANIFEST_DIR"), "/src/api/nim.txt"));
+#[doc = include_str!("../api/nim_notation.txt")]
+///
+/// # fn main() {
+/// let position = Nim::parse_position("2 Right", &mut Vec::new()).unwrap();
+/// let refusal = position.parse_move("3").unwrap_err();
+/// assert_eq!(refusal.to_string(), "'3' is not a legal move for Right (legal: 1 2)");
+/// # }
+/// ```
 pub trait Notation: Game {
     /// What the players are called, first then second.
     const SIDE_NAMES: [&'static str; 2];
-    const RECORD_FORMAT: RecordFormat = RecordFormat::Pgn;
-    /// Whether people number the moves of a line.
-    const NUMBERS_MOVES: bool = false;
-    /// Whether people read a score of 100 as 1.00.
-    const SCORES_IN_HUNDREDTHS: bool = true;
+    /// The side whose pieces are drawn light, and whose clock UCI calls `wtime`.
+    const WHITE: Side = Side::First;
+    /// The move that passes the turn, in a game that has one. It is made for a person who has no other.
+    const PASS: Option<Self::Move> = None;
 
-    /// Reads what follows `position fen`. Each repair made to it is described in `warnings`.
-    fn parse_position(text: &str, warnings: &mut Vec<String>) -> Result<Self, NotationError>;
-
+    /// The position on one line, without the words `moves` and `startpos` or a semicolon.
     fn position_text(&self) -> String;
 
-    /// A legal move as the protocols write it: one word.
-    fn move_text(&self, mv: Self::Move, variant: Variant) -> String;
+    /// Reads what [`Self::position_text`] writes. It is the only way in for users' positions, so it
+    /// refuses any that the rules cannot handle. What it had to mend is described in `repairs`.
+    fn parse_position(text: &str, repairs: &mut Vec<String>) -> Result<Self, NotationError>;
 
-    /// The board in lines of plain text.
-    fn diagram(&self) -> String;
+    /// A legal move as the protocols write it: one word, which no other legal move has in any
+    /// letter case.
+    fn move_text(&self, mv: Self::Move) -> String;
 
-    /// The board for a terminal to colour. Without one, it shows the diagram.
+    /// The board, in a game that is played on a grid.
     fn picture(&self) -> Option<Picture> {
         None
     }
 
-    /// The board, in a game where it is small enough to draw at every node of a tree.
-    fn thumbnail(&self) -> Option<Thumbnail> {
-        None
+    /// The board in lines of plain text. By default it is the picture, or else the position's text.
+    fn diagram(&self) -> String {
+        self.picture().map_or_else(|| self.position_text(), |picture| picture.to_string())
     }
 
-    /// Reads one legal move.
+    /// Reads one legal move. By default it finds the one with this text, in any letter case.
     fn parse_move(&self, text: &str) -> Result<Self::Move, NotationError> {
         find_move(self, text)
     }
 
-    /// Reads one word of a move list, which in some games stands for several moves.
+    /// Reads one word of a move list, in a game where that may stand for several moves.
     fn parse_moves(&self, word: &str) -> Result<Vec<Self::Move>, NotationError> {
         Ok(vec![self.parse_move(word)?])
     }
 
-    /// A legal move as game records write it.
+    /// A legal move as people and their records write it, if that differs from the protocols' way.
+    /// [`Self::parse_move`] has to read both.
     fn record_move_text(&self, mv: Self::Move) -> String {
-        self.move_text(mv, Variant::Standard)
+        self.move_text(mv)
     }
 
-    /// The variant that a game from this position belongs to.
-    fn variant(&self) -> Variant {
-        Variant::Standard
-    }
-
-    /// The number that a game record gives to the next move.
+    /// The number that a record from this position gives to its first move.
     fn move_number(&self) -> u32 {
         1
     }
 
-    /// The position after the null move `0000`, where analysis allows one.
-    fn after_null_move(&self) -> Option<Self> {
-        None
-    }
-
-    /// A legal move as self-play files store it, which must never change. By default, its place
-    /// in the alphabetical list of the legal moves.
-    fn move_code(&self, mv: Self::Move) -> u16 {
-        alphabetical_moves(self).iter().take_while(|&&other| other != mv).count() as u16
-    }
-
-    fn move_from_code(&self, code: u16) -> Option<Self::Move> {
-        alphabetical_moves(self).get(usize::from(code)).copied()
-    }
-
-    /// Worth overriding where spelling every move would slow down learning.
+    /// By their text. Worth overriding where spelling every move would slow down learning.
+    #[doc(hidden)]
     fn sort_alphabetically(&self, moves: &mut [Self::Move]) {
-        moves.sort_by_cached_key(|&mv| self.move_text(mv, Variant::Standard));
+        moves.sort_by_cached_key(|&mv| self.move_text(mv));
     }
-}
-
-fn alphabetical_moves<G: Notation>(position: &G) -> G::Moves {
-    let mut moves = position.legal_moves();
-    position.sort_alphabetically(&mut moves);
-    moves
 }
 
 /// A word without what people write round a move: its number, `!?` and a comma. A word that is
 /// nothing else, such as `12...`, holds no move.
 pub fn bare_move(word: &str) -> Option<&str> {
     let numbered = (digit1::<_, ()>, is_a(".…")).parse(word).map_or(word, |(rest, _)| rest);
-    let bare = numbered.trim_end_matches(['!', '?', ',']).trim_end_matches("e.p.");
+    let bare = numbered.trim_end_matches(['!', '?', ',']);
     let is_remark = !word.is_empty() && (bare.is_empty() || matches!(word, "..." | "…"));
     (!is_remark).then_some(bare)
 }
 
 /// The legal move whose protocol spelling is `text`, in any letter case.
 pub fn find_move<G: Notation>(position: &G, text: &str) -> Result<G::Move, NotationError> {
-    let is_meant =
-        |&mv: &G::Move| position.move_text(mv, Variant::Standard).eq_ignore_ascii_case(text);
+    let is_meant = |&mv: &G::Move| position.move_text(mv).eq_ignore_ascii_case(text);
     let found = position.legal_moves().iter().copied().find(is_meant);
     found.ok_or_else(|| illegal_move(position, text))
 }
@@ -138,7 +127,7 @@ pub fn find_move<G: Notation>(position: &G, text: &str) -> Result<G::Move, Notat
 pub fn illegal_move<G: Notation>(position: &G, text: &str) -> NotationError {
     const MOST_LISTED: usize = 12;
     let moves = position.legal_moves();
-    let spell = |&mv: &G::Move| position.move_text(mv, Variant::Standard);
+    let spell = |&mv: &G::Move| position.move_text(mv);
     let side = G::SIDE_NAMES[position.side_to_move().index()];
     let hint = match moves.len() {
         0 => ": the game is over".into(),

@@ -2,16 +2,41 @@
 
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use super::Game;
+use super::{Game, GameHistory};
 use crate::support::cpu::Cpu;
 
 /// The number of move sequences of `depth` plies. Once `stop` is set the count is incomplete.
-pub fn perft<G: Game>(position: &G, depth: u32, cpu: Cpu, stop: &AtomicBool) -> u64 {
+pub fn perft<G: Game>(
+    history: &mut GameHistory<G>,
+    depth: u32,
+    cpu: Cpu,
+    stop: &AtomicBool,
+) -> u64 {
     match depth {
         0 => 1,
-        1 => leaves::<G>(position.count_moves() as u64),
-        _ => interior(position, depth, cpu, stop),
+        _ if G::LEGALITY_DEPENDS_ON_PATH => along_path(history, depth, cpu, stop),
+        1 => leaves::<G>(history.position().count_moves() as u64),
+        _ => interior(history.position(), depth, cpu, stop),
     }
+}
+
+fn along_path<G: Game>(
+    history: &mut GameHistory<G>,
+    depth: u32,
+    cpu: Cpu,
+    stop: &AtomicBool,
+) -> u64 {
+    let (plies, moves) = (history.moves().len(), history.legal_moves());
+    if depth == 1 {
+        return moves.len() as u64;
+    }
+    let below = |mv| {
+        history.play(mv);
+        let count = perft(history, depth - 1, cpu, stop);
+        history.truncate(plies);
+        count
+    };
+    moves.into_iter().take_while(|_| !stop.load(Ordering::Relaxed)).map(below).sum()
 }
 
 #[inline(always)]

@@ -13,6 +13,8 @@ impl Score {
     pub const INFINITE: Self = Self(Self::MATE + 1);
     /// More plies than any search looks ahead.
     pub const MAX_MATE_PLIES: i32 = 1000;
+    /// Well clear of the mate scores.
+    pub const LARGEST_ESTIMATE: i32 = 1_000_000;
     const MATE: i32 = 100_000_000;
 
     #[inline(always)]

@@ -38,18 +38,6 @@ pub trait Weights: Clone + Default + Send + Sync + 'static {
     }
 }
 
-impl Weights for () {
-    type Cache = ();
-
-    fn from_file(_bytes: &[u8]) -> Result<Self, String> {
-        Err("this game's evaluation has no weights".into())
-    }
-
-    fn load(_name: &str) -> Result<Self, String> {
-        Self::from_file(&[])
-    }
-}
-
 /// Whether `name` is that of a game's evaluation without learning.
 pub fn is_handwritten(name: &str) -> bool {
     name.eq_ignore_ascii_case("handwritten")

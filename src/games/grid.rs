@@ -5,7 +5,7 @@ use nom::multi::many0;
 use nom::sequence::terminated;
 use nom::{IResult, Parser};
 
-use crate::game::{Cell, NotationError, Picture, Side, Surface, Token};
+use crate::game::{NotationError, Picture, Side, Token};
 use crate::support::text::quoted;
 
 /// A board of up to 64 cells, one bit each in reading order.
@@ -62,14 +62,11 @@ impl<const WIDTH: usize, const HEIGHT: usize> Grid<WIDTH, HEIGHT> {
             let letter = self.symbol(cell);
             Some(Token { side, letter, symbol: shape.unwrap_or(letter) })
         };
-        let cells = (0..Self::CELLS).map(|cell| Cell { token: token(cell), ..Cell::default() });
-        Picture {
-            cells: cells.collect(),
-            rows: ('1'..).take(HEIGHT).collect(),
-            columns: ('a'..).take(WIDTH).collect(),
-            surface: Surface::Cloth,
-            nearest: None,
-        }
+        let (columns, rows) =
+            (&"a b c d e f g h"[..2 * WIDTH - 1], &"1 2 3 4 5 6 7 8"[..2 * HEIGHT - 1]);
+        let mut picture = Picture::new(columns, rows);
+        picture.cells.iter_mut().enumerate().for_each(|(index, cell)| cell.token = token(index));
+        picture
     }
 
     pub fn cell_name(cell: usize) -> String {

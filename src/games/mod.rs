@@ -4,5 +4,8 @@ pub mod checkers;
 pub mod chess;
 mod grid;
 pub mod othello;
+mod profile;
 pub mod tictactoe;
 pub mod tree;
+
+pub use profile::{Facts, Profile, RecordFormat};

@@ -2,16 +2,18 @@
 
 use arrayvec::ArrayVec;
 
+use super::Profile;
 use super::grid::Grid;
-use crate::game::{
-    Evaluation, Game, Notation, NotationError, Outcome, Picture, Score, Side, Thumbnail, Variant,
-    mix,
-};
+use crate::game::{Game, Notation, NotationError, Outcome, Picture, Side, mix};
+use crate::network::Evaluate;
+use crate::search::Negamax;
+
+pub const PROFILE: Profile<Negamax<TicTacToe>> = Profile::PLAIN;
 
 /// The rows, columns and diagonals. Each octal digit is a row.
 const LINES: [u64; 8] = [0o007, 0o070, 0o700, 0o111, 0o222, 0o444, 0o421, 0o124];
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct TicTacToe {
     marks: [u64; 2],
     to_move: Side,
@@ -73,14 +75,8 @@ impl Game for TicTacToe {
     }
 }
 
-impl Evaluation for TicTacToe {
-    type Weights = ();
-
-    /// The search sees every game to its end, so there is nothing to estimate.
-    fn static_eval_with(&self, _: &(), _: &mut ()) -> Score {
-        Score::DRAW
-    }
-}
+/// The search sees every game to its end, so there is nothing to estimate.
+impl Evaluate for TicTacToe {}
 
 impl Notation for TicTacToe {
     const SIDE_NAMES: [&'static str; 2] = ["X", "O"];
@@ -99,7 +95,7 @@ impl Notation for TicTacToe {
         self.grid().text()
     }
 
-    fn move_text(&self, Cell(cell): Cell, _: Variant) -> String {
+    fn move_text(&self, Cell(cell): Cell) -> String {
         Grid::<3>::cell_name(cell.into())
     }
 
@@ -110,12 +106,6 @@ impl Notation for TicTacToe {
     fn picture(&self) -> Option<Picture> {
         Some(self.grid().picture(None))
     }
-
-    fn thumbnail(&self) -> Option<Thumbnail> {
-        let owner =
-            |cell| Side::BOTH.into_iter().find(|side| self.marks[side.index()] >> cell & 1 == 1);
-        Some(std::array::from_fn(owner))
-    }
 }
 
 #[cfg(test)]
@@ -123,7 +113,7 @@ mod tests {
     use std::collections::HashSet;
 
     use super::*;
-    use crate::game::GameHistory;
+    use crate::game::{GameHistory, Score};
     use crate::search::{Limits, Negamax, Table, ThreadPool};
 
     /// Counts nodes and finished games.
@@ -145,7 +135,7 @@ mod tests {
 
     #[test]
     fn the_engine_never_loses_and_values_the_start_as_a_draw() {
-        let mut pool = ThreadPool::<Negamax<TicTacToe>>::new(());
+        let mut pool = ThreadPool::<Negamax<TicTacToe>>::new(Default::default());
         let mut table = Table::new(1).unwrap();
         let mut best = |position| {
             let report = pool.best_move(&GameHistory::new(position), Limits::depth(9), &mut table);

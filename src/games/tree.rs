@@ -1,10 +1,20 @@
 //! An explicit tree as a game: a move picks a child, and a leaf holds what MAX wins.
 
 use std::fmt::Write;
+use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
-use crate::game::{Evaluation, Game, Notation, NotationError, Outcome, Score, Side, Variant, mix};
+use super::Profile;
+use crate::game::{Game, Notation, NotationError, Outcome, Side, mix};
+use crate::network::Evaluate;
+use crate::search::Negamax;
 use crate::tree::{self, Kind, NodeId, ROOT, Tree};
+
+pub const PROFILE: Profile<Negamax<TreeGame>> = {
+    let mut profile = Profile::PLAIN;
+    profile.facts.scores_in_hundredths = false;
+    profile
+};
 
 const START: &str = "[[3,12,8],[2,4,6],[14,5,2]]";
 /// Well clear of the mate scores.
@@ -68,6 +78,12 @@ impl TreeGame {
     }
 }
 
+impl Hash for TreeGame {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        self.key().hash(hasher);
+    }
+}
+
 impl Game for TreeGame {
     const NAME: &'static str = "tree";
     const CAN_BE_SOLVED: bool = true;
@@ -108,19 +124,16 @@ impl Game for TreeGame {
     }
 }
 
-impl Evaluation for TreeGame {
-    type Weights = ();
-
+impl Evaluate for TreeGame {
     /// Only a leaf is worth anything.
-    fn static_eval_with(&self, _: &(), _: &mut ()) -> Score {
+    fn evaluate(&self) -> i32 {
         let is_over = self.shared.tree.is_leaf(self.node);
-        if is_over { self.final_outcome().score(self.to_move, 0) } else { Score::DRAW }
+        if is_over { self.final_outcome().score(self.to_move, 0).0 } else { 0 }
     }
 }
 
 impl Notation for TreeGame {
     const SIDE_NAMES: [&'static str; 2] = ["MAX", "MIN"];
-    const SCORES_IN_HUNDREDTHS: bool = false;
 
     /// A tree, and then `min` if MIN is to move.
     fn parse_position(text: &str, warnings: &mut Vec<String>) -> Result<Self, NotationError> {
@@ -141,7 +154,7 @@ impl Notation for TreeGame {
         self.lists(self.node) + ["", " min"][self.to_move.index()]
     }
 
-    fn move_text(&self, mv: Branch, _: Variant) -> String {
+    fn move_text(&self, mv: Branch) -> String {
         mv.number.to_string()
     }
 

@@ -5,8 +5,8 @@ use std::{env, fs, process};
 
 use fastrand::Rng;
 
-use super::fuzz_text::search;
-use crate::game::{Game, Notation, Weights, WeightsFile, weights};
+use super::fuzz_text::start_of;
+use crate::game::{Evaluation, Game, GameHistory, Notation, Weights, WeightsFile, weights};
 use crate::games::checkers::Checkers;
 use crate::games::chess::inputs::KingBuckets;
 use crate::games::chess::{ChessSearcher, ChessWeights, Position, network};
@@ -19,8 +19,8 @@ use crate::learn::data::games_file::{self, GamesReader};
 use crate::learn::data::import::import;
 use crate::learn::othello::OthelloModel;
 use crate::learn::{Model, probcut};
-use crate::network::{BLOCK, Features, Network, Shape};
-use crate::search::{Negamax, Searcher, WeightsOf};
+use crate::network::{BLOCK, Network, Shape};
+use crate::search::{Limits, Negamax, Searcher, Table, ThreadPool, WeightsOf};
 
 /// The first byte picks the format.
 pub fn weights(bytes: &[u8]) {
@@ -42,7 +42,9 @@ pub fn weights(bytes: &[u8]) {
             let shape = network::shape(BLOCK, KingBuckets::ALL[rest.len() % 2]);
             play::<ChessSearcher>(&network(shape), position);
         }
-        b'd' => play::<Negamax<Checkers>>(&network(Checkers::shape(BLOCK)), Checkers::start()),
+        b'd' => {
+            play::<Negamax<Checkers>>(&network(Shape::of::<Checkers>(BLOCK)), Checkers::start())
+        }
         b'o' => {
             let body = painted(4 * spread::TERMS + 2 * ANCHORS * WEIGHTS, rest);
             play::<OthelloSearcher>(&body, Othello::start());
@@ -61,6 +63,16 @@ pub fn weights(bytes: &[u8]) {
             }
         }
     }
+}
+
+/// Two plies of search, which must end in a legal move.
+fn search<S: Searcher>(position: S::Game, weights: WeightsOf<S>) {
+    assert!(!position.static_eval(&weights).is_mate());
+    let (history, limits) =
+        (GameHistory::new(position), Limits { nodes: Some(200), ..Limits::depth(2) });
+    let mut table = Table::new(1).expect("there is a mebibyte");
+    let found = ThreadPool::<S>::new(weights).best_move(&history, limits, &mut table);
+    assert!(found.is_some_and(|found| history.legal_moves().contains(&found.lines[0].moves[0])));
 }
 
 /// A large body from few bytes: each eight of them fill a stretch of it with one 16-bit value.
@@ -105,7 +117,7 @@ pub fn self_play(bytes: &[u8]) {
             probcut::sample(&game, bytes.len());
         }
     }
-    let _ = import::<Position>(&mut &bytes[..], &mut |game, _| {
+    let _ = import::<Position>(&mut &bytes[..], &start_of("chess"), &mut |game, _| {
         assert!(game.after_opening::<Position>().is_some() || bytes.starts_with(b"PLYWGAME"));
         Ok(())
     });
@@ -120,7 +132,7 @@ pub fn match_folder(bytes: &[u8]) {
     let usable = "the temporary folder can be used";
     fs::create_dir_all(&folder).expect(usable);
     files.iter().for_each(|(path, content)| fs::write(path, content).expect(usable));
-    if !crate::arena::fuzz::resume(&folder, crate::catalog::games()[0]) {
+    if !crate::arena::fuzz::resume(&folder, start_of("chess").game()) {
         for (path, content) in files {
             assert_eq!(fs::read(path).expect(usable), content, "a refusal changes nothing");
         }

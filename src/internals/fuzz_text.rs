@@ -1,22 +1,22 @@
 //! Fuzz targets for the readers of text.
 
-use std::time::Duration;
+use std::cell::RefCell;
 use std::{io, thread};
 
 use clap::ValueEnum;
 
-use crate::catalog::{self, GameTask};
-use crate::engine::{Board, GameKind, Spelling};
-use crate::game::{Evaluation, Game, GameHistory, Notation, Score, Variant};
+use crate::App;
+use crate::engine::{Board, Engine, Order, Spelling};
+use crate::game::Score;
 use crate::protocol::Protocol;
 use crate::protocol::uci::{self, Fault};
-use crate::records::{self, Answers, Ending, MoveNote, Scoresheet, Termination, ggf};
-use crate::search::{Limits, Searcher, Table, ThreadPool, WeightsOf};
+use crate::records::{self, Answers, Document, ggf};
+use crate::search::Limits;
 use crate::support::text::decode;
 use crate::tree::{self, Algorithm, Extras, Format, Report, Solution};
 
-fn game_named(name: &str) -> GameKind {
-    GameKind::find(&catalog::games(), name).expect("the game is in the list")
+pub fn start_of(game: &str) -> Board {
+    App::new().games().find(game).expect("the game is in the list").start()
 }
 
 /// A line break in a message would let a user's text pass for a reply.
@@ -38,42 +38,36 @@ pub fn dialects(bytes: &[u8]) {
 }
 
 pub fn positions(bytes: &[u8]) {
-    struct ReadAndSearch<'a>(&'a str);
-    impl GameTask for ReadAndSearch<'_> {
-        type Output = ();
-
-        fn run<S: Searcher>(self) {
-            match S::Game::parse_position(self.0, &mut Vec::new()) {
-                Err(refusal) => assert_one_line(refusal),
-                Ok(position) => {
-                    assert_reads_its_own_text(&GameHistory::new(position.clone()), S::Game::NAME);
-                    search::<S>(position, Default::default());
-                }
-            }
+    thread_local! {
+        static ENGINE: RefCell<Engine> = {
+            let mut engine = Engine::new(App::new().games(), start_of("chess").game()).expect("it starts");
+            engine.resize_table(1).expect("there is a mebibyte");
+            engine.into()
+        };
+    }
+    for mut board in App::new().games().iter().map(|game| game.start()) {
+        if board.set_up(Some(&decode(bytes)), &mut Vec::new()).map_err(assert_one_line).is_ok() {
+            assert_reads_its_own_text(&board);
+            let (legal, limits) = (
+                board.legal_moves(Spelling::Protocol),
+                Limits { nodes: Some(200), ..Limits::depth(2) },
+            );
+            let found =
+                ENGINE.with_borrow_mut(|it| it.search(&board, Order::new(limits, it.options)));
+            assert!(
+                found.failure.is_none()
+                    && found.best.map_or(legal.is_empty(), |it| legal.contains(&it))
+            );
         }
     }
-    let text = decode(bytes);
-    catalog::games().into_iter().for_each(|game| catalog::run_for(game, ReadAndSearch(&text)));
-}
-
-/// Two plies of search, which must end in a legal move.
-pub fn search<S: Searcher>(position: S::Game, weights: WeightsOf<S>) {
-    assert!(!position.evaluate(&weights).is_mate());
-    let limits = Limits { nodes: Some(200), ..Limits::depth(2) };
-    let mut table = Table::new(1).expect("there is a mebibyte");
-    let legal = position.legal_moves().to_vec();
-    let found =
-        ThreadPool::<S>::new(weights).best_move(&GameHistory::new(position), limits, &mut table);
-    assert!(found.map_or(legal.is_empty(), |found| legal.contains(&found.lines[0].moves[0])));
 }
 
 /// A position on the first line, and words to play from it or else from the start.
 pub fn moves(bytes: &[u8]) {
     let text = decode(bytes);
     let (position, words) = text.split_once('\n').unwrap_or(("", &text));
-    for game in catalog::games() {
-        let mut board = (game.new_board)();
-        let _ = board.set_up(Some(position));
+    for mut board in App::new().games().iter().map(|game| game.start()) {
+        let _ = board.set_up(Some(position), &mut Vec::new());
         for word in words.split_whitespace() {
             let before = board.key();
             if let Err(refusal) = board.play_word(word) {
@@ -81,65 +75,58 @@ pub fn moves(bytes: &[u8]) {
                 assert_eq!(board.key(), before, "a refused word changes nothing");
             }
         }
-        assert_reads_its_own_text(&*board, game.name);
+        assert_reads_its_own_text(&board);
     }
 }
 
-fn assert_reads_its_own_text(board: &dyn Board, game: &str) {
-    let mut copy = (game_named(game).new_board)();
-    for spelling in [Spelling::Protocol(None), Spelling::Record] {
-        board.transcript(spelling).replay(&mut *copy).expect("a transcript can be replayed");
-        assert_eq!(copy.position_text(), board.position_text());
+fn assert_reads_its_own_text(board: &Board) {
+    let at = |text: Option<String>, moves: Vec<String>| {
+        board
+            .game()
+            .start()
+            .at(text.as_deref(), &moves.join(" "), &mut Vec::new())
+            .expect("it is read back")
+    };
+    for spelling in [Spelling::Protocol, Spelling::Record] {
+        assert_eq!(
+            at(board.start_text(), board.moves_from(0, spelling)).position_text(),
+            board.position_text()
+        );
     }
-    copy.set_up(Some(&board.position_text())).expect("a position's text can be read");
-    assert_eq!(copy.legal_moves(Variant::Standard), board.legal_moves(Variant::Standard));
+    let legal = at(Some(board.position_text()), Vec::new()).legal_moves(Spelling::Record);
+    assert!(board.legal_moves(Spelling::Record).iter().all(|mv| legal.contains(mv)));
     assert!(!board.diagram().is_empty());
 }
 
-/// Each game of a file must survive being written and read again.
+/// Each game of a file must survive being written and read again, and then stay as it is.
 pub fn records(game: &str, bytes: &[u8]) {
-    let (game, text) = (game_named(game), decode(bytes));
+    let (start, text) = (start_of(game), decode(bytes));
     ggf::time_left(&text);
-    assert_eq!(records::count(&text, game), records::read(&text, game).count());
-    for entry in records::read(&text, game) {
-        let Ok(records::Loaded { board, .. }) = entry.map_err(assert_one_line) else { continue };
-        let transcript = board.transcript(Spelling::Record);
-        let note = MoveNote { score: Some(Score(1)), depth: 1, time: Duration::ZERO };
-        let name: String = text.chars().take(40).collect();
-        let sheet = Scoresheet {
-            game,
-            event: &name,
-            round: name.clone(),
-            date: jiff::Timestamp::UNIX_EPOCH,
-            players: [&name, &name],
-            time_controls: Default::default(),
-            notes: &vec![note; transcript.moves.len() / 2],
-            transcript,
-            ending: &Ending {
-                winner: None,
-                margin: None,
-                termination: Termination::Adjudication,
-                description: name.clone(),
-            },
-        };
-        let written = sheet.text();
-        let again = records::read(&written, game).map(|it| it.map(|it| it.board.position_text()));
-        assert_eq!(again.collect::<Vec<_>>(), [Ok(board.position_text())], "{written}");
+    assert_eq!(records::count(&text, &start), records::read(&text, &start).count());
+    let rewrite = |document: &Document| {
+        let written = document.text();
+        let mut again: Vec<_> = records::read(&written, &start).collect();
+        assert!(matches!(again[..], [Ok(_)]), "{written}");
+        again.remove(0).expect("it was checked")
+    };
+    for entry in records::read(&text, &start) {
+        let Ok(mut loaded) = entry.map_err(assert_one_line) else { continue };
+        let (name, last): (String, _) = (text.chars().take(40).collect(), loaded.document.last());
+        loaded.document.set_tag("White", &name);
+        loaded.document[last].comments.push(name);
+        let again = rewrite(&loaded.document);
+        assert_eq!(again.board.position_text(), loaded.board.position_text());
+        assert_eq!(rewrite(&again.document).document.text(), again.document.text());
     }
 }
 
 /// Positions with their expected answers.
 pub fn problems(game: &str, bytes: &[u8]) {
-    let (game, text) = (game_named(game), decode(bytes));
-    for entry in records::read(&text, game) {
+    for entry in records::read(&decode(bytes), &start_of(game)) {
         let Ok(loaded) = entry.map_err(assert_one_line) else { continue };
-        let position = loaded.board.position_text();
-        let spell = |mv: &str| {
-            let mut board = (game.new_board)();
-            board.set_up(Some(&position)).expect("a position's text can be read");
-            board.play_move(mv, Variant::Standard).map_err(|refusal| refusal.0)
-        };
-        if let Ok(answers) = Answers::parse(&loaded.operations, spell).map_err(assert_one_line) {
+        if let Ok(answers) =
+            Answers::parse(&loaded.operations, &loaded.board).map_err(assert_one_line)
+        {
             answers.are_met_by(None, Score::win_in(1), true);
             answers.describe(str::to_owned);
         }

@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 
 use super::data::games_file::StoredGame;
 use super::data::samples::replay;
-use crate::game::{Chances, Evaluation, Notation, Score, Side};
+use crate::game::{Chances, Evaluation, Score, Side};
+use crate::learn::data::MoveCode;
 
 const SCORE_STEP: i32 = 4;
 const MATERIAL_STEPS: f32 = 20.0;
@@ -31,7 +32,7 @@ pub struct Calibration {
 
 impl ChancesFit {
     /// Counts the moves of `sides`, with their scores divided by `factor`. `None` if one is illegal.
-    pub fn add<G: Evaluation + Notation>(
+    pub fn add<G: Evaluation + MoveCode>(
         &mut self,
         game: &StoredGame,
         sides: &[Side],
@@ -46,7 +47,7 @@ impl ChancesFit {
             if let Some(score) = score.filter(|it| it.abs() <= GREATEST_SCORE).filter(is_open)
                 && sides.contains(&side)
             {
-                let material = (position.material_left() * MATERIAL_STEPS).round() as u8;
+                let material = (position.phase() * MATERIAL_STEPS).round() as u8;
                 let step = (score as f32 / SCORE_STEP as f32).round() as i32;
                 let result = game.winner.map_or(1, |winner| if winner == side { 0 } else { 2 });
                 self.counts.entry((material, step)).or_default()[result] += 1;

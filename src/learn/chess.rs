@@ -2,6 +2,7 @@
 
 use arrayvec::ArrayVec;
 
+use super::data::MoveCode;
 use super::data::samples::Targets;
 use super::opening::Openings;
 use super::sparse::{Encoding, SparseModel};
@@ -9,7 +10,7 @@ use super::{Recipe, Size};
 use crate::game::{Game, Side};
 use crate::games::chess::activity::{TERMS, survey};
 use crate::games::chess::inputs::{Board, INPUTS, KingBuckets, PLACINGS};
-use crate::games::chess::{Position, network};
+use crate::games::chess::{Move, Position, network};
 use crate::network::{FeatureSet, Network, Shape};
 
 pub type ChessModel = SparseModel<ChessEncoding>;
@@ -20,6 +21,16 @@ pub struct ChessEncoding(KingBuckets);
 #[derive(Clone, Copy)]
 #[repr(C, packed(4))]
 pub struct PackedBoard(Board);
+
+impl MoveCode for Position {
+    fn move_code(&self, mv: Move) -> u16 {
+        mv.bits()
+    }
+
+    fn move_from_code(&self, code: u16) -> Option<Move> {
+        Move::from_bits(code).filter(|&mv| self.is_legal(mv))
+    }
+}
 
 impl Encoding for ChessEncoding {
     type Game = Position;

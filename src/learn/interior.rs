@@ -4,14 +4,15 @@
 use std::collections::HashSet;
 
 use super::data::games_file::InteriorNode;
-use crate::game::{Evaluation, Game, Notation};
+use crate::game::{Evaluation, Game};
+use crate::learn::data::MoveCode;
 use crate::search::{Searcher, Table};
 
 /// A shallower search says little that the evaluation does not know.
 const LEAST_DEPTH: u32 = 2;
 
 /// The positions below `root` that the last search bounded, each after the one it follows from.
-pub fn harvest<S: Searcher>(root: &S::Game, table: &Table) -> Vec<InteriorNode> {
+pub fn harvest<S: Searcher<Game: MoveCode>>(root: &S::Game, table: &Table) -> Vec<InteriorNode> {
     let mut harvest = Harvest { table, seen: HashSet::from([root.key()]), nodes: Vec::new() };
     harvest.children::<S>(root, 1);
     harvest.nodes.truncate(u16::MAX.into());
@@ -25,7 +26,7 @@ struct Harvest<'a> {
 }
 
 impl Harvest<'_> {
-    fn children<S: Searcher>(&mut self, parent: &S::Game, ply: u8) {
+    fn children<S: Searcher<Game: MoveCode>>(&mut self, parent: &S::Game, ply: u8) {
         for &mv in parent.legal_moves().iter() {
             let position = parent.play(mv);
             let found = S::probe(&position, self.table).filter(|found| found.depth >= LEAST_DEPTH);
@@ -46,7 +47,7 @@ impl Harvest<'_> {
 }
 
 /// Calls `visit` with the position of each node. `None` if the nodes are no tree of legal moves.
-pub fn replay<G: Notation>(
+pub fn replay<G: MoveCode>(
     root: &G,
     nodes: &[InteriorNode],
     mut visit: impl FnMut(&G, &InteriorNode),

@@ -7,11 +7,12 @@ use fastrand::Rng;
 use super::data::games_file::StoredGame;
 use super::data::samples::Targets;
 use super::opening::Openings;
-use crate::game::{Evaluation, Game, Notation, Weights, WeightsFile, mix};
+use crate::game::{Evaluation, Game, Weights, WeightsFile, mix};
+use crate::learn::data::MoveCode;
 
 /// A function from a position to the log-odds of the result for the side to move.
 pub trait Model: Send + Sync + Sized {
-    type Game: Evaluation + Notation;
+    type Game: Evaluation + MoveCode;
     /// A position in as few bytes as will do, so that many can be shuffled.
     type Input: Send + Sync;
     /// What the function reads beside the parameters, and is made from them after each step.

@@ -2,8 +2,9 @@
 
 use fastrand::Rng;
 
-use crate::game::{Evaluation, Game, GameHistory};
-use crate::search::{Limits, Searcher, Table, ThreadPool, random_moves, random_opening};
+use super::selfplay::{Conditions, Seat};
+use crate::game::{Evaluation, GameHistory, Notation};
+use crate::search::{Limits, Searcher, random_moves, random_opening};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Openings {
@@ -15,40 +16,36 @@ pub enum Openings {
     Random(u16),
 }
 
-impl Openings {
-    pub fn make<S: Searcher>(
-        self,
-        pool: &mut ThreadPool<S>,
-        table: &mut Table,
-        random: &mut Rng,
-    ) -> GameHistory<S::Game> {
-        match self {
-            Self::Even => random_opening(&Game::start(), pool, table, random),
-            Self::Varied => varied(pool, table, random),
-            Self::Random(most) => playout(random.u16(most / 4..=most), random),
+impl<G: Evaluation + Notation> Conditions<G> {
+    /// The one that `id` stands for.
+    pub fn opening<S: Searcher<Game = G>>(&self, id: u64, seat: &mut Seat<S>) -> GameHistory<G> {
+        let random = &mut Rng::with_seed(id);
+        match self.openings {
+            Openings::Even => random_opening(&self.start, &mut seat.pool, seat.table, random),
+            Openings::Varied => self.varied(seat, random),
+            Openings::Random(most) => {
+                let mut history = GameHistory::new(self.start.clone());
+                history.play_at_random(random.u16(most / 4..=most).into(), random);
+                history
+            }
         }
     }
-}
 
-fn varied<S: Searcher>(
-    pool: &mut ThreadPool<S>,
-    table: &mut Table,
-    random: &mut Rng,
-) -> GameHistory<S::Game> {
-    const ATTEMPTS: usize = 20;
-    let limits = Limits { soft_nodes: Some(200), nodes: Some(2000), ..Limits::depth(12) };
-    let bar = S::Game::DECISIVE_LEAD.unwrap_or(i32::MAX);
-    let attempt = |_| {
-        let start = S::Game::random_start(random);
-        let history = random_moves(&start, random.u8(4..=10).into(), random);
-        let score = pool.best_move(&history, limits, table)?.lines[0].score;
-        (!score.is_mate() && score.0.abs() < bar && history.outcome().is_none()).then_some(history)
-    };
-    (0..ATTEMPTS).find_map(attempt).unwrap_or_else(|| GameHistory::new(Game::start()))
-}
-
-fn playout<G: Game>(plies: u16, random: &mut Rng) -> GameHistory<G> {
-    let mut history = GameHistory::new(G::start());
-    history.play_at_random(plies.into(), random);
-    history
+    fn varied<S: Searcher<Game = G>>(
+        &self,
+        seat: &mut Seat<S>,
+        random: &mut Rng,
+    ) -> GameHistory<G> {
+        const ATTEMPTS: usize = 20;
+        let limits = Limits { soft_nodes: Some(200), nodes: Some(2000), ..Limits::depth(12) };
+        let bar = G::DECISIVE_LEAD.unwrap_or(i32::MAX);
+        let attempt = |_| {
+            let start = self.varied_start.map_or_else(|| self.start.clone(), |make| make(random));
+            let history = random_moves(&start, random.u8(4..=10).into(), random);
+            let score = seat.pool.best_move(&history, limits, seat.table)?.lines[0].score;
+            let is_open = !score.is_mate() && score.0.abs() < bar && history.outcome().is_none();
+            is_open.then_some(history)
+        };
+        (0..ATTEMPTS).find_map(attempt).unwrap_or_else(|| GameHistory::new(self.start.clone()))
+    }
 }

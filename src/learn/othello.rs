@@ -2,11 +2,14 @@
 
 use fastrand::Rng;
 
+use super::data::MoveCode;
 use super::data::games_file::StoredGame;
 use super::data::samples::Targets;
 use super::opening::Openings;
 use super::probcut::{SpreadFit, sample};
 use super::{Model, Recipe, Size, Start};
+use crate::game::Game;
+use crate::games::othello::Move;
 use crate::games::othello::patterns::{FEATURES, entries, weight_numbers};
 use crate::games::othello::spread::Spread;
 use crate::games::othello::weights::{ANCHORS, StoredWeights, WEIGHTS, anchors, phase};
@@ -50,6 +53,16 @@ impl OthelloModel {
             sum += row[earlier] + row[later];
         }
         (sum * LOG_ODDS_PER_PARAMETER / 2.0, rows, [earlier, later])
+    }
+}
+
+impl MoveCode for Othello {
+    fn move_code(&self, mv: Move) -> u16 {
+        mv.0.into()
+    }
+
+    fn move_from_code(&self, code: u16) -> Option<Move> {
+        u8::try_from(code).ok().map(Move).filter(|mv| self.legal_moves().contains(mv))
     }
 }
 
@@ -190,7 +203,7 @@ mod tests {
         for position in positions {
             for parameters in [&parameters, &imported] {
                 let predicted = predict(&model, parameters, &OthelloModel::encode(&position));
-                let score = position.evaluate(&weights).0 as f32;
+                let score = position.static_eval(&weights).0 as f32;
                 assert!((predicted * SCORE_PER_LOG_ODDS - score).abs() < 15.0);
             }
         }

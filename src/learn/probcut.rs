@@ -5,9 +5,10 @@ use std::io;
 use nalgebra::{SMatrix, SVector};
 
 use super::data::games_file::StoredGame;
-use crate::game::{Evaluation, Game, GameHistory, Notation};
+use crate::game::{Evaluation, Game, GameHistory};
 use crate::games::othello::spread::{Spread, TERMS, terms};
 use crate::games::othello::{Othello, OthelloSearcher, OthelloWeights};
+use crate::learn::data::MoveCode;
 use crate::search::{Control, Limits, Report, Request, Table, ThreadPool};
 
 const DEEPEST: u32 = 10;
@@ -46,7 +47,7 @@ impl SpreadFit {
         let (history, empties) =
             (GameHistory::new(position), position.discs.empties().count_ones());
         let mut pool = ThreadPool::<OthelloSearcher>::new(self.weights.clone());
-        let mut scores = vec![(0, position.evaluate(&self.weights).0)];
+        let mut scores = vec![(0, position.static_eval(&self.weights).0)];
         let mut keep =
             |report: &Report<_>| scores.push((report.iteration.depth, report.lines[0].score.0));
         self.table.clear();

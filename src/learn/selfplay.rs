@@ -10,7 +10,8 @@ use fastrand::Rng;
 use super::data::games_file::{MAX_PLIES, StoredGame, Turn};
 use super::interior::harvest;
 use super::opening::Openings;
-use crate::game::{Evaluation, Game, GameHistory, Notation, Outcome, mix};
+use crate::game::{Evaluation, Game, GameHistory, Outcome, mix};
+use crate::learn::data::MoveCode;
 use crate::search::{Limits, STACK_BYTES, Searcher, Table, Tablebases, ThreadPool, WeightsOf};
 
 /// One game in this many is never adjudicated, so that the evaluation also learns to convert.
@@ -28,6 +29,10 @@ pub struct Conditions<G> {
     pub nodes: u64,
     pub keeps_interior: bool,
     pub openings: Openings,
+    /// With the game's settings.
+    pub start: G,
+    /// Takes its place in varied openings.
+    pub varied_start: Option<fn(&mut Rng) -> G>,
     /// The searches probe them, and a game ends once they cover it.
     pub tablebases: Option<Arc<dyn Tablebases<G>>>,
     pub threads: usize,
@@ -39,7 +44,7 @@ pub struct Seat<'a, S: Searcher> {
     pub table: &'a mut Table,
 }
 
-impl<G: Evaluation + Notation> Conditions<G> {
+impl<G: Evaluation + MoveCode> Conditions<G> {
     /// Plays the games with these ids, and hands each to `keep` as it ends.
     pub fn self_play<S: Searcher<Game = G>>(
         &self,
@@ -49,8 +54,7 @@ impl<G: Evaluation + Notation> Conditions<G> {
     ) -> io::Result<()> {
         let play = |id, [table]: &mut [Table; 1]| {
             let mut seat = self.seat::<S>(weights, table);
-            let opening = self.openings.make(&mut seat.pool, seat.table, &mut Rng::with_seed(id));
-            self.play(id, opening, &mut [seat])
+            self.play(id, self.opening(id, &mut seat), &mut [seat])
         };
         self.on_all_threads(ids, play, keep)
     }

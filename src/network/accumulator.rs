@@ -87,7 +87,8 @@ mod tests {
                 let keeps = random.f32();
                 view.retain(|_| random.f32() < keeps);
                 view.extend((0..8).map(|_| random.usize(5..INPUTS)));
-                view.iter().for_each(|&feature| set.add_bits(side, feature - 5, 1 << 5));
+                view.iter()
+                    .for_each(|&feature| set.views[side.index()].add_bits(feature - 5, 1 << 5));
                 let output_row = shape.output_rows(step % 3)[usize::from(side != mover)];
                 for unit in 0..shape.hidden {
                     let weight = |row: usize| i64::from(network.values()[row * 160 + unit]);

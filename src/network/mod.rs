@@ -11,8 +11,7 @@ mod weights;
 
 pub use accumulator::Accumulator;
 use bytemuck::{Pod, Zeroable, cast_slice, cast_slice_mut};
-pub use features::{Changes, FeatureSet, Features};
-pub use weights::NetworkWeights;
+pub use features::{Changes, Evaluate, FeatureSet, Features};
 
 /// The hidden layer is a whole number of blocks wide.
 pub const BLOCK: usize = 32;
@@ -44,6 +43,10 @@ pub struct Shape {
 }
 
 impl Shape {
+    pub const fn of<G: Evaluate>(hidden: usize) -> Self {
+        Self { inputs: G::FEATURES, hidden, output_buckets: G::OUTPUT_BUCKETS, terms: 0 }
+    }
+
     #[inline(always)]
     pub const fn bias_row(self) -> usize {
         self.inputs

@@ -3,8 +3,8 @@
 use std::marker::PhantomData;
 use std::sync::Arc;
 
-use super::{Accumulator, FeatureSet, Features, Network};
-use crate::game::{Chances, Score, Weights, WeightsFile, is_handwritten};
+use super::{Accumulator, Evaluate, FeatureSet, Network, Shape};
+use crate::game::{CacheOf, Chances, Evaluation, Score, Weights, WeightsFile, is_handwritten};
 use crate::support::cpu::Cpu;
 
 #[derive(Clone)]
@@ -16,42 +16,64 @@ pub struct NetworkWeights<G> {
     game: PhantomData<G>,
 }
 
-impl<G: Features> NetworkWeights<G> {
+impl<G: Evaluate> NetworkWeights<G> {
     fn handwritten() -> Self {
         Self { network: None, chances: None, cpu: Cpu::detect(), game: PhantomData }
     }
+}
+
+impl<G: Evaluate> Evaluation for G {
+    type Weights = NetworkWeights<G>;
 
     #[inline(always)]
-    pub fn evaluate(&self, position: &G, cache: &mut <Self as Weights>::Cache) -> Score {
-        let Some(network) = &self.network else { return position.handwritten_score() };
+    fn static_eval_with(&self, weights: &Self::Weights, cache: &mut CacheOf<Self>) -> Score {
+        let Some(network) = weights.network.as_ref().filter(|_| G::FEATURES > 0) else {
+            return Score(self.evaluate().clamp(-Score::LARGEST_ESTIMATE, Score::LARGEST_ESTIMATE));
+        };
         let (set, accumulator) =
-            cache.get_or_insert_with(|| (FeatureSet::new(G::INPUTS), Accumulator::new(network)));
-        self.cpu.specialise(
+            cache.get_or_insert_with(|| (FeatureSet::new(G::FEATURES), Accumulator::new(network)));
+        weights.cpu.specialise(
             #[inline(always)]
             |cpu| {
                 set.clear();
-                position.list_features(set);
-                Score(network.score(accumulator.output(network, set, position.side_to_move(), cpu)))
+                set.list(self);
+                Score(network.score(accumulator.output(network, set, self.side_to_move(), cpu)))
             },
         )
     }
-}
 
-impl<G: Features> Default for NetworkWeights<G> {
-    fn default() -> Self {
-        let built_in = |file| Self::from_file(file).expect("the built-in network is whole");
-        G::BUILT_IN.map_or_else(Self::handwritten, built_in)
+    #[inline(always)]
+    fn needs_quiescence(&self) -> bool {
+        self.is_in_exchange()
+    }
+
+    fn plain_lead(&self) -> i32 {
+        self.material_lead()
+    }
+
+    fn phase(&self) -> f32 {
+        self.material_left().clamp(0.0, 1.0)
     }
 }
 
-impl<G: Features> Weights for NetworkWeights<G> {
+impl<G: Evaluate> Default for NetworkWeights<G> {
+    fn default() -> Self {
+        let built_in = |file| Self::from_file(file).expect("the game's WEIGHTS fit its features");
+        G::WEIGHTS.map_or_else(Self::handwritten, built_in)
+    }
+}
+
+impl<G: Evaluate> Weights for NetworkWeights<G> {
     type Cache = Option<(FeatureSet, Accumulator)>;
 
-    const BUILT_IN: Option<&'static [u8]> = G::BUILT_IN;
+    const BUILT_IN: Option<&'static [u8]> = G::WEIGHTS;
 
     fn from_file(bytes: &[u8]) -> Result<Self, String> {
+        if G::FEATURES == 0 {
+            return Err("this game's evaluation has no weights".into());
+        }
         let WeightsFile { chances, body, .. } = WeightsFile::parse(bytes, G::NAME)?;
-        let network = Network::from_body(body, |hidden| [G::shape(hidden)])?;
+        let network = Network::from_body(body, |hidden| [Shape::of::<G>(hidden)])?;
         Ok(Self { network: Some(Arc::new(network)), chances, ..Self::handwritten() })
     }
 

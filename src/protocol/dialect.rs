@@ -1,6 +1,8 @@
 //! Which protocol a client speaks.
 
 use super::{gtp, nboard};
+use crate::game::Game;
+use crate::games::othello::Othello;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Protocol {
@@ -21,6 +23,11 @@ impl Protocol {
             Self::NBoard => "nboard",
             Self::Gtp => "gtp",
         }
+    }
+
+    /// The game of one that serves no other.
+    pub fn only_game(self) -> Option<&'static str> {
+        matches!(self, Self::NBoard | Self::Gtp).then_some(Othello::NAME)
     }
 
     /// The protocol other than UCI and UGI that `line` opens. GTP has no handshake, so only a

@@ -8,6 +8,7 @@ use nom::multi::{many1_count, separated_list0};
 use nom::sequence::separated_pair;
 use nom::{IResult, Parser};
 
+use crate::engine::{Board, Spelling};
 use crate::game::Score;
 use crate::support::text::quoted;
 
@@ -23,8 +24,20 @@ pub struct Answers {
 }
 
 impl Answers {
-    /// Reads what follows a position on its line. `spell` gives a legal move its one spelling.
-    pub fn parse(
+    /// Reads what follows the position of `board` on its line.
+    pub fn parse(operations: &str, board: &Board) -> Result<Self, String> {
+        Self::parse_with(operations, |word| {
+            let after = board.after([word]).map_err(|why| why.0)?;
+            Ok(after
+                .moves_from(board.plies(), Spelling::Protocol)
+                .into_iter()
+                .next()
+                .unwrap_or_default())
+        })
+    }
+
+    /// `spell` gives a legal move its one spelling.
+    fn parse_with(
         operations: &str,
         spell: impl Fn(&str) -> Result<String, String>,
     ) -> Result<Self, String> {
@@ -110,7 +123,7 @@ mod tests {
     use super::*;
 
     fn parse(operations: &str) -> Result<Answers, String> {
-        Answers::parse(operations, |mv| match mv {
+        Answers::parse_with(operations, |mv| match mv {
             "bad" => Err("illegal".into()),
             _ => Ok(mv.to_lowercase()),
         })

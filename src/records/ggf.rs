@@ -8,11 +8,29 @@ use nom::multi::many0;
 use nom::sequence::{delimited, preceded};
 use nom::{IResult, Parser};
 
-use super::{Entry, MoveNote, Problem, Scoresheet, Termination, content_lines, defused};
-use crate::game::Side;
+use super::scoresheet::{result_tag, winner_in};
+use super::{
+    Document, ENDING_TAGS, Entry, Item, MoveNote, Problem, Termination, content_lines, defused,
+};
+use crate::game::{Score, Side};
 use crate::support::text::quoted;
 
 const OPEN: &str = "(;";
+/// The properties that NBoard reads, since it gives up at any other, with the tags that they are.
+const PROPERTIES: [(&str, &str); 12] = [
+    ("PC", "Event"),
+    ("DT", "Date"),
+    ("PB", "Black"),
+    ("PW", "White"),
+    ("RB", "BlackElo"),
+    ("RW", "WhiteElo"),
+    ("TI", "TI"),
+    ("TB", "TB"),
+    ("TW", "TW"),
+    ("KB", "KB"),
+    ("KW", "KW"),
+    ("KM", "KM"),
+];
 
 /// Archives put a count before each record.
 pub(super) fn is_format_of(text: &str) -> bool {
@@ -24,7 +42,13 @@ pub(super) fn is_format_of(text: &str) -> bool {
 pub(super) fn entries(text: &str) -> impl Iterator<Item = Result<Entry<'_>, Problem<'_>>> {
     let mut rest = text;
     std::iter::from_fn(move || {
-        let place = &rest[rest.find(OPEN)?..];
+        let (gap, place) = rest.split_at(rest.find(OPEN).unwrap_or(rest.len()));
+        rest = place;
+        if let Some(stray) = content_lines(gap).find(|line| line.contains(";)")) {
+            return Some(Err(Problem::at(stray, "this record does not begin with '(;'")));
+        } else if place.is_empty() {
+            return None;
+        }
         // A bracket that is never closed must not swallow the next record.
         let mut later = place.match_indices(OPEN).skip(1).map(|(index, _)| index);
         let has_values = begins_properties(place);
@@ -52,26 +76,67 @@ fn record(text: &str) -> IResult<&str, Vec<(&str, &str)>> {
     delimited(tag(OPEN), many0(property), (multispace0, tag(";)"))).parse(text)
 }
 
-fn entry<'a>(place: &'a str, properties: &[(&str, &'a str)]) -> Result<Entry<'a>, Problem<'a>> {
+fn entry<'a>(place: &'a str, properties: &[(&'a str, &'a str)]) -> Result<Entry<'a>, Problem<'a>> {
     let mut entry = Entry { place, ..Entry::default() };
     for &(name, content) in properties {
+        let mut tag = |name, content: &'a str| entry.tags.push((name, content.into()));
         match name.to_ascii_uppercase().as_str() {
-            "BO" => {
-                let Some(("8", board)) = content.trim().split_once(char::is_whitespace) else {
-                    return Err(Problem::at(
-                        content,
-                        format!("{} is no 8x8 board", quoted(content)),
-                    ));
-                };
-                let mut position: String = board.replace('*', "X").split_whitespace().collect();
-                let side = position.pop().unwrap_or_default();
-                entry.position = Some(format!("{position} {side}").into());
+            "GM" => tag("Variant", content),
+            // The letters after the size name GGS's variants, and only `a` changes the rules.
+            "TY" if content.contains(['a', 'A']) => {
+                return Err(Problem::at(content, "this is a game of anti-Othello, not of othello"));
             }
-            "B" | "W" => entry.add_moves(content.split('/').next().map(str::trim)),
-            _ => {}
+            "RE" => {
+                let lead = content.split(':').next().and_then(|it| it.trim().parse::<f64>().ok());
+                let winner =
+                    |lead: f64| (lead != 0.0).then_some(Side::BOTH[usize::from(lead < 0.0)]);
+                tag("Result", lead.map_or("*", |lead| result_tag(winner(lead))));
+                tag("RE", content);
+            }
+            "BO" => entry.position = Some(position(content)?.into()),
+            "B" | "W" => {
+                let (mv, rest) = content.split_once('/').unwrap_or((content, ""));
+                entry.add([Item::Move(mv.trim())].into_iter().chain(note(rest).map(Item::Note)));
+            }
+            "CO" => match content.split_once(": ").filter(|_| entry.position.is_none()) {
+                Some((name, value)) if super::is_tag_name(name) && entry.items.is_empty() => {
+                    entry.tags.push((name, value.into()));
+                }
+                _ => entry.add([Item::Comment(content)]),
+            },
+            property => {
+                let known = PROPERTIES.iter().find(|(known, _)| *known == property);
+                tag(known.map_or(name, |&(_, tag)| tag), content);
+            }
         }
     }
     Ok(entry)
+}
+
+fn position(content: &str) -> Result<String, Problem<'_>> {
+    let Some(("8", board)) = content.trim().split_once(char::is_whitespace) else {
+        return Err(Problem::at(content, format!("{} is no 8x8 board", quoted(content))));
+    };
+    let mut position: String = board.replace('*', "X").split_whitespace().collect();
+    let side = position.pop().unwrap_or_default();
+    Ok(format!("{position} {side}"))
+}
+
+/// Reads the `0.50/1.2` after a move: its value in discs and its time, if either is there.
+fn note(text: &str) -> Option<MoveNote> {
+    let (value, spent) = text.split_once('/').unwrap_or((text, ""));
+    let (score, time) = (score(value), time(spent));
+    (score.is_some() || time.is_some()).then(|| MoveNote {
+        score,
+        depth: 0,
+        time: time.unwrap_or_default(),
+    })
+}
+
+/// Reads a number of discs.
+pub fn score(text: &str) -> Option<Score> {
+    let discs = text.trim().parse().ok().filter(|discs: &f64| discs.abs() <= 1000.0)?;
+    Some(Score((100.0 * discs).round() as i32))
 }
 
 /// `[[HOURS:]MINUTES:]SECONDS`. What GGS adds after a comma or a slash is left out.
@@ -116,42 +181,57 @@ pub fn square(mv: &str) -> String {
     if mv == "pass" { "PA".into() } else { mv.to_uppercase() }
 }
 
-pub(super) fn write(sheet: &Scoresheet) -> String {
-    let start = sheet.transcript.start.clone();
-    let start = start.unwrap_or_else(|| (sheet.game.new_board)().position_text());
+/// It has neither variations nor glyphs.
+pub(super) fn can_hold(document: &Document) -> bool {
+    let mut nodes = document.main_line().map(|node| &document[node]);
+    nodes.all(|node| {
+        node.children.len() < 2 && node.glyphs.is_empty() && node.introduction.is_empty()
+    })
+}
+
+pub(super) fn write(document: &Document) -> String {
     let mut text = String::from(OPEN);
     let mut add =
-        |name, content: &str| text += &format!("{name}[{}]", defused(content, ['[', ']']));
+        |name, content: &str| text += &format!("{name}[{}]", defused(content, ['[', ']'], ""));
     add("GM", "Othello");
-    add("PC", sheet.event);
-    add("DT", &sheet.date.strftime("%Y.%m.%d_%H:%M:%S.UTC").to_string());
-    add("PB", sheet.players[0]);
-    add("PW", sheet.players[1]);
-    add("RE", &result(sheet));
-    add("TY", "8");
-    add("RO", &sheet.round);
-    add("TE", &sheet.ending.description);
-    add("BO", &board(&start));
-    for (ply, (mv, note)) in sheet.moves().enumerate() {
-        let side = ["B", "W"][sheet.transcript.turn(ply).1.index()];
-        add(side, &(square(mv) + &note.map(evaluation_and_time).unwrap_or_default()));
+    for (property, tag) in PROPERTIES {
+        document.tag(tag).into_iter().for_each(|value| add(property, value));
+    }
+    add("RE", &document.tag("RE").map_or_else(|| result(document), String::from));
+    add("TY", document.tag("TY").unwrap_or("8"));
+    let written = PROPERTIES.iter().map(|it| it.1).chain(ENDING_TAGS).chain(["TY"]);
+    for (name, value) in &document.tags {
+        if !written.clone().any(|it| it.eq_ignore_ascii_case(name))
+            && !matches!(&**value, "?" | "-")
+        {
+            add("CO", &format!("{name}: {value}"));
+        }
+    }
+    add("BO", &board(&document.start().position_text()));
+    for node in document.main_line().map(|node| &document[node]) {
+        if let Some(ply) = node.ply.checked_sub(1) {
+            let note = node.note.as_ref().map(evaluation_and_time).unwrap_or_default();
+            add(["B", "W"][document.start().turn(ply).1.index()], &(square(&node.mv) + &note));
+        }
+        node.comments.iter().for_each(|comment| add("CO", comment));
     }
     text + ";)\n"
 }
 
 /// Black's lead in discs. A game that was given up counts as lost by the whole board.
-fn result(sheet: &Scoresheet) -> String {
-    let lead = sheet.ending.margin.map_or(64.0, |margin| f64::from(margin) / 100.0);
-    let suffix = match sheet.ending.termination {
-        Termination::Normal => "",
-        Termination::TimeForfeit => ":t",
-        _ => ":r",
+fn result(document: &Document) -> String {
+    let outcome = document.board_at(document.last()).outcome();
+    let stated = document.tag("Result").and_then(winner_in);
+    let (lead, suffix) = match outcome.and_then(|outcome| outcome.margin) {
+        _ if document.tag("Termination") == Some(Termination::TimeForfeit.tag()) => (64.0, ":t"),
+        Some(margin) => (f64::from(margin) / 100.0, ""),
+        None => (64.0, ":r"),
     };
-    match sheet.ending.winner {
-        Some(Side::First) => format!("+{lead:.2}{suffix}"),
-        Some(Side::Second) => format!("-{lead:.2}{suffix}"),
-        None if sheet.ending.termination == Termination::Unfinished => "?".into(),
-        None => "+0.00".into(),
+    match stated.or(outcome.map(|outcome| outcome.winner)) {
+        Some(Some(Side::First)) => format!("+{lead:.2}{suffix}"),
+        Some(Some(Side::Second)) => format!("-{lead:.2}{suffix}"),
+        Some(None) => "+0.00".into(),
+        None => "?".into(),
     }
 }
 

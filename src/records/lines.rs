@@ -7,17 +7,17 @@ use nom::multi::count;
 use nom::sequence::{preceded, terminated};
 use nom::{IResult, Offset, Parser};
 
-use super::{Entry, Problem, content_lines};
-use crate::engine::GameKind;
+use super::{Entry, Item, Problem, content_lines};
+use crate::engine::Board;
 
 pub(super) fn entries(
     text: &str,
-    game: GameKind,
+    model: Board,
 ) -> impl Iterator<Item = Result<Entry<'_>, Problem<'_>>> {
-    content_lines(text).map(move |line| entry(line, game))
+    content_lines(text).map(move |line| entry(line, &model))
 }
 
-fn entry(line: &str, game: GameKind) -> Result<Entry<'_>, Problem<'_>> {
+fn entry<'a>(line: &'a str, model: &Board) -> Result<Entry<'a>, Problem<'a>> {
     let (content, operations) = line.split_once(';').unwrap_or((line, ""));
     let content = after_keyword("position", content).unwrap_or(content);
     let (head, moves) =
@@ -26,7 +26,7 @@ fn entry(line: &str, game: GameKind) -> Result<Entry<'_>, Problem<'_>> {
             None => (content, ""),
         };
     let mut entry = Entry { place: line, operations, ..Entry::default() };
-    entry.add_moves(words(moves).skip(1));
+    entry.add(words(moves).skip(1).map(Item::Move));
     if head.trim().is_empty() || after_keyword("startpos", head) == Some("") {
         return Ok(entry);
     }
@@ -34,12 +34,12 @@ fn entry(line: &str, game: GameKind) -> Result<Entry<'_>, Problem<'_>> {
     let first_word = words(head).next().unwrap_or(head);
     // No game has these in its moves.
     if moves.is_empty() && !first_word.contains(['/', ':', '[']) {
-        let mut board = (game.new_board)();
+        let mut board = model.clone();
         let Err(as_move) = board.play_word(first_word) else {
-            entry.add_moves(words(head));
+            entry.add(words(head).map(Item::Move));
             return Ok(entry);
         };
-        if let Err(as_position) = board.set_up(Some(head)) {
+        if let Err(as_position) = board.set_up(Some(head), &mut Vec::new()) {
             let message = format!("neither moves ({as_move}) nor a position ({as_position})");
             return Err(Problem::at(line, message));
         }

@@ -6,8 +6,15 @@ use nom::character::complete::{char, digit1, one_of, u16 as number};
 use nom::combinator::{opt, recognize};
 use nom::sequence::{preceded, terminated};
 
-use super::{Entry, LineCounter, Problem, ReadError, pgn};
-use crate::game::{GameHistory, Notation, Outcome, Score, Side};
+use super::entry::end_of_variation;
+use super::scoresheet::winner_in;
+use super::{Entry, Item, LineCounter, Problem, ReadError, pgn};
+use crate::engine::Board;
+use crate::game::{GameHistory, Notation, Outcome, Score};
+
+/// The values of `Termination` by which match runners mark a game that the moves did not decide.
+const FORFEITS: [&str; 5] =
+    ["time forfeit", "abandoned", "rules infraction", "illegal move", "stalled connection"];
 
 pub struct ScoredGame<G: Notation> {
     pub history: GameHistory<G>,
@@ -17,39 +24,38 @@ pub struct ScoredGame<G: Notation> {
     pub outcome: Option<Outcome>,
 }
 
-/// `None` if the text is not PGN.
+/// `None` if the text is not PGN. The games are of the game of `model`, which is `G`.
 pub fn read_scored<G: Notation>(
     text: &str,
+    model: &Board,
 ) -> Option<impl Iterator<Item = Result<ScoredGame<G>, ReadError>>> {
-    let mut counter = LineCounter { text, offset: 0, line: 1 };
-    let games = pgn::entries(text).map(move |entry| {
-        entry.and_then(|entry| replay(&entry)).map_err(|Problem { place, message }| ReadError {
-            line: counter.line_of(place),
-            problem: message,
-        })
-    });
+    let mut counter = LineCounter::new(text);
+    let games = pgn::entries(text)
+        .map(move |entry| entry.and_then(|it| replay(&it, model)).map_err(|it| counter.locate(it)));
     pgn::is_format_of(text).then_some(games)
 }
 
-fn replay<'a, G: Notation>(entry: &Entry<'a>) -> Result<ScoredGame<G>, Problem<'a>> {
-    let start = entry.position.as_ref().map(|text| G::parse_position(text, &mut Vec::new()));
-    let start = start.transpose().map_err(|error| Problem::at(entry.place, error))?;
-    let mut history = GameHistory::new(start.unwrap_or_else(G::start));
-    for &word in &entry.moves {
-        let mv = history.check_room(1).and_then(|()| history.position().parse_move(word));
-        history.play(mv.map_err(|error| Problem::at(word, error))?);
+/// Training reads millions of games, so this builds no document.
+fn replay<'a, G: Notation>(entry: &Entry<'a>, model: &Board) -> Result<ScoredGame<G>, Problem<'a>> {
+    let mut history = entry.start(model, &mut Vec::new())?.history::<G>().clone();
+    let (mut items, mut scores) = (entry.items.iter().copied(), Vec::new());
+    while let Some(item) = items.next() {
+        match (item, scores.last_mut()) {
+            (Item::Move(word), _) => {
+                history.play_word(word).map_err(|why| Problem::at(word, why))?
+            }
+            (Item::Comment(comment), Some(last @ None)) => *last = score(comment),
+            (Item::OpenVariation(_), _) => drop(end_of_variation(&mut items)),
+            _ => {}
+        }
+        scores.resize(history.moves().len(), None);
     }
-    let mut scores = vec![None; entry.moves.len()];
-    for &(ply, comment) in &entry.comments {
-        scores[ply] = scores[ply].or_else(|| score(comment));
-    }
-    let stated = match entry.result {
-        "1-0" | "2-0" => Some(Outcome::win(Side::First, "adjudication")),
-        "0-1" | "0-2" => Some(Outcome::win(Side::Second, "adjudication")),
-        "1/2-1/2" | "½-½" | "1-1" => Some(Outcome::draw("adjudication")),
-        _ => None,
-    };
-    let outcome = history.outcome().or(stated.filter(|_| !entry.is_forfeit));
+    let is_forfeit = |it: &str| FORFEITS.iter().any(|known| known.eq_ignore_ascii_case(it));
+    let stated = entry.tag("Result").filter(|_| !entry.tag("Termination").is_some_and(is_forfeit));
+    let stated = stated
+        .and_then(winner_in)
+        .map(|winner| Outcome { winner, ..Outcome::draw("adjudication") });
+    let outcome = history.outcome().or(stated).filter(|_| history.first_regular_ply() == 0);
     Ok(ScoredGame { history, scores, outcome })
 }
 
@@ -68,7 +74,9 @@ fn score(comment: &str) -> Option<Score> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::games::chess::Position;
+    use crate::engine::GameKind;
+    use crate::game::Side;
+    use crate::games::chess::{PROFILE, Position};
 
     #[test]
     fn each_move_gets_its_own_score_and_only_a_fair_result_counts() {
@@ -76,7 +84,9 @@ mod tests {
             Nc6 {-M4/20} {Black resigns} 1-0\n\n\
             [Termination \"time forfeit\"]\n\n1. e4 {0.00/1} 0-1\n\n\
             [Event \"c\"]\n\n1. f3 e5 2. g4 Qh4# {+M1/3} *\n";
-        let games: Vec<_> = read_scored::<Position>(text).unwrap().map(Result::unwrap).collect();
+        let start = GameKind::new(&PROFILE).start();
+        let games: Vec<_> =
+            read_scored::<Position>(text, &start).unwrap().map(Result::unwrap).collect();
         assert_eq!(games[0].scores, [None, Some(Score(-7)), None, Some(Score::loss_in(4))]);
         let winners: Vec<_> = games.iter().map(|game| game.outcome.map(|it| it.winner)).collect();
         assert_eq!(winners, [Some(Some(Side::First)), None, Some(Some(Side::Second))]);

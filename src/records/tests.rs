@@ -2,20 +2,22 @@ use std::time::Duration;
 
 use super::*;
 use crate::engine::Spelling;
+use crate::game::{LONGEST_GAME, Score, Side};
 
 const KINGS_AND_PAWN: &str = "4k3/8/8/8/8/8/4P3/4K3";
 
-fn kind(name: &str) -> GameKind {
-    GameKind::find(&crate::catalog::games(), name).unwrap()
+fn start_of(name: &str) -> Board {
+    crate::App::new().games().find(name).unwrap().start()
 }
 
 /// Each entry as `LINE: [START] MOVES`, or its error.
 fn entries(game: &str, text: &str) -> Vec<String> {
     let show = |loaded: Loaded| {
-        let Transcript { start, moves, .. } = loaded.board.transcript(Spelling::Protocol(None));
+        let (start, moves) =
+            (loaded.board.start_text(), loaded.board.moves_from(0, Spelling::Protocol));
         format!("{}: {}", loaded.line, start.into_iter().chain(moves).collect::<Vec<_>>().join(" "))
     };
-    read(text, kind(game))
+    read(text, &start_of(game))
         .map(|loaded| loaded.map_or_else(|error| error.to_string(), show))
         .collect()
 }
@@ -75,8 +77,8 @@ fn comments_line_ends_and_letter_case_change_nothing() {
 #[test]
 fn a_game_may_be_longer_than_chess_allows_but_not_endless() {
     let shuffle = |plies: usize| "Nf3 Nf6 Ng1 Ng8 ".repeat(plies / 4);
-    let chess = kind("chess");
-    assert!(read(&shuffle(LONGEST_GAME), chess).all(|game| game.is_ok()));
+    let chess = start_of("chess");
+    assert!(read(&shuffle(LONGEST_GAME), &chess).all(|game| game.is_ok()));
     for endless in [shuffle(LONGEST_GAME + 4), format!("1. {}", "-- ".repeat(3 * LONGEST_GAME))] {
         assert_eq!(entries("chess", &endless), ["line 1: the game is longer than 50000 plies"]);
     }
@@ -92,7 +94,7 @@ fn each_of_many_unclosed_brackets_costs_one_entry() {
         ("othello", "(;A["),
         ("othello", "(;;)"),
     ] {
-        assert_eq!(count(&entry.repeat(COUNT), kind(game)), COUNT);
+        assert_eq!(count(&entry.repeat(COUNT), &start_of(game)), COUNT);
     }
 }
 
@@ -122,7 +124,7 @@ fn a_line_is_a_position_or_moves_or_both() {
 fn a_sample_comes_from_the_whole_file_and_keeps_its_line_numbers() {
     let text = "b2\n".repeat(1000);
     let lines: Vec<_> =
-        sample(&text, kind("tictactoe"), 20, 1).map(|game| game.unwrap().line).collect();
+        sample(&text, &start_of("tictactoe"), 20, 1).map(|game| game.unwrap().line).collect();
     assert!(lines.len() == 20 && lines.is_sorted_by(|a, b| a < b) && lines[19] > 500, "{lines:?}");
 }
 
@@ -145,29 +147,20 @@ fn a_fault_is_named_with_its_line() {
 
 /// The first move is from the opening, and the second player forfeits after the others.
 fn written(game: &str, start: Option<&str>, moves: &str) -> String {
-    let (game, time) = (kind(game), Duration::from_millis(81));
-    let mut board = (game.new_board)();
-    board.set_up(start).unwrap();
-    moves.split(' ').for_each(|word| board.play_word(word).unwrap());
-    let transcript = board.transcript(Spelling::Record);
+    let (game, time) = (&start_of(game), Duration::from_millis(81));
+    let board = game.clone().at(start, moves, &mut Vec::new()).unwrap();
     let note = MoveNote { score: Some(Score(-35)), depth: 12, time };
-    let sheet = Scoresheet {
-        game,
-        event: "Test",
-        round: "3.1".into(),
-        date: jiff::Timestamp::UNIX_EPOCH,
-        players: ["a \"b\"] \\", "c\n[d"],
-        time_controls: ["8+0.08".into(), "-".into()],
-        notes: &vec![note; transcript.moves.len() - 1],
-        transcript,
-        ending: &Ending {
-            winner: Some(Side::First),
-            margin: None,
-            termination: Termination::IllegalMove,
-            description: "illegal move '}];)'".into(),
-        },
-    };
-    let text = sheet.text();
+    let mut document = Document::of_engines(&board, &vec![note; board.plies() - 1]);
+    let (date, players) = (jiff::Timestamp::UNIX_EPOCH, ["a \"b\"] \\", "c\n[d"]);
+    Scoresheet { event: "Test", round: "3.1", date, players, time_controls: ["8+0.08", "-"] }
+        .fill_in(&mut document);
+    document.conclude(Some(&Ending {
+        winner: Some(Side::First),
+        margin: None,
+        termination: Termination::IllegalMove,
+        description: "illegal move '}];)'".into(),
+    }));
+    let text = document.text();
     let reread: Vec<_> =
         read(&text.repeat(2), game).map(|game| game.unwrap().board.key()).collect();
     assert_eq!(reread, [board.key(); 2], "{text}");
@@ -213,6 +206,10 @@ fn ggf_has_the_board_the_passes_and_blacks_result() {
     for part in ["(;GM[Othello]", "PW[c (d]RE[+64.00:r]", &board, "B[PA/-0.35/0.081]W[E3/"] {
         assert!(text.contains(part), "{part} in {text}");
     }
+    let nboard_reads = "GM PC DT PB PW RB RW TI TB TW TY BO B W RE CO KB KW KM";
+    for (name, _) in text[2..].split(']').filter_map(|property| property.split_once('[')) {
+        assert!(nboard_reads.split(' ').any(|known| known == name), "{name} in {text}");
+    }
 }
 
 #[test]
@@ -231,8 +228,112 @@ fn no_damage_to_a_file_causes_a_panic() {
             characters[place] = noise[random.usize(..noise.len())];
         }
         let text: String = characters[..random.usize(..=characters.len())].iter().collect();
-        for error in read(&text, kind(game)).filter_map(Result::err) {
+        for error in read(&text, &start_of(game)).filter_map(Result::err) {
             assert!(error.line <= text.split(['\n', '\r']).count(), "{error} in {text}");
         }
+    }
+}
+
+fn rewritten(game: &str, text: &str) -> String {
+    read(text, &start_of(game)).map(|loaded| loaded.unwrap().document.text()).collect()
+}
+
+#[test]
+fn a_game_in_export_form_is_written_as_it_was_read() {
+    let pgn = r#"[Event "The \"Old\" Inn \\ Café"]
+[Site "London"]
+[Date "1851.06.21"]
+[Round "?"]
+[White "Anderssen"]
+[Black "Kieseritzky"]
+[Result "1-0"]
+[ECO "C33"]
+
+{Before the game.} 1. e4 e5 2. f4 $1 $14 {Two
+lines} {and another} ({Or} 2. Nf3 Nc6 (2... d6 3. d4) (2... -- 3. Nxe5) 3. Bb5)
+(2. f4 $2) 2... exf4 3. Bc4 -- 4. Nf3 1-0
+
+"#;
+    let ggf = format!(
+        "(;GM[Othello]PC[GGS/os]DT[2003.12.15_13:24:03.MST]PB[a]PW[b]RB[2197.72]RW[2199.72]\
+         TI[05:00//02:00]RE[-12.00:r]TY[8]CO[Round: 3]BO[8 {0}O*------*O{0} *]CO[first: this]\
+         B[F5/0.50/1.200]CO[and this]W[D6//0.010];)\n",
+        "-".repeat(27)
+    );
+    for (game, text) in [("chess", pgn), ("othello", &ggf)] {
+        assert_eq!(rewritten(game, text), text);
+    }
+}
+
+#[test]
+fn what_people_write_beside_the_moves_is_kept() {
+    for (game, text, movetext) in [
+        ("chess", "1. d4!± d5?! +- ; hm\n2. c4 ~ *", "1. d4 $1 $16 d5 $6 $18 {hm} 2. c4 {~} *"),
+        ("chess", "1.e4 e5 2.Nf3*", "1. e4 e5 2. Nf3 *"),
+        ("chess", "[Event \"x\"]\n\n1. e4 {best} 1. ... e5 2. Nf3 *", "1. e4 {best} e5 2. Nf3 *"),
+        ("chess", "[Event \"x\"]\n[Event \"y\"]\n1. e4\n1. e5 *", "1. e4 e5 *"),
+        ("chess", "1. e4 (1. d4 Ke7 (d5) 2. c4) e5", "1. e4 (1. d4 {Ke7 (d5) 2. c4}) 1... e5 *"),
+        ("chess", "1. e4 (see game 3) e5", "1. e4 {see game 3} e5 *"),
+        ("chess", "1. e4 a6 2. e5 d5 3. exd6 e.p. 1-0", "1. e4 a6 2. e5 d5 3. exd6 1-0"),
+        ("checkers", "1. 11-15(A) 23-19 2. 8-11* 22-17", "1. 11-15 {A} 23-19 2. 8-11 $7 22-17 *"),
+        ("othello", "1. f5 (1. d3) d6", "1. f5 (1. d3) 1... d6 *"),
+    ] {
+        let written = rewritten(game, text);
+        assert_eq!(written.split("\n\n").skip(1).collect::<Vec<_>>(), [movetext, ""], "{text}");
+        assert_eq!(rewritten(game, &written), written);
+    }
+}
+
+#[test]
+fn variations_may_nest_as_deeply_as_a_game_is_long() {
+    let text = format!("1. e4 {}{}", "(1. d4 ".repeat(40_000), ")".repeat(40_000));
+    assert_eq!(rewritten("chess", &text).matches("d4").count(), 40_000);
+    let line = "Nf3 (Nf3 Nf6 (Nf6 Ng1 (Ng1 Ng8 (Ng8 ".repeat(10_000);
+    let written = rewritten("chess", &format!("1. {line}{}", ")".repeat(40_000)));
+    assert_eq!(written.matches('(').count(), 40_000);
+}
+
+#[test]
+fn a_game_under_other_rules_is_refused_by_their_name() {
+    for (game, text, name) in [
+        ("chess", "[Variant \"Atomic\"]\n\n1. Nf3 a6 2. Ne5 a5 3. Nxd7# 1-0", "'Atomic'"),
+        ("checkers", "[GameType \"22,W,8,8,N2,1\"]\n\n1. 11-15", "'22'"),
+        ("othello", "(;GM[Amazons]B[f5];)", "'Amazons'"),
+        ("othello", "(;GM[Othello]TY[s8ar20]B[f5];)", "anti-Othello"),
+    ] {
+        assert!(
+            entries(game, text).concat().starts_with(&format!("line 1: this is a game of {name}"))
+        );
+    }
+    for variant in ["Standard", "From Position", "chess 960", "fischerrandom", "?"] {
+        assert_eq!(entries("chess", &format!("[Variant \"{variant}\"]\n1. e4")), ["1: e2e4"]);
+    }
+}
+
+#[test]
+fn a_faulty_game_takes_no_other_with_it() {
+    let unclosed = "[Event \"a\"]\n\n1. e4 {oops e5 1-0\n\n[Event \"b\"]\n\n1. d4 d5 {fine} *";
+    assert_eq!(
+        entries("chess", unclosed),
+        ["line 3: this comment has no closing '}'", "5: d2d4 d7d5"]
+    );
+    assert_eq!(entries("chess", "1. e4 {as in\n[Event \"b\"]\n} e5"), ["1: e2e4 e7e5"]);
+    let unopened = "(;GM[Othello]B[f5];)\n(GM[Othello]B[f5]W[f6];)\n(;B[d3];)";
+    let refusal = "line 2: this record does not begin with '(;'";
+    assert_eq!(entries("othello", unopened), ["1: f5", refusal, "3: d3"]);
+}
+
+#[test]
+fn a_file_shows_its_game() {
+    let games: Vec<_> = crate::App::new().games().iter().collect();
+    for (text, game) in [
+        ("(;GM[Othello]B[a1];)", Some("othello")),
+        ("[GameType \"21\"]\n*", Some("checkers")),
+        ("[Event \"a\"]\n1. 11-15", Some("checkers")),
+        ("1. e4", Some("chess")),
+        ("f5d6c3", Some("othello")),
+        ("nonsense", None),
+    ] {
+        assert_eq!(game_of(text, &games).map(|game| game.name), game, "{text}");
     }
 }

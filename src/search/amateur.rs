@@ -8,7 +8,16 @@ use super::{
     Briefing, Bucket, Flaws, Handicap, Lines, MAX_PLY, RootTask, Searcher, Stopped, Table, Watch,
     Window,
 };
-use crate::game::{Evaluation, GameHistory, Notation, Score, outcome};
+use crate::game::{Evaluation, GameHistory, Notation, Score, allowed_moves, outcome};
+
+pub const AMATEUR_LEVELS: &[Handicap] = &[
+    Handicap::new(600, 4, 8.0, 0.6),
+    Handicap::new(900, 30, 3.5, 0.3),
+    Handicap::new(1200, 90, 2.0, 0.12),
+    Handicap::new(1800, 800, 1.0, 0.02),
+    Handicap::new(2400, 12_000, 0.3, 0.0),
+    Handicap::new(2700, 50_000, 0.1, 0.0),
+];
 
 pub struct Amateur<G: Evaluation> {
     weights: G::Weights,
@@ -24,15 +33,6 @@ pub struct Amateur<G: Evaluation> {
 impl<G: Evaluation + Notation> Searcher for Amateur<G> {
     type Game = G;
 
-    const HANDICAPS: &'static [Handicap] = &[
-        Handicap::new(600, 4, 8.0, 0.6),
-        Handicap::new(900, 30, 3.5, 0.3),
-        Handicap::new(1200, 90, 2.0, 0.12),
-        Handicap::new(1800, 800, 1.0, 0.02),
-        Handicap::new(2400, 12_000, 0.3, 0.0),
-        Handicap::new(2700, 50_000, 0.1, 0.0),
-    ];
-
     fn new(weights: G::Weights) -> Self {
         let (root, lines) = (GameHistory::new(G::start()), Lines::new());
         Self { weights, flaws: None, root, spread: 0.0, path: Vec::new(), lines }
@@ -44,7 +44,7 @@ impl<G: Evaluation + Notation> Searcher for Amateur<G> {
 
     fn set_root(&mut self, history: &GameHistory<G>) {
         let root = history.position();
-        let value = |&mv: &G::Move| f64::from(root.play(mv).evaluate(&self.weights).0);
+        let value = |&mv: &G::Move| f64::from(root.play(mv).static_eval(&self.weights).0);
         let values: Vec<_> = root.legal_moves().iter().map(value).collect();
         let mean = values.iter().sum::<f64>() / values.len() as f64;
         self.spread = values.iter().map(|it| (it - mean).abs()).sum::<f64>() / values.len() as f64;
@@ -58,7 +58,7 @@ impl<G: Evaluation + Notation> Searcher for Amateur<G> {
         watch: &mut Watch,
     ) -> Result<Score, Stopped> {
         let root = self.root.position();
-        self.path = [self.root.repeatable_keys(), &[root.key()]].concat();
+        self.path = self.root.path().to_vec();
         Ok(-self.search(&root.play(task.mv), task.iteration.depth - 1, 1, -task.window, watch)?)
     }
 
@@ -85,16 +85,16 @@ impl<G: Evaluation> Amateur<G> {
         if let Some(outcome) = outcome(position, &self.path) {
             return Ok(outcome.score(position.side_to_move(), ply));
         }
-        if ply >= MAX_PLY || (depth == 0 && !position.is_in_exchange()) {
+        if ply >= MAX_PLY || (depth == 0 && !position.needs_quiescence()) {
             let error = self.flaws.map_or(0.0, |flaws| flaws.error(position.key()));
-            return Ok(position.evaluate(&self.weights) + (error * self.spread) as i32);
+            return Ok(position.static_eval(&self.weights) + (error * self.spread) as i32);
         }
+        self.path.push(position.key());
         let mut moves = self.noticed_moves(position);
         if depth > 1 {
-            moves.sort_by_cached_key(|&mv| position.play(mv).evaluate(&self.weights));
+            moves.sort_by_cached_key(|&mv| position.play(mv).static_eval(&self.weights));
         }
         let mut best = Window::FULL.alpha;
-        self.path.push(position.key());
         for mv in moves {
             let (child, depth) = (position.play(mv), depth.saturating_sub(1));
             best = best.max(-self.search(&child, depth, ply + 1, -window, watch)?);
@@ -112,11 +112,11 @@ impl<G: Evaluation> Amateur<G> {
 
     /// At least one: whoever sees no move looks again.
     fn noticed_moves(&self, position: &G) -> Vec<G::Move> {
-        let moves = position.legal_moves();
+        let moves = allowed_moves(position, &self.path);
         let is_noticed = |mv: &G::Move| {
             !self.flaws.is_some_and(|flaws| flaws.overlooks(FxBuildHasher.hash_one(mv), 1.0))
         };
         let noticed: Vec<_> = moves.iter().copied().filter(is_noticed).collect();
-        if noticed.is_empty() { moves.to_vec() } else { noticed }
+        if noticed.is_empty() { moves } else { noticed }
     }
 }

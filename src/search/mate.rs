@@ -17,6 +17,7 @@ pub struct MateSearch<G: Game> {
 
 impl<G: Game> MateSearch<G> {
     pub fn new(history: &GameHistory<G>) -> Self {
+        assert!(!G::LEGALITY_DEPENDS_ON_PATH, "it would play forbidden moves");
         let path = history.repeatable_keys().to_vec();
         let killers = vec![None; MAX_PLY + 1];
         Self { root_length: path.len(), path, killers, refuted: 0, nodes_left: 0 }

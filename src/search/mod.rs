@@ -19,8 +19,8 @@ mod traps;
 mod tunable;
 mod window;
 
-pub use amateur::Amateur;
-pub use bench::{bench, nodes_per_second};
+pub use amateur::{AMATEUR_LEVELS, Amateur};
+pub use bench::{Bench, BenchResult, nodes_per_second};
 pub use control::{Control, Stopped, Watch};
 pub use deepening::{Line, Report};
 pub use handicap::{ELO_RANGE, Flaws, Handicap};
@@ -58,19 +58,11 @@ pub trait Searcher: Send + Sized + 'static {
     const ASPIRATION: Option<i32> = None;
     /// Whether it prunes so much that a search for a mate needs an exhaustive one beside it.
     const MAY_MISS_MATES: bool = false;
-    /// The depth of `bench`.
-    const BENCH_DEPTH: u32 = 9;
-    /// The positions of `bench`, one a line. Without any, it makes some up.
-    const BENCH_POSITIONS: &'static str = "";
-    const TUNABLES: &'static [&'static Tunable] = &[];
-    /// The levels of a searcher that can play with flaws. Without any, an [`Amateur`] stands in.
-    const HANDICAPS: &'static [Handicap] = &[];
-    const OPEN_TABLEBASES: Option<OpenTablebases<Self::Game>> = None;
 
     /// A searcher that has learned nothing from earlier searches.
     fn new(weights: WeightsOf<Self>) -> Self;
 
-    /// Comes before each search. It holds only what the constants above declare.
+    /// Comes before each search. It holds only what the game's profile declares.
     fn brief(&mut self, _briefing: &Briefing<Self::Game>) {}
 
     /// Makes the end of `history` the root of the calls that follow.
@@ -102,7 +94,7 @@ pub trait Searcher: Send + Sized + 'static {
     /// The best play after the move just searched, if its value fell inside the window.
     fn continuation(&self) -> &[MoveOf<Self>];
 
-    /// What the last search left in the table about a position, for training to learn from.
+    /// What the last search left in the table about a position.
     fn probe(_position: &Self::Game, _table: &Table) -> Option<HashHit<MoveOf<Self>>> {
         None
     }

@@ -42,7 +42,7 @@ pub struct Request<'a, G: Game> {
 impl<'a, G: Game> Request<'a, G> {
     /// The best of all legal moves, on one thread.
     pub fn best_move(history: &'a GameHistory<G>, limits: Limits) -> Self {
-        let candidates = history.position().legal_moves().to_vec();
+        let candidates = history.legal_moves();
         Self { history, candidates, limits, lines: 1, threads: 1 }
     }
 }

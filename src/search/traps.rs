@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 
 use super::clock::Budget;
 use super::{Control, MAX_DEPTH, Request};
-use crate::game::{Game, Outcome, Score, Side, outcome};
+use crate::game::{Game, Outcome, Score, Side, allowed_moves, outcome};
 
 /// A game that takes more moves than this to play through is not small.
 const MOST_MOVES: u64 = 250_000;
@@ -50,7 +50,7 @@ pub fn best_traps<G: Game>(request: &Request<G>, control: &Control) -> Option<Ve
         path: request.history.repeatable_keys().to_vec(),
         solved: FxHashMap::default(),
     };
-    let prospects = solver.prospects(root, &request.candidates, 0)?;
+    let prospects = solver.prospects(root, Some(&request.candidates), 0)?;
     let best = best_of(&prospects)?;
     let is_best =
         |it: &Prospect| it.value == best.value && it.win_chance > best.win_chance - ROUNDING;
@@ -66,10 +66,11 @@ impl Solver<'_> {
     fn prospects<G: Game>(
         &mut self,
         position: &G,
-        moves: &[G::Move],
+        only: Option<&[G::Move]>,
         ply: u32,
     ) -> Option<Vec<Prospect>> {
         self.path.push(position.key());
+        let moves = only.map_or_else(|| allowed_moves(position, &self.path), Vec::from);
         let prospects = moves.iter().map(|&mv| self.solve(&position.play(mv), ply + 1)).collect();
         self.path.pop();
         prospects
@@ -84,11 +85,12 @@ impl Solver<'_> {
             return Some(self.ending(outcome));
         }
         // Where a position could repeat an earlier one, its prospect depends on the way there.
-        let key = (position.reversible_plies() == 0).then(|| position.key());
+        let is_pathless = position.reversible_plies() == 0 && !G::LEGALITY_DEPENDS_ON_PATH;
+        let key = is_pathless.then(|| position.key());
         if let Some(&known) = key.and_then(|key| self.solved.get(&key)) {
             return Some(known);
         }
-        let replies = self.prospects(position, &position.legal_moves(), ply)?;
+        let replies = self.prospects(position, None, ply)?;
         let prospect = if position.side_to_move() == self.player {
             best_of(&replies)?
         } else {

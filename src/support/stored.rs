@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
-use tempfile::NamedTempFile;
+use tempfile::{NamedTempFile, TempPath};
 
 use crate::support::text::quoted;
 
@@ -119,8 +119,42 @@ pub fn check_replaceable(path: &Path) -> io::Result<()> {
 
 /// Replaces a file so that a kill or a full disk leaves either the old one or the new one.
 pub fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    finished_draft(path, bytes)?.persist(path).map(drop).map_err(|failure| failure.error)
+}
+
+/// Writes a file that does not exist yet, whole or not at all.
+pub fn create(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    finished_draft(path, bytes)?.persist_noclobber(path).map(drop).map_err(|failure| failure.error)
+}
+
+fn finished_draft(path: &Path, bytes: &[u8]) -> io::Result<NamedTempFile> {
     let mut draft = draft_for(path)?;
     draft.as_file_mut().write_all(bytes)?;
-    draft.as_file().sync_all()?;
-    draft.persist(path).map(drop).map_err(|failure| failure.error)
+    draft.as_file().sync_all().map(|()| draft)
+}
+
+/// Keeps other runs from writing the same file, for as long as it lives.
+pub struct Claim {
+    _path: TempPath,
+    _lock: File,
+}
+
+impl Claim {
+    pub fn new(path: &Path) -> io::Result<Self> {
+        let mut name = std::ffi::OsString::from(".");
+        name.push(path.file_name().unwrap_or_default());
+        let path = with_suffix(&path.with_file_name(name), ".plyward-lock");
+        let lock = File::options().append(true).create(true).open(&path)?;
+        check_alone(&lock, "another run is writing it")?;
+        Ok(Self { _path: TempPath::try_from_path(path)?, _lock: lock })
+    }
+}
+
+/// Locks `file` until it is closed, or fails with `refusal`. A file system without locks is no reason
+/// to fail.
+pub fn check_alone(file: &File, refusal: &str) -> io::Result<()> {
+    match file.try_lock() {
+        Err(fs::TryLockError::WouldBlock) => Err(io::Error::other(refusal)),
+        _ => Ok(()),
+    }
 }

@@ -4,8 +4,11 @@ use std::fmt;
 
 use super::TreeError;
 use super::number::{grouped, tidy_sum};
-use crate::game::Thumbnail;
+use crate::game::Side;
 use crate::support::text::quoted;
+
+/// Who holds each cell, in reading order, of a board that is small enough to draw at every node.
+pub type Thumbnail = [Option<Side>; 9];
 
 /// Moves from the root to the deepest leaf.
 pub const MAX_DEPTH: usize = 20_000;

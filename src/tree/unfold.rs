@@ -1,8 +1,10 @@
 //! A position of any game as an explicit tree, with the side to move as MAX.
 
-use super::model::{Payoffs, check_size};
+use super::model::{Payoffs, Thumbnail, check_size};
 use super::{Kind, Tree, TreeError};
-use crate::game::{Evaluation, GameHistory, Notation, Outcome, Score, Side, Variant, outcome};
+use crate::game::{
+    Evaluation, GameHistory, Notation, Outcome, Picture, Score, Side, allowed_moves, outcome,
+};
 
 /// How the positions at the depth limit are scored.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
@@ -21,10 +23,10 @@ struct Unfolder<G: Evaluation> {
     /// As for the scores of a search from the root.
     display_factor: f32,
     max: Side,
-    variant: Variant,
     /// The keys of the game and of the current path, down to the parent of the node.
     path: Vec<u64>,
     tree: Tree,
+    has_thumbnails: bool,
     any_estimate: bool,
 }
 
@@ -33,18 +35,19 @@ pub fn unfold<G: Evaluation + Notation>(
     history: &GameHistory<G>,
     depth: Option<usize>,
     frontier: Frontier,
+    weights: G::Weights,
 ) -> Result<Tree, TreeError> {
     let root = history.position();
-    let (max, weights) = (root.side_to_move(), G::Weights::default());
+    let max = root.side_to_move();
     let mut unfolder = Unfolder::<G> {
         depth: depth.unwrap_or(usize::MAX),
         frontier,
         display_factor: root.display_factor(&weights),
         weights,
         max,
-        variant: root.variant(),
         path: history.repeatable_keys().to_vec(),
         tree: Tree::default(),
+        has_thumbnails: root.picture().as_ref().and_then(thumbnail).is_some(),
         any_estimate: false,
     };
     // Counting is much quicker than building, and a refusal should not keep anyone waiting.
@@ -70,6 +73,11 @@ pub fn unfold<G: Evaluation + Notation>(
     Ok(tree)
 }
 
+fn thumbnail(picture: &Picture) -> Option<Thumbnail> {
+    let owners: Vec<_> = picture.cells.iter().map(|cell| Some(cell.token?.side)).collect();
+    owners.try_into().ok().filter(|_| picture.width == 3)
+}
+
 impl<G: Evaluation + Notation> Unfolder<G> {
     /// As in the engine's search, a draw by rule does not end the game at the root.
     fn outcome(&self, position: &G, ply: usize) -> Option<Outcome> {
@@ -81,7 +89,7 @@ impl<G: Evaluation + Notation> Unfolder<G> {
         check_size(*nodes, ply, 1)?;
         if ply < self.depth && self.outcome(position, ply).is_none() {
             self.path.push(position.key());
-            for &mv in position.legal_moves().iter() {
+            for mv in allowed_moves(position, &self.path) {
                 self.count(&position.play(mv), ply + 1, nodes)?;
             }
             self.path.pop();
@@ -93,7 +101,9 @@ impl<G: Evaluation + Notation> Unfolder<G> {
         let node = self.tree.add(Kind::Leaf, ply)?;
         let name = self.tree.store_name(name);
         self.tree.set_name(node, name);
-        self.tree.thumbnails.extend(position.thumbnail());
+        if self.has_thumbnails {
+            self.tree.thumbnails.extend(position.picture().as_ref().and_then(thumbnail));
+        }
         if let Some(outcome) = self.outcome(position, ply) {
             self.tree.set_payoffs(node, &[self.final_value(outcome, ply)]);
         } else if ply == self.depth {
@@ -103,8 +113,8 @@ impl<G: Evaluation + Notation> Unfolder<G> {
             self.tree.set_payoffs(node, &[estimate.into()]);
         } else {
             self.path.push(position.key());
-            for &mv in position.legal_moves().iter() {
-                self.build(&position.play(mv), ply + 1, &position.move_text(mv, self.variant))?;
+            for mv in allowed_moves(position, &self.path) {
+                self.build(&position.play(mv), ply + 1, &position.move_text(mv))?;
             }
             self.path.pop();
             self.tree.set_kind(node, Kind::Choice);
@@ -122,9 +132,9 @@ impl<G: Evaluation + Notation> Unfolder<G> {
     fn estimate(&self, position: &G) -> i32 {
         let for_mover = match self.frontier {
             Frontier::Engine => {
-                (position.evaluate(&self.weights).0 as f32 * self.display_factor).round() as i32
+                (position.static_eval(&self.weights).0 as f32 * self.display_factor).round() as i32
             }
-            Frontier::Count => position.material_lead(),
+            Frontier::Count => position.plain_lead(),
         };
         if position.side_to_move() == self.max { for_mover } else { -for_mover }
     }

@@ -49,7 +49,10 @@ fn every_exchange_happens_as_written() {
 
 #[test]
 fn every_option_is_described() {
-    for declaration in run("uci").after("option name ") {
+    let handshake = run("uci");
+    let declarations = handshake.after("option name ");
+    assert!(declarations.len() >= 15, "{declarations:?}");
+    for declaration in declarations {
         let name = declaration.split(" type ").next().unwrap();
         assert!(cfg!(feature = "tune") || MANUAL.contains(&format!("| `{name}` |")), "{name}");
     }
@@ -59,6 +62,7 @@ fn every_option_is_described() {
 fn every_example_in_the_help_is_accepted() {
     let help = run("help");
     let examples = help.after("  ").into_iter().map(|line| line.split("  ").next().unwrap());
+    assert!(examples.len() >= 10, "{examples:?}");
     for example in examples.map(|example| format!("{example}; stop")) {
         assert_eq!(run(&example).errors(), [""; 0], "{example}");
     }

@@ -19,9 +19,8 @@ use self::process::{Fault, Process};
 use self::uci::UciPlayer;
 use crate::arena::Error;
 use crate::arena::clock::Clock;
-use crate::engine::GameKind;
-use crate::game::{Game, Side, Variant};
-use crate::games::othello::Othello;
+use crate::engine::Board;
+use crate::game::Side;
 use crate::protocol::Protocol;
 use crate::records::MoveNote;
 
@@ -53,12 +52,12 @@ pub struct Launcher<'a> {
     pub entrant: &'a Entrant,
     pub program: PathBuf,
     modified: Option<SystemTime>,
-    game: GameKind,
-    variant: Variant,
+    /// The game's start, with the match's settings.
+    start: Board,
 }
 
 impl<'a> Launcher<'a> {
-    pub fn new(entrant: &'a Entrant, game: GameKind, variant: Variant) -> Result<Self, Error> {
+    pub fn new(entrant: &'a Entrant, start: Board) -> Result<Self, Error> {
         let refusal = |cause| Error(format!("cannot start {}: {cause}", entrant.name));
         if let Some(directory) = entrant.directory.as_ref().filter(|path| !path.is_dir()) {
             return Err(refusal(format!("there is no folder {}", directory.display())));
@@ -66,7 +65,7 @@ impl<'a> Launcher<'a> {
         let program = entrant.locate();
         let program = program
             .ok_or_else(|| refusal(format!("there is no file {}", entrant.command.display())))?;
-        Ok(Self { entrant, modified: modified(&program), program, game, variant })
+        Ok(Self { entrant, modified: modified(&program), program, start })
     }
 
     pub fn start(&self, cancelled: &'a AtomicBool) -> Result<Started<'a>, Error> {
@@ -85,14 +84,15 @@ impl<'a> Launcher<'a> {
         let process = Process::spawn(command, cancelled)
             .map_err(|error| refusal(format!("{}: {error}", self.program.display())))?;
         let started = match self.entrant.protocol {
-            Protocol::Uci | Protocol::Ugi => {
-                UciPlayer::start(process, self.entrant, self.game, self.variant)
-            }
-            _ if self.game.name != Othello::NAME => {
-                Err(format!("proto={} needs --game othello", self.entrant.protocol.name()))
+            Protocol::Uci | Protocol::Ugi => UciPlayer::start(process, self.entrant, &self.start),
+            protocol
+                if let Some(game) =
+                    protocol.only_game().filter(|&it| it != self.start.game().name) =>
+            {
+                Err(format!("proto={} needs --game {game}", protocol.name()))
             }
             Protocol::Gtp => GtpPlayer::start(process, self.entrant),
-            Protocol::NBoard => NBoardPlayer::start(process, self.entrant, self.game),
+            Protocol::NBoard => NBoardPlayer::start(process, self.entrant, &self.start),
         };
         started.map_err(refusal)
     }

@@ -5,8 +5,7 @@ use std::time::Instant;
 use super::entrant::Entrant;
 use super::process::{Fault, Process};
 use super::{Player, Started, Turn, failed_greeting, unsent_settings};
-use crate::engine::GameKind;
-use crate::game::Score;
+use crate::engine::Board;
 use crate::records::{MoveNote, ggf};
 
 /// No cap, for an engine that plays by the clock.
@@ -23,14 +22,14 @@ impl<'a> NBoardPlayer<'a> {
     pub fn start(
         process: Process<'a>,
         entrant: &Entrant,
-        game: GameKind,
+        start: &Board,
     ) -> Result<Started<'a>, String> {
         let limits = entrant.limits;
         let warnings = unsent_settings(
             entrant,
             [limits.nodes.map(|_| "nodes"), limits.move_time.map(|_| "st")],
         )?;
-        let mut player = Self { process, start: (game.new_board)().position_text(), pings: 0 };
+        let mut player = Self { process, start: start.position_text(), pings: 0 };
         let greeting = format!("nboard 2\nset depth {}\n", limits.depth.unwrap_or(WHOLE_GAME));
         let timeout = limits.greeting_timeout();
         let greeted = player.synchronise(&greeting, Instant::now() + timeout);
@@ -74,22 +73,13 @@ impl Player for NBoardPlayer<'_> {
 pub fn read_answer(answer: &str) -> (String, MoveNote) {
     let mut parts = answer.trim().split(['/', ' ']);
     let mv = parts.next().unwrap_or_default().into();
-    let discs = parts
-        .next()
-        .and_then(|discs| discs.parse().ok())
-        .filter(|discs: &f64| discs.abs() <= 1000.0);
-    (
-        mv,
-        MoveNote {
-            score: discs.map(|discs| Score((100.0 * discs).round() as i32)),
-            ..MoveNote::default()
-        },
-    )
+    (mv, MoveNote { score: parts.next().and_then(ggf::score), ..MoveNote::default() })
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::game::Score;
 
     #[test]
     fn an_answer_reads_as_each_engine_spells_it() {

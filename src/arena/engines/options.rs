@@ -10,11 +10,8 @@ use nom::sequence::{delimited, preceded};
 use nom::{IResult, Parser};
 
 use super::entrant::Entrant;
-use crate::engine::GameKind;
-use crate::game::Variant;
+use crate::engine::Board;
 use crate::support::text::{quoted, suggestion};
-
-pub const CHESS960: &str = "UCI_Chess960";
 
 #[derive(Default)]
 pub struct Declared(Vec<(String, Kind)>);
@@ -47,10 +44,9 @@ impl Declared {
     pub fn commands(
         &self,
         entrant: &Entrant,
-        game: GameKind,
-        variant: Variant,
+        start: &Board,
     ) -> Result<(String, Vec<String>), String> {
-        let (mut commands, mut warnings) = (String::new(), Vec::new());
+        let (game, mut commands, mut warnings) = (start.game(), String::new(), Vec::new());
         // The game comes first, since the other options may depend on it.
         if entrant.option("Game").is_none() && self.find("Game").is_some() {
             let by_alias = |refusal| {
@@ -68,8 +64,8 @@ impl Declared {
                 commands += &self.command(&option.name, &option.value)?;
             }
         }
-        if variant == Variant::Chess960 {
-            commands += &self.command(CHESS960, "true")?;
+        for (name, value) in start.changed_settings() {
+            commands += &self.command(name, &value)?;
         }
         Ok((commands, warnings))
     }

@@ -13,8 +13,8 @@ use super::entrant::Entrant;
 use super::options::Declared;
 use super::process::{Fault, Process};
 use super::{Player, Started, Turn, failed_greeting};
-use crate::engine::GameKind;
-use crate::game::{Score, Side, Variant};
+use crate::engine::Board;
+use crate::game::{Score, Side};
 use crate::protocol::Protocol;
 use crate::records::MoveNote;
 use crate::support::text::quoted;
@@ -30,16 +30,15 @@ impl<'a> UciPlayer<'a> {
     pub fn start(
         process: Process<'a>,
         entrant: &'a Entrant,
-        game: GameKind,
-        variant: Variant,
+        start: &Board,
     ) -> Result<Started<'a>, String> {
-        let mut player = Self { process, entrant, white: game.white() };
+        let mut player = Self { process, entrant, white: start.game().white };
         let (greeting, limits) = (entrant.protocol.name(), entrant.limits);
         let mut declared = Declared::default();
         let answer = format!("{greeting}ok");
         player
             .converse(greeting, &answer, limits.greeting_timeout(), |line| declared.read(line))?;
-        let (commands, warnings) = declared.commands(entrant, game, variant)?;
+        let (commands, warnings) = declared.commands(entrant, start)?;
         let mut complaint = None;
         player.converse(&(commands + "isready"), "readyok", limits.timeout(), |line| {
             let remark = line.strip_prefix("info string ").unwrap_or_default();

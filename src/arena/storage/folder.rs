@@ -12,8 +12,7 @@ use super::journal::{self, GameLine, Line, Terms};
 use crate::arena::Error;
 use crate::arena::tournament::openings::Openings;
 use crate::arena::tournament::schedule::{GameResult, Round, Schedule};
-use crate::game::RecordFormat;
-use crate::records::file_extension;
+use crate::games::RecordFormat;
 use crate::support::stored;
 
 pub struct Folder {
@@ -65,7 +64,7 @@ impl Folder {
     ) -> Result<Self, Error> {
         fs::create_dir_all(path).map_err(failure("make the folder", path))?;
         let journal_path = path.join("journal.jsonl");
-        let games_path = path.join("games").with_extension(file_extension(format));
+        let games_path = path.join("games").with_extension(format.extension());
         let has_content = |path: &Path| path.metadata().is_ok_and(|file| file.len() > 0);
         if has_content(&games_path) && !has_content(&journal_path) {
             let path = games_path.display();

@@ -14,7 +14,7 @@ use crate::arena::engines::{Launcher, Player};
 use crate::arena::statistics::chart;
 use crate::arena::statistics::report::Report;
 use crate::arena::storage::folder::Folder;
-use crate::arena::{Error, Settings};
+use crate::arena::{Error, Plan};
 use crate::engine::GameKind;
 use crate::protocol::Protocol;
 
@@ -36,7 +36,7 @@ pub enum News<'a> {
 type Listener<'a> = &'a mut dyn FnMut(News);
 
 pub struct Match<'a> {
-    settings: &'a Settings,
+    plan: &'a Plan,
     referee: Referee,
     launchers: Vec<Launcher<'a>>,
     /// Started to show that they can be, and kept for the first worker.
@@ -47,7 +47,7 @@ pub struct Match<'a> {
 
 /// What has been played, and what comes next.
 struct Ledger<'a> {
-    settings: &'a Settings,
+    plan: &'a Plan,
     schedule: Schedule,
     openings: Openings,
     folder: Option<Folder>,
@@ -58,7 +58,7 @@ struct Ledger<'a> {
 impl<'a> Match<'a> {
     /// Does all that can fail before the first game. Setting `cancelled` ends the match.
     pub fn prepare(
-        settings: &'a Settings,
+        plan: &'a Plan,
         game: GameKind,
         book: Option<Book>,
         cancelled: &'a AtomicBool,
@@ -68,17 +68,16 @@ impl<'a> Match<'a> {
         if let Err(error) = rlimit::increase_nofile_limit(10_240) {
             log::warn!("cannot raise the limit on open files: {error}");
         }
-        let variant = settings.variant(book.as_ref());
+        let start = plan.start(game, book.as_ref())?;
         if book.as_ref().is_some_and(Book::has_set_up_positions)
-            && let Some(entrant) = settings.entrants.iter().find(|it| it.protocol == Protocol::Gtp)
+            && let Some(entrant) = plan.entrants.iter().find(|it| it.protocol == Protocol::Gtp)
         {
             let name = &entrant.name;
             return Err(Error(format!(
                 "{name} speaks GTP, which cannot set up a position; use openings that are lists of moves"
             )));
         }
-        let launchers =
-            settings.entrants.iter().map(|entrant| Launcher::new(entrant, game, variant));
+        let launchers = plan.entrants.iter().map(|entrant| Launcher::new(entrant, start.clone()));
         let launchers = launchers.collect::<Result<Vec<_>, _>>()?;
         let mut players = Vec::new();
         for launcher in &launchers {
@@ -86,23 +85,23 @@ impl<'a> Match<'a> {
             warnings.iter().for_each(|warning| tell(News::Warning(warning)));
             players.push(player);
         }
-        let terms = settings.out.as_ref().map(|_| settings.terms(game, book.as_ref(), &launchers));
-        let mut schedule = Schedule::new(launchers.len() - 1, settings.games, settings.sprt);
-        let mut openings = Openings::new(game, settings.seed, book);
-        let folder = settings.out.as_ref().zip(terms).map(|(path, terms)| {
+        let terms = plan.out.as_ref().map(|_| plan.terms(game, book.as_ref(), &launchers));
+        let mut schedule = Schedule::new(launchers.len() - 1, plan.games, plan.sprt);
+        let mut openings = Openings::new(start.clone(), plan.seed, book);
+        let folder = plan.out.as_ref().zip(terms).map(|(path, terms)| {
             Folder::open(path, game.record_format, &terms?, &mut schedule, &mut openings)
         });
         let folder = folder.transpose()?;
         let ledger = Ledger {
-            settings,
+            plan,
             schedule,
             openings,
             folder,
             forfeits: 0,
             has_repeated_an_opening: false,
         };
-        let referee = Referee { game, variant, adjudication: settings.adjudication };
-        Ok(Self { settings, referee, launchers, players, ledger, cancelled })
+        let referee = Referee { start, adjudication: plan.adjudication };
+        Ok(Self { plan, referee, launchers, players, ledger, cancelled })
     }
 
     pub fn games_played(&self) -> u64 {
@@ -120,17 +119,17 @@ impl<'a> Match<'a> {
 
     /// Plays until the match is over or cancelled. No engine is running when this returns.
     pub fn play(&mut self, tell: Listener) -> Result<(), Error> {
-        let Self { settings, referee, launchers, players, ledger, cancelled } = self;
+        let Self { plan, referee, launchers, players, ledger, cancelled } = self;
         let played = thread::scope(|scope| {
             let ((games, worker_games), (worker_results, results)) = (unbounded(), unbounded());
             let mut workers = Vec::new();
-            for _ in 0..settings.concurrency {
+            for _ in 0..plan.concurrency {
                 let mut running: Vec<_> =
                     players.drain(..).map(|player| Some(player as _)).collect();
                 running.resize_with(launchers.len(), || None);
                 let keeps_records = ledger.folder.is_some();
                 let worker = Worker {
-                    referee: *referee,
+                    referee: referee.clone(),
                     launchers,
                     players: running,
                     keeps_records,
@@ -163,7 +162,7 @@ impl Ledger<'_> {
     ) -> Result<(), Error> {
         let (mut running, mut plotted) = (0, Instant::now());
         loop {
-            while running < self.settings.concurrency
+            while running < self.plan.concurrency
                 && let Some(game) = self.next_game(tell)?
             {
                 running += usize::from(games.send(game).is_ok());
@@ -234,7 +233,7 @@ impl Ledger<'_> {
     }
 
     fn reports(&self) -> Vec<Report<'_>> {
-        let (entrants, standings) = (&self.settings.entrants, self.schedule.standings());
+        let (entrants, standings) = (&self.plan.entrants, self.schedule.standings());
         let engine = entrants[0].name.as_str();
         (entrants[1..].iter().zip(standings))
             .map(|(opponent, standing)| Report { engine, opponent: &opponent.name, standing })

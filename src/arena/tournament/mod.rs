@@ -3,7 +3,7 @@
 pub mod adjudication;
 pub mod director;
 pub mod openings;
+pub mod plan;
 pub mod referee;
 pub mod schedule;
-pub mod settings;
 mod worker;

@@ -5,15 +5,16 @@
 use std::collections::HashSet;
 
 use crate::arena::Error;
-use crate::engine::{Board, GameKind, Spelling, Transcript};
-use crate::game::{Variant, mix};
+use crate::engine::Board;
+use crate::game::mix;
 use crate::records;
 use crate::support::text::content_lines;
 
 /// The distinct, playable openings of a file.
 pub struct Book {
     openings: Vec<Box<str>>,
-    pub variant: Variant,
+    /// The game's settings that its openings ask for.
+    pub settings: Vec<(&'static str, String)>,
     /// Tells this book from others.
     pub identity: String,
     pub warnings: Vec<String>,
@@ -33,23 +34,20 @@ pub enum Part {
 }
 
 impl Book {
-    pub fn read(text: &str, game: GameKind, part: Part) -> Result<Self, Error> {
+    pub fn read(text: &str, start: &Board, part: Part) -> Result<Self, Error> {
         let (plies, entries): (_, Box<dyn Iterator<Item = _>>) = match part {
-            Part::All { plies } => (plies, Box::new(records::read(text, game))),
+            Part::All { plies } => (plies, Box::new(records::read(text, start))),
             Part::Sample { count, seed } => {
-                (None, Box::new(records::sample(text, game, count, seed)))
+                (None, Box::new(records::sample(text, start, count, seed)))
             }
         };
-        let (mut openings, mut keys, mut variant) = (Vec::new(), HashSet::new(), Variant::Standard);
+        let (mut openings, mut keys, mut settings) = (Vec::new(), HashSet::new(), Vec::new());
         let [mut repaired, mut finished, mut repeated] = [(); 3].map(|()| Oddity::default());
         for loaded in entries {
             let records::Loaded { line, mut board, repairs, .. } =
                 loaded.map_err(|error| Error(error.to_string()))?;
-            let mut transcript = board.transcript(Spelling::Protocol(None));
-            if let Some(plies) = plies.filter(|&plies| plies < transcript.moves.len()) {
-                transcript.moves.truncate(plies);
-                board = set_up(&spell(&transcript), game)?;
-            }
+            board.truncate(plies.unwrap_or(usize::MAX));
+            board.drop_null_moves();
             if let Some(repair) = repairs.first() {
                 repaired.note(|| format!("line {line}: {repair}"));
             }
@@ -58,10 +56,9 @@ impl Book {
             } else if !keys.insert(board.key()) {
                 repeated.note(|| format!("line {line}: left out, as it repeats a position"));
             } else {
-                if transcript.variant != Variant::Standard {
-                    variant = transcript.variant;
-                }
-                openings.push(spell(&transcript).into());
+                settings =
+                    Some(board.changed_settings()).filter(|it| !it.is_empty()).unwrap_or(settings);
+                openings.push(board.position_command().into());
             }
         }
         if openings.is_empty() {
@@ -79,7 +76,7 @@ impl Book {
         let identity = format!("a file with checksum {:08x}{cut}", checksum.finalize());
         let warnings =
             [repaired, finished, repeated].into_iter().filter_map(Oddity::warning).collect();
-        Ok(Self { openings, variant, identity, warnings })
+        Ok(Self { openings, settings, identity, warnings })
     }
 
     /// Whether any opening begins elsewhere than at the game's start.
@@ -121,17 +118,8 @@ fn draw(seed: u64, index: u64) -> u64 {
     mix(mix(seed).wrapping_add(index))
 }
 
-fn spell(transcript: &Transcript) -> String {
-    let start = transcript.start.as_ref().map_or("startpos".into(), |fen| format!("fen {fen}"));
-    if transcript.moves.is_empty() {
-        start
-    } else {
-        start + " moves " + &transcript.moves.join(" ")
-    }
-}
-
-pub fn set_up(opening: &str, game: GameKind) -> Result<Box<dyn Board>, Error> {
-    match records::read(opening, game).next() {
+pub fn set_up(opening: &str, start: &Board) -> Result<Board, Error> {
+    match records::read(opening, start).next() {
         Some(Ok(loaded)) => Ok(loaded.board),
         Some(Err(error)) => Err(Error(error.problem)),
         None => Err(Error("an opening is empty".into())),
@@ -139,7 +127,8 @@ pub fn set_up(opening: &str, game: GameKind) -> Result<Box<dyn Board>, Error> {
 }
 
 pub struct Openings {
-    game: GameKind,
+    /// With the match's settings.
+    start: Board,
     seed: u64,
     /// Empty if the openings are made from the seed.
     book: Vec<Box<str>>,
@@ -148,14 +137,14 @@ pub struct Openings {
 }
 
 impl Openings {
-    pub fn new(game: GameKind, seed: u64, book: Option<Book>) -> Self {
+    pub fn new(start: Board, seed: u64, book: Option<Book>) -> Self {
         let book = book.map(|book| book.shuffled(seed)).unwrap_or_default();
-        Self { game, seed, book, made: HashSet::new() }
+        Self { start, seed, book, made: HashSet::new() }
     }
 
     /// Takes note of an opening that an earlier run has used.
     pub fn recall(&mut self, opening: &str) -> Result<(), Error> {
-        let key = set_up(opening, self.game)?.key();
+        let key = set_up(opening, &self.start)?.key();
         if self.book.is_empty() {
             self.made.insert(key);
         }
@@ -163,11 +152,12 @@ impl Openings {
     }
 
     /// The opening that follows `count` others, made by random moves from the book or the start.
-    pub fn random(&self, count: u64) -> Result<Box<dyn Board>, Error> {
+    pub fn random(&self, count: u64) -> Result<Board, Error> {
         let from_book = self.book.get(count as usize % self.book.len().max(1));
-        let start = from_book.map(|opening| set_up(opening, self.game)).transpose()?;
-        let start = start.map(|board| board.position_text());
-        (self.game.random_opening)(start.as_deref(), draw(self.seed, count)).map_err(Error)
+        let from_book = from_book.map(|opening| set_up(opening, &self.start)).transpose()?;
+        let opening =
+            from_book.as_ref().unwrap_or(&self.start).random_opening(draw(self.seed, count));
+        opening.map_err(|error| Error(format!("no memory for a search: {error}")))
     }
 
     /// The opening of the round after `rounds` others, and whether it is a new one.
@@ -183,7 +173,7 @@ impl Openings {
             let is_new = self.made.insert(board.key());
             attempt += 1;
             if is_new || attempt == ATTEMPTS {
-                return Ok((spell(&board.transcript(Spelling::Protocol(None))), is_new));
+                return Ok((board.position_command(), is_new));
             }
         }
     }

@@ -7,15 +7,15 @@ use crate::arena::clock::Clock;
 use crate::arena::engines::entrant::Limits;
 use crate::arena::engines::process::{FLOOD_MIB, Fault};
 use crate::arena::engines::{Player, Turn};
-use crate::engine::{Board, GameKind, Spelling};
-use crate::game::{Outcome, Side, Variant};
+use crate::engine::{Board, Spelling};
+use crate::game::{Outcome, Side};
 use crate::records::{Ending, MoveNote, Termination};
 use crate::support::text::quoted;
 
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub struct Referee {
-    pub game: GameKind,
-    pub variant: Variant,
+    /// The game's start, with the match's settings.
+    pub start: Board,
     pub adjudication: Adjudication,
 }
 
@@ -32,7 +32,7 @@ enum Stop {
 
 impl Referee {
     /// Plays on from the opening on `board`. Returns nothing if the match was cancelled.
-    pub fn play(&self, board: &mut dyn Board, seats: [Seat; 2]) -> Option<(Ending, Vec<MoveNote>)> {
+    pub fn play(&self, board: &mut Board, seats: [Seat; 2]) -> Option<(Ending, Vec<MoveNote>)> {
         let mut notes = Vec::new();
         let ending = match self.play_out(board, seats, &mut notes) {
             Ok(ending) => ending,
@@ -41,7 +41,10 @@ impl Referee {
                 winner: Some(!loser),
                 margin: None,
                 termination,
-                description: format!("{} forfeits: {reason}", self.game.side_names[loser.index()]),
+                description: format!(
+                    "{} forfeits: {reason}",
+                    board.game().side_names[loser.index()]
+                ),
             },
         };
         Some((ending, notes))
@@ -49,7 +52,7 @@ impl Referee {
 
     fn play_out(
         &self,
-        board: &mut dyn Board,
+        board: &mut Board,
         mut seats: [Seat; 2],
         notes: &mut Vec<MoveNote>,
     ) -> Result<Ending, Stop> {
@@ -58,26 +61,30 @@ impl Referee {
             let ready = seat.player.new_game(Instant::now() + timeout);
             ready.map_err(|fault| stop(side, fault, Allowance::Timeout(timeout)))?;
         }
-        let opening = board.transcript(Spelling::Protocol(Some(self.variant)));
-        let mut moves: String = opening.moves.iter().flat_map(|mv| [" ", mv]).collect();
+        let (game, start) = (board.game(), board.start_text());
+        let mut moves: String =
+            board.moves_from(0, Spelling::Protocol).iter().flat_map(|mv| [" ", mv]).collect();
         let mut clocks = seats.each_ref().map(|seat| seat.limits.control.map(Clock::new));
         let mut adjudicator = Adjudicator::new(self.adjudication);
         let mut ruling = None;
         loop {
             if let Some(outcome) = board.outcome() {
-                return Ok(self.ending(outcome, Termination::Normal));
+                return Ok(Ending::new(outcome, &game));
             }
             if let Some(ruling) = ruling {
                 let outcome = match ruling {
                     Ruling::Win(winner) => Outcome::win(winner, "adjudication"),
                     Ruling::Draw => Outcome::draw("adjudication"),
                 };
-                return Ok(self.ending(outcome, Termination::Adjudication));
+                return Ok(Ending {
+                    termination: Termination::Adjudication,
+                    ..Ending::new(outcome, &game)
+                });
             }
-            let (number, side) = opening.turn(opening.moves.len() + notes.len());
-            let turn = Turn { start: opening.start.as_deref(), moves: &moves, side, clocks };
+            let (number, side) = board.turn(board.plies());
+            let turn = Turn { start: start.as_deref(), moves: &moves, side, clocks };
             let (text, note) = ask(&mut seats[side.index()], &turn)?;
-            let mv = board.play_move(&text, self.variant).map_err(|_| {
+            let mv = board.play_move(&text).map_err(|_| {
                 Stop::Forfeit(
                     side,
                     Termination::IllegalMove,
@@ -91,15 +98,6 @@ impl Referee {
             }
             ruling = adjudicator.observe(number, side, note.score);
         }
-    }
-
-    fn ending(&self, outcome: Outcome, termination: Termination) -> Ending {
-        let Outcome { winner, margin, reason } = outcome;
-        let description = match winner {
-            Some(side) => format!("{} wins by {reason}", self.game.side_names[side.index()]),
-            None => format!("Draw by {reason}"),
-        };
-        Ending { winner, margin, termination, description }
     }
 }
 

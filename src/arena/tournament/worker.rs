@@ -9,9 +9,8 @@ use super::referee::{Referee, Seat};
 use super::schedule::{Fixture, GameResult};
 use crate::arena::Error;
 use crate::arena::engines::{Launcher, Player};
-use crate::engine::Spelling;
 use crate::game::Side;
-use crate::records::Scoresheet;
+use crate::records::{Document, Scoresheet};
 
 pub struct Played {
     pub result: GameResult,
@@ -50,7 +49,7 @@ impl<'a> Worker<'a> {
         let engines =
             Side::BOTH.map(|side| if side == fixture.side { 0 } else { fixture.opponent });
         let entrants = engines.map(|engine| self.launchers[engine].entrant);
-        let mut board = openings::set_up(opening, self.referee.game)?;
+        let mut board = openings::set_up(opening, &self.referee.start)?;
         let mut players = [self.take_player(engines[0])?, self.take_player(engines[1])?];
         let [first, second] = &mut players;
         let seats = [
@@ -58,7 +57,7 @@ impl<'a> Worker<'a> {
             Seat { player: second.as_mut(), limits: entrants[1].limits },
         ];
         let date = jiff::Timestamp::now();
-        let Some((ending, notes)) = self.referee.play(board.as_mut(), seats) else {
+        let Some((ending, notes)) = self.referee.play(&mut board, seats) else {
             return Ok(None);
         };
         let culprit = ending.winner.filter(|_| ending.termination.is_forfeit()).map(|side| !side);
@@ -70,22 +69,18 @@ impl<'a> Worker<'a> {
             format!("round {round}: {} as {}", entrants[side.index()].name, ending.description)
         });
         let record = self.keeps_records.then(|| {
-            let sheet = Scoresheet {
-                game: self.referee.game,
-                event: "Plyward match",
-                round,
-                date,
-                players: entrants.map(|entrant| entrant.name.as_str()),
-                time_controls: entrants.map(|entrant| entrant.limits.time_control_tag()),
-                transcript: board.transcript(Spelling::Record),
-                notes: &notes,
-                ending: &ending,
-            };
-            sheet.text()
+            let players = entrants.map(|entrant| entrant.name.as_str());
+            let time_controls = entrants.map(|entrant| entrant.limits.time_control_tag());
+            let time_controls = time_controls.each_ref().map(String::as_str);
+            let mut document = Document::of_engines(&board, &notes);
+            Scoresheet { event: "Plyward match", round: &round, date, players, time_controls }
+                .fill_in(&mut document);
+            document.conclude(Some(&ending));
+            document.text()
         });
         let half_points = ending.winner.map_or(1, |side| if side == fixture.side { 2 } else { 0 });
         // The leaves of a tree have values, which are no discs.
-        let margin = ending.margin.filter(|_| self.referee.game.scores_in_hundredths);
+        let margin = ending.margin.filter(|_| board.game().scores_in_hundredths);
         let lead = margin.map(|margin| if half_points == 0 { -margin } else { margin });
         let result = GameResult { fixture, half_points, is_forfeit: culprit.is_some(), lead };
         Ok(Some(Played { result, record, forfeit }))

@@ -1,6 +1,5 @@
 //! `plyward analyse`
 
-mod problem;
 mod report;
 
 use std::io::{self, Write};
@@ -11,10 +10,11 @@ use std::time::Duration;
 use anyhow::{Context, anyhow, ensure};
 use clap::value_parser;
 
-use self::problem::Problem;
-use self::report::Totals;
+use self::report::{Problem, Totals};
+use super::options::Setup;
 use super::progress::{Progress, note};
-use crate::engine::{Engine, GameKind};
+use crate::analysis::Assessment;
+use crate::engine::{Engine, Order};
 use crate::records;
 use crate::search::{Limits, MAX_DEPTH};
 
@@ -43,13 +43,13 @@ pub struct Arguments {
     #[arg(long, conflicts_with_all = ["depth", "nodes", "movetime"])]
     exact: bool,
 
-    /// Threads for each search
-    #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u16).range(1..=1024))]
-    threads: u16,
+    /// Threads for each search [default: 1]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=1024))]
+    threads: Option<u16>,
 
-    /// The size of the hash table, which is cleared for each position
-    #[arg(long, value_name = "MIB", default_value_t = 16, value_parser = value_parser!(u32).range(1..))]
-    hash: u32,
+    /// The size of the hash table, which is cleared for each position [default: 16]
+    #[arg(long, value_name = "MIB", value_parser = value_parser!(u32).range(1..))]
+    hash: Option<u32>,
 
     /// The evaluation, as for the EvalFile option [default: the built-in one]
     #[arg(long, value_name = "WEIGHTS")]
@@ -61,27 +61,47 @@ pub struct Arguments {
 }
 
 impl Arguments {
-    pub fn run(self, game: GameKind) -> anyhow::Result<ExitCode> {
+    pub fn take_options(&mut self, setup: &mut Setup) -> Result<(), String> {
+        setup.take_settings()?;
+        setup.take_as("Threads", "threads", &mut self.threads)?;
+        setup.take_as("Hash", "hash", &mut self.hash)?;
+        setup.take_as("EvalFile", "weights", &mut self.weights)?;
+        setup.take_for_engine(&[
+            setup.tablebase_option(),
+            "Search",
+            "Opponent",
+            "UCI_LimitStrength",
+            "UCI_Elo",
+        ])
+    }
+
+    pub fn run(self, mut setup: Setup) -> anyhow::Result<ExitCode> {
+        let (name, text) = (self.file.display(), super::input::read_text(&self.file)?);
+        setup.tell_game_from(&text);
+        let game = setup.game();
         ensure!(
             !self.exact || game.can_be_solved,
             "--exact would never end in {}; set a limit",
             game.name
         );
-        let (name, text) = (self.file.display(), super::input::read_text(&self.file)?);
-        let count = records::count(&text, game);
+        let count = records::count(&text, &setup.start);
         ensure!(count > 0, "{name} holds no position");
-        let mut engine = self.engine(game)?;
+        let mut engine = self.engine(&setup)?;
         let (mut progress, mut totals) =
             (Progress::new(count as u64, "positions"), Totals::default());
-        for loaded in records::read(&text, game) {
-            match loaded.and_then(|loaded| Problem::new(loaded, game)) {
+        for loaded in records::read(&text, &setup.start) {
+            match loaded.and_then(Problem::new) {
                 Ok(problem) => {
                     let line = problem.loaded.line;
                     for repair in &problem.loaded.repairs {
                         progress.note(&format!("warning: {name}: line {line}: {repair}"));
                     }
-                    let analysis = problem.analyse(&mut engine, self.limits())?;
-                    totals.add(&analysis);
+                    let board = &problem.loaded.board;
+                    engine.forget();
+                    let summary = engine.search(board, Order::new(self.limits(), engine.options));
+                    let analysis =
+                        Assessment::new(board, summary).with_context(|| board.position_text())?;
+                    totals.add(&analysis, problem.is_solved_by(&analysis));
                     let describe = if self.json { report::as_json } else { report::as_text };
                     progress.print(&describe(&problem, &analysis))?;
                 }
@@ -101,18 +121,21 @@ impl Arguments {
         Ok(if totals.bad == 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE })
     }
 
-    fn engine(&self, game: GameKind) -> anyhow::Result<Engine> {
-        let mut engine = Engine::new(game)?;
-        if let Some(warning) = crate::search::too_many_threads(self.threads.into()) {
-            super::progress::note(format_args!("warning: {warning}"));
+    fn engine(&self, setup: &Setup) -> anyhow::Result<Engine> {
+        let (mut engine, threads) = (setup.engine()?, self.threads.map_or(1, usize::from));
+        if let Some(warning) = crate::search::too_many_threads(threads) {
+            note(format_args!("warning: {warning}"));
         }
-        (engine.settings.threads, engine.settings.move_overhead) =
-            (self.threads.into(), Duration::ZERO);
-        engine
-            .resize_table(self.hash as usize)
-            .with_context(|| format!("cannot have --hash {}", self.hash))?;
+        (engine.options.threads, engine.options.move_overhead) = (threads, Duration::ZERO);
+        if let Some(hash) = self.hash {
+            engine
+                .resize_table(hash as usize)
+                .with_context(|| format!("cannot have --hash {hash}"))?;
+        }
         if let Some(path) = &self.weights {
-            engine.use_weights(path).map_err(|why| anyhow!("cannot load {path}: {why}"))?;
+            engine
+                .use_weights(setup.game(), path)
+                .map_err(|why| anyhow!("cannot load {path}: {why}"))?;
         }
         Ok(engine)
     }

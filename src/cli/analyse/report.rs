@@ -4,23 +4,48 @@ use std::time::Duration;
 
 use serde_json::json;
 
-use super::problem::{Analysis, Problem};
+use crate::analysis::Assessment;
+use crate::records::{Answers, Loaded, ReadError};
 use crate::search::{Bound, nodes_per_second};
 
-pub fn as_text(problem: &Problem, analysis: &Analysis) -> String {
+/// One position of the file, with the answers that it expects.
+pub struct Problem {
+    pub loaded: Loaded,
+    answers: Answers,
+}
+
+impl Problem {
+    pub fn new(loaded: Loaded) -> Result<Self, ReadError> {
+        let answers = Answers::parse(&loaded.operations, &loaded.board);
+        Ok(Self {
+            answers: answers.map_err(|problem| ReadError { line: loaded.line, problem })?,
+            loaded,
+        })
+    }
+
+    /// `None` if the file expects nothing.
+    pub fn is_solved_by(&self, found: &Assessment) -> Option<bool> {
+        self.answers.are_met_by(found.line.first().map(String::as_str), found.score, found.is_exact)
+    }
+}
+
+pub fn as_text(problem: &Problem, analysis: &Assessment) -> String {
     let Problem { loaded, answers, .. } = problem;
-    let line = problem.written(&analysis.line);
+    let line = loaded.board.respelled(&analysis.line);
     let label = answers.id.clone().unwrap_or_else(|| format!("line {}", loaded.line));
     let reach =
         if analysis.is_exact { "exact".into() } else { format!("depth {}", analysis.depth) };
-    let verdict = match analysis.is_right {
+    let verdict = match problem.is_solved_by(analysis) {
         Some(true) => "right  ".into(),
         Some(false) => {
-            format!("WRONG, expected {}  ", answers.describe(|mv| problem.written(&[mv]).concat()))
+            format!(
+                "WRONG, expected {}  ",
+                answers.describe(|mv| loaded.board.respelled(&[mv]).concat())
+            )
         }
         None => String::new(),
     };
-    let score = match problem.game.scores_in_hundredths || analysis.score.is_mate() {
+    let score = match loaded.board.game().scores_in_hundredths || analysis.score.is_mate() {
         true => analysis.score.to_string(),
         false => format!("{:+}", analysis.score.0),
     };
@@ -40,7 +65,7 @@ pub fn as_text(problem: &Problem, analysis: &Analysis) -> String {
     text.trim_end().into()
 }
 
-pub fn as_json(Problem { loaded, answers, .. }: &Problem, analysis: &Analysis) -> String {
+pub fn as_json(problem @ Problem { loaded, answers }: &Problem, analysis: &Assessment) -> String {
     let score = analysis.score;
     let object = json!({
         "line": loaded.line,
@@ -54,7 +79,7 @@ pub fn as_json(Problem { loaded, answers, .. }: &Problem, analysis: &Analysis) -
         "nodes": analysis.nodes,
         "time_ms": analysis.time.as_millis(),
         "pv": analysis.line,
-        "correct": analysis.is_right,
+        "correct": problem.is_solved_by(analysis),
     });
     object.to_string()
 }
@@ -70,10 +95,10 @@ pub struct Totals {
 }
 
 impl Totals {
-    pub fn add(&mut self, analysis: &Analysis) {
+    pub fn add(&mut self, analysis: &Assessment, is_right: Option<bool>) {
         self.positions += 1;
-        self.checked += u64::from(analysis.is_right.is_some());
-        self.right += u64::from(analysis.is_right == Some(true));
+        self.checked += u64::from(is_right.is_some());
+        self.right += u64::from(is_right == Some(true));
         (self.nodes, self.time) = (self.nodes + analysis.nodes, self.time + analysis.time);
     }
 

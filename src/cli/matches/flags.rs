@@ -1,12 +1,16 @@
-//! The flags of `plyward match`, and the settings that they stand for.
+//! The flags of `plyward match`, and the plan that they stand for.
 
 use std::path::PathBuf;
 
 use clap::error::ErrorKind;
 use clap::{ArgMatches, Args, Command, FromArgMatches, value_parser};
 
-use crate::arena::{self, Adjudication, DrawRule, Entrant, Key, ResignRule, Settings, Sprt};
+use crate::arena::{
+    self, Adjudication, DrawRule, Entrant, Key, OptionSetting, Plan, ResignRule, Sprt,
+};
+use crate::cli::options::Setup;
 use crate::cli::thread_count;
+use crate::support::text::quoted;
 
 const USUAL_GAMES: u64 = 100;
 
@@ -88,7 +92,7 @@ struct Flags {
 
 /// The flags, checked while they are parsed, so that their faults count as bad usage.
 pub struct Arguments {
-    pub settings: Settings,
+    pub plan: Plan,
     pub openings: Option<PathBuf>,
     pub plies: Option<usize>,
     pub require_pass: bool,
@@ -100,7 +104,7 @@ impl Arguments {
         let entrants = entrants(&flags, matches)?;
         let sprt = rule("--sprt", flags.sprt, Sprt::from_keys)?;
         let games = flags.games.or(sprt.is_none().then_some(USUAL_GAMES));
-        let settings = Settings {
+        let plan = Plan {
             games: games.map(|games| games.next_multiple_of(2)),
             concurrency: flags
                 .concurrency
@@ -115,7 +119,23 @@ impl Arguments {
             out: flags.out,
         };
         let Flags { openings, plies, require_pass, json, .. } = flags;
-        Ok(Self { settings, openings, plies, require_pass, json })
+        Ok(Self { plan, openings, plies, require_pass, json })
+    }
+
+    /// They go to every engine that has no value of its own, as those of `--each` do.
+    pub fn take_options(&mut self, setup: &mut Setup) -> Result<(), String> {
+        for (name, value) in setup.take_all().into_iter().rev() {
+            if [&name, &value].iter().any(|text| text.contains(char::is_control)) {
+                return Err(format!("--option {} holds a control character", quoted(&name)));
+            }
+            for entrant in self.plan.entrants.iter_mut().filter(|it| it.option(&name).is_none()) {
+                entrant.options.insert(
+                    0,
+                    OptionSetting { name: name.clone(), value: value.clone(), is_shared: true },
+                );
+            }
+        }
+        Ok(())
     }
 }
 

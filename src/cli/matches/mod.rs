@@ -12,8 +12,8 @@ pub use flags::Arguments;
 
 use super::input::read_text;
 use super::progress::{Progress, note};
-use crate::arena::{Book, Decision, Match, News, Part, Report, Settings};
-use crate::engine::GameKind;
+use crate::arena::{Book, Decision, Match, News, Part, Plan, Report};
+use crate::engine::{Board, GameKind};
 
 const SPRT_NOT_PASSED: u8 = 3;
 /// What a shell reports for a program that Ctrl-C ended.
@@ -21,23 +21,24 @@ const INTERRUPTED: u8 = 130;
 
 pub fn run(game: GameKind, arguments: &Arguments) -> anyhow::Result<ExitCode> {
     static CANCELLED: AtomicBool = AtomicBool::new(false);
-    let settings = &arguments.settings;
+    let plan = &arguments.plan;
     let part = Part::All { plies: arguments.plies };
-    let book = arguments.openings.as_deref().map(|path| read_book(path, game, part));
+    let start = plan.start(game, None)?;
+    let book = arguments.openings.as_deref().map(|path| read_book(path, &start, part));
     let mut warn = |news: News| {
         if let News::Warning(warning) = news {
             note(format_args!("warning: {warning}"));
         }
     };
-    let mut contest = Match::prepare(settings, game, book.transpose()?, &CANCELLED, &mut warn)?;
+    let mut contest = Match::prepare(plan, game, book.transpose()?, &CANCELLED, &mut warn)?;
     ctrlc::set_handler(|| CANCELLED.store(true, Relaxed)).context("cannot catch Ctrl-C")?;
-    announce(settings, game, contest.games_played());
+    announce(plan, game, contest.games_played());
     let played = play(&mut contest);
     let reports = contest.reports();
     let printed = print(&reports, arguments.json);
     played?;
     if CANCELLED.load(Relaxed) {
-        note(match settings.out {
+        note(match plan.out {
             Some(_) => "interrupted; the same command continues this match",
             None => "interrupted; only a match with --out can be continued",
         });
@@ -64,17 +65,18 @@ fn play(contest: &mut Match) -> anyhow::Result<()> {
     })?)
 }
 
-pub fn read_book(path: &Path, game: GameKind, part: Part) -> anyhow::Result<Book> {
-    let book = Book::read(&read_text(path)?, game, part)
-        .with_context(|| format!("cannot take {} openings from {}", game.name, path.display()))?;
+pub fn read_book(path: &Path, start: &Board, part: Part) -> anyhow::Result<Book> {
+    let book = Book::read(&read_text(path)?, start, part).with_context(|| {
+        format!("cannot take {} openings from {}", start.game().name, path.display())
+    })?;
     for warning in &book.warnings {
         note(format_args!("warning: {}, {warning}", path.display()));
     }
     Ok(book)
 }
 
-fn announce(settings: &Settings, game: GameKind, games_played: u64) {
-    let Settings { entrants, concurrency, .. } = settings;
+fn announce(plan: &Plan, game: GameKind, games_played: u64) {
+    let Plan { entrants, concurrency, .. } = plan;
     let engines: Vec<_> = entrants
         .iter()
         .map(|entrant| match entrant.limits.keys().as_str() {
@@ -82,7 +84,7 @@ fn announce(settings: &Settings, game: GameKind, games_played: u64) {
             limits => format!("{} ({limits})", entrant.name),
         })
         .collect();
-    let length = match (settings.games, settings.sprt) {
+    let length = match (plan.games, plan.sprt) {
         (Some(games), None) => format!("{games} games"),
         (Some(games), Some(_)) => format!("an SPRT of at most {games} games"),
         (None, _) => "an SPRT".into(),

@@ -1,8 +1,8 @@
 //! What the network sees, and a hand-written evaluation: material, and where it stands.
 
 use super::rules::{CROWNING_ROWS, Checkers, MOST_PIECES, count, span};
-use crate::game::{CacheOf, Evaluation, Score, Side};
-use crate::network::{FeatureSet, Features, NetworkWeights};
+use crate::game::Side;
+use crate::network::{Evaluate, Features};
 
 /// The bits of a bitboard that hold the squares, with the gaps between them.
 const PLANE: usize = 35;
@@ -53,41 +53,36 @@ impl Checkers {
     }
 }
 
-impl Features for Checkers {
+impl Evaluate for Checkers {
     /// One's own men and kings, and then the enemy's.
-    const INPUTS: usize = 4 * PLANE;
+    const FEATURES: usize = 4 * PLANE;
     /// By the number of pieces, in steps of six.
     const OUTPUT_BUCKETS: usize = 4;
 
     #[inline(always)]
-    fn list_features(&self, set: &mut FeatureSet) {
-        for side in Side::BOTH {
+    fn list_features(&self, viewer: Side, features: &mut Features) {
+        for (owner, side) in [viewer, !viewer].into_iter().enumerate() {
             for (kind, pieces) in [!self.kings, self.kings].into_iter().enumerate() {
                 let pieces = pieces & self.pieces(side);
                 let turned = pieces.reverse_bits() >> (64 - PLANE);
-                set.add_bits(Side::First, (2 * side.index() + kind) * PLANE, pieces);
-                set.add_bits(Side::Second, (2 * (!side).index() + kind) * PLANE, turned);
+                let seen = if viewer == Side::First { pieces } else { turned };
+                features.add_bits((2 * owner + kind) * PLANE, seen);
             }
         }
-        set.output_bucket = (count(self.own | self.enemy) - 1) as usize / 6;
     }
 
     #[inline(always)]
-    fn handwritten_score(&self) -> Score {
+    fn output_bucket(&self) -> usize {
+        (count(self.own | self.enemy) - 1) as usize / 6
+    }
+
+    #[inline(always)]
+    fn evaluate(&self) -> i32 {
         let king_lead = count(self.own & self.kings) - count(self.enemy & self.kings);
         let lead = MAN * self.material_lead() + (KING - MAN) * king_lead;
         let taken = 2 * MOST_PIECES - count(self.own | self.enemy);
         let placement = self.placement(self.to_move) - self.placement(!self.to_move);
-        Score(lead + lead * TRADE * taken / 256 + placement)
-    }
-}
-
-impl Evaluation for Checkers {
-    type Weights = NetworkWeights<Self>;
-
-    #[inline(always)]
-    fn static_eval_with(&self, weights: &Self::Weights, cache: &mut CacheOf<Self>) -> Score {
-        weights.evaluate(self, cache)
+        lead + lead * TRADE * taken / 256 + placement
     }
 
     fn material_left(&self) -> f32 {

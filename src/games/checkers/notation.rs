@@ -9,10 +9,7 @@ use nom::{Finish, IResult, Parser};
 use super::rules::{
     CROWNING_ROWS, Checkers, MOST_PIECES, Move, bit_index, bit_indices, count, span, square_number,
 };
-use crate::game::{
-    Cell, Game, Notation, NotationError, Picture, RecordFormat, Side, Surface, Token, Variant,
-    illegal_move,
-};
+use crate::game::{Game, Notation, NotationError, Picture, Side, Surface, Token, illegal_move};
 use crate::support::text::quoted;
 
 impl Checkers {
@@ -27,8 +24,7 @@ impl Checkers {
 
 impl Notation for Checkers {
     const SIDE_NAMES: [&'static str; 2] = ["Black", "White"];
-    const RECORD_FORMAT: RecordFormat = RecordFormat::Pdn { game_type: 21 };
-    const NUMBERS_MOVES: bool = true;
+    const WHITE: Side = Side::Second;
 
     fn parse_position(text: &str, warnings: &mut Vec<String>) -> Result<Self, NotationError> {
         let (_, (to_move, lists)) = set_up(text).finish().map_err(|error| {
@@ -77,14 +73,14 @@ impl Notation for Checkers {
         format!("{to_move}:W{}:B{}", list(Side::Second), list(Side::First))
     }
 
-    fn move_text(&self, mv: Move, _: Variant) -> String {
+    fn move_text(&self, mv: Move) -> String {
         let separator = if mv.jumps().next().is_some() { "x" } else { "-" };
         mv.squares().iter().map(u32::to_string).collect::<Vec<_>>().join(separator)
     }
 
     fn sort_alphabetically(&self, moves: &mut [Move]) {
         if self.jumpers() != 0 {
-            return moves.sort_by_cached_key(|&mv| self.move_text(mv, Variant::Standard));
+            return moves.sort_by_cached_key(|&mv| self.move_text(mv));
         }
         // As text, 1 comes before 10, and 19 before 2.
         let rank = |bit: u64| match square_number(bit.trailing_zeros()) {
@@ -107,18 +103,15 @@ impl Notation for Checkers {
     }
 
     fn picture(&self) -> Option<Picture> {
-        let cell = |index: u32| {
-            let number = ((index + index / 8) % 2 == 1).then_some(index / 2 + 1);
-            Cell { token: number.and_then(|it| self.token(it)), number, is_playable: false }
-        };
-        let (cells, rows, columns) = ((0..64).map(cell).collect(), vec![' '; 8], vec![' '; 8]);
-        Some(Picture {
-            cells,
-            rows,
-            columns,
-            surface: Surface::Chequered,
-            nearest: Some(Side::Second),
-        })
+        // The squares have numbers, so the rows and columns have no names.
+        let mut picture = Picture::new(&" ".repeat(7), &" ".repeat(7));
+        (picture.surface, picture.nearest) = (Surface::Chequered, Some(Side::Second));
+        for (index, cell) in (0..).zip(&mut picture.cells) {
+            cell.number = ((index + index / 8) % 2 == 1).then_some(index / 2 + 1);
+            cell.token = cell.number.and_then(|square| self.token(square));
+            cell.is_unused = cell.number.is_none();
+        }
+        Some(picture)
     }
 
     /// A jump may leave out landing squares, as long as only one position can result.

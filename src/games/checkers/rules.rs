@@ -43,7 +43,7 @@ pub(super) fn bit_indices(mut bits: u64) -> impl Iterator<Item = u32> {
     })
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Checkers {
     /// The pieces of the side to move.
     pub(super) own: u64,

@@ -2,8 +2,9 @@ use std::sync::atomic::AtomicBool;
 
 use super::eval::MAN;
 use super::rules::{BOARD, Checkers, Move, STEPS, span};
-use crate::game::{Evaluation, Game, GameHistory, Notation, Outcome, Side, perft};
-use crate::network::{FeatureSet, Features};
+use crate::game::{Game, GameHistory, Notation, Outcome, Side, perft};
+use crate::learn::data::MoveCode;
+use crate::network::{Evaluate, FeatureSet};
 use crate::search::{FullWidth, Limits, Line, Negamax, Searcher, Table, ThreadPool};
 use crate::support::cpu::Cpu;
 
@@ -34,7 +35,11 @@ fn perft_gives_the_published_counts() {
     let counts = [7, 49, 302, 1469, 7361, 36_768, 179_740, 845_931, 3_963_680];
     let (cpu, stop) = (Cpu::detect(), AtomicBool::new(false));
     for (depth, count) in (1..).zip(counts) {
-        assert_eq!(perft(&Checkers::start(), depth, cpu, &stop), count, "depth {depth}");
+        assert_eq!(
+            perft(&mut GameHistory::new(Checkers::start()), depth, cpu, &stop),
+            count,
+            "depth {depth}"
+        );
     }
 }
 
@@ -98,7 +103,10 @@ fn having_no_move_loses() {
 fn the_third_occurrence_of_a_position_draws() {
     let outcome = |words| replay(position("B:WK32:BK1"), words).outcome();
     assert_eq!(outcome("1-5 32-28 5-1 28-32 1-6 32-27 6-1"), None);
-    assert_eq!(outcome("1-5 32-28 5-1 28-32 1-6 32-27 6-1 27-32"), Some(Outcome::REPETITION));
+    assert_eq!(
+        outcome("1-5 32-28 5-1 28-32 1-6 32-27 6-1 27-32"),
+        Some(Outcome::draw("threefold repetition"))
+    );
 }
 
 #[test]
@@ -172,15 +180,10 @@ fn the_evaluation_is_the_same_for_both_colours() {
             let Checkers { own, enemy, kings, to_move, quiet_plies } = position;
             let [own, enemy, kings] = [own, enemy, kings].map(turned);
             let twin = Checkers { own, enemy, kings, to_move: !to_move, quiet_plies };
-            assert_eq!(
-                twin.handwritten_score(),
-                position.handwritten_score(),
-                "{}",
-                position.position_text()
-            );
+            assert_eq!(twin.evaluate(), position.evaluate(), "{}", position.position_text());
             let [ours, theirs] = [position, twin].map(|it| {
-                let mut set = FeatureSet::new(Checkers::INPUTS);
-                it.list_features(&mut set);
+                let mut set = FeatureSet::new(Checkers::FEATURES);
+                set.list(&it);
                 [it.to_move, !it.to_move].map(|side| set.view(side).to_vec())
             });
             assert_eq!(ours, theirs);

@@ -2,14 +2,11 @@
 
 use super::rules::{Castling, Move, MoveKind, Piece, Position, Role, SIDE_NAMES, Square, WHITE};
 use super::{fen, san};
-use crate::game::{
-    Cell, Game, Notation, NotationError, Picture, Surface, Token, Variant, illegal_move,
-};
+use crate::game::{Game, Notation, NotationError, Picture, Surface, Token, illegal_move};
 use crate::support::text::quoted;
 
 impl Notation for Position {
     const SIDE_NAMES: [&'static str; 2] = SIDE_NAMES;
-    const NUMBERS_MOVES: bool = true;
 
     fn parse_position(text: &str, warnings: &mut Vec<String>) -> Result<Self, NotationError> {
         fen::parse(text, warnings).and_then(|setup| setup.validate(warnings)).map_err(NotationError)
@@ -19,24 +16,19 @@ impl Notation for Position {
         fen::write(&self.setup())
     }
 
-    fn move_text(&self, mv: Move, variant: Variant) -> String {
+    fn move_text(&self, mv: Move) -> String {
+        if mv == Move::NULL {
+            return "0000".into();
+        }
         let castling = Castling::of(mv);
         // From other squares the king's own step could be an ordinary move too.
-        let by_king_step =
-            mv.kind() == MoveKind::Castle && variant == Variant::Standard && castling.is_standard();
+        let by_king_step = mv.kind() == MoveKind::Castle
+            && !self.writes_chess960_castling
+            && castling.is_standard();
         let (from, to) = (mv.from(), if by_king_step { castling.king_target() } else { mv.to() });
         let squares = [from.file_letter(), from.rank_digit(), to.file_letter(), to.rank_digit()];
         let promotion = mv.promotion().map(|role| role.letter().to_ascii_lowercase());
         squares.into_iter().chain(promotion).collect()
-    }
-
-    fn diagram(&self) -> String {
-        let rows = (0..8).rev().map(|rank| {
-            let symbol = |file| self.piece_at(Square::at(file, rank)).map_or('.', Piece::letter);
-            let squares: String = (0..8).flat_map(|file| [' ', symbol(file)]).collect();
-            format!("{}{squares}\n", rank + 1)
-        });
-        rows.collect::<String>() + "  a b c d e f g h"
     }
 
     fn picture(&self) -> Option<Picture> {
@@ -44,15 +36,12 @@ impl Notation for Position {
             let symbol = ['♟', '♞', '♝', '♜', '♛', '♚'][piece.role.index()];
             Token { side: piece.side, letter: piece.letter(), symbol }
         };
-        let squares = (0..64).map(|index| Square::at(index % 8, 7 - index / 8));
-        let cell = |square| Cell { token: self.piece_at(square).map(token), ..Cell::default() };
-        Some(Picture {
-            cells: squares.map(cell).collect(),
-            rows: ('1'..='8').rev().collect(),
-            columns: ('a'..='h').collect(),
-            surface: Surface::Chequered,
-            nearest: Some(WHITE),
-        })
+        let mut picture = Picture::new("a b c d e f g h", "8 7 6 5 4 3 2 1");
+        (picture.surface, picture.nearest) = (Surface::Chequered, Some(WHITE));
+        for (index, cell) in (0..).zip(&mut picture.cells) {
+            cell.token = self.piece_at(Square::at(index % 8, 7 - index / 8)).map(token);
+        }
+        Some(picture)
     }
 
     fn parse_move(&self, text: &str) -> Result<Move, NotationError> {
@@ -75,33 +64,20 @@ impl Notation for Position {
         }
     }
 
-    fn record_move_text(&self, mv: Move) -> String {
-        san::write(self, mv)
+    fn parse_moves(&self, word: &str) -> Result<Vec<Move>, NotationError> {
+        match word {
+            "e.p." => Ok(Vec::new()),
+            "0000" | "--" | "Z0" if !self.in_check() => Ok(vec![Move::NULL]),
+            _ => Ok(vec![self.parse_move(word.strip_suffix("e.p.").unwrap_or(word))?]),
+        }
     }
 
-    fn variant(&self) -> Variant {
-        let is_standard = |rook: Square| {
-            let king = self.piece_at(rook).map_or(rook, |piece| self.king(piece.side));
-            Castling { king, rook }.is_standard()
-        };
-        let standard = self.setup().castling_rooks.into_iter().all(is_standard);
-        if standard { Variant::Standard } else { Variant::Chess960 }
+    fn record_move_text(&self, mv: Move) -> String {
+        if mv == Move::NULL { "--".into() } else { san::write(self, mv) }
     }
 
     fn move_number(&self) -> u32 {
         self.setup().move_number
-    }
-
-    fn after_null_move(&self) -> Option<Self> {
-        (!self.in_check()).then(|| self.passed())
-    }
-
-    fn move_code(&self, mv: Move) -> u16 {
-        mv.bits()
-    }
-
-    fn move_from_code(&self, code: u16) -> Option<Move> {
-        Move::from_bits(code).filter(|&mv| self.is_legal(mv))
     }
 }
 
@@ -172,7 +148,7 @@ mod tests {
             ("B8/R", "b7b8r"),
         ] {
             let mv = position.parse_move(text).unwrap();
-            assert_eq!(position.move_text(mv, Variant::Standard), coordinates);
+            assert_eq!(position.move_text(mv), coordinates);
         }
     }
 

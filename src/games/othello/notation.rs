@@ -8,7 +8,7 @@ use nom::sequence::terminated;
 use nom::{IResult, Parser};
 
 use super::position::{Move, Othello};
-use crate::game::{Game, Notation, NotationError, Picture, RecordFormat, Variant, find_move};
+use crate::game::{Game, Notation, NotationError, Picture, Side, find_move};
 use crate::games::grid::Grid;
 use crate::support::text::quoted;
 
@@ -20,7 +20,8 @@ impl Othello {
 
 impl Notation for Othello {
     const SIDE_NAMES: [&'static str; 2] = ["Black", "White"];
-    const RECORD_FORMAT: RecordFormat = RecordFormat::Ggf;
+    const WHITE: Side = Side::Second;
+    const PASS: Option<Move> = Some(Move::PASS);
 
     fn parse_position(text: &str, _warnings: &mut Vec<String>) -> Result<Self, NotationError> {
         // A line of an OBF file ends its position with a semicolon.
@@ -32,7 +33,7 @@ impl Notation for Othello {
         self.grid().text()
     }
 
-    fn move_text(&self, mv: Move, _: Variant) -> String {
+    fn move_text(&self, mv: Move) -> String {
         match mv {
             Move::PASS => "pass".into(),
             Move(square) => Grid::<8>::cell_name(square.into()),
@@ -76,14 +77,6 @@ impl Notation for Othello {
         }
         Ok(moves)
     }
-
-    fn move_code(&self, mv: Move) -> u16 {
-        mv.0.into()
-    }
-
-    fn move_from_code(&self, code: u16) -> Option<Move> {
-        u8::try_from(code).ok().map(Move).filter(|mv| self.legal_moves().contains(mv))
-    }
 }
 
 fn transcript_move(text: &str) -> IResult<&str, &str> {
@@ -91,9 +84,9 @@ fn transcript_move(text: &str) -> IResult<&str, &str> {
     terminated(alt((square, pass)), opt(char('-'))).parse(text)
 }
 
-/// The spellings of a pass in GTP, NBoard and GGF, Edax, and UGI.
+/// The spellings of a pass in GTP, NBoard and GGF, Edax, UGI and PGN.
 fn pass(text: &str) -> IResult<&str, &str> {
-    value("pass", alt(["pass", "pa", "ps", "0000"].map(tag_no_case))).parse(text)
+    value("pass", alt(["pass", "pa", "ps", "0000", "--", "z0"].map(tag_no_case))).parse(text)
 }
 
 #[cfg(test)]

@@ -1,5 +1,7 @@
 //! The rules: whose turn it is, passing, and the end of the game.
 
+use std::hash::{Hash, Hasher};
+
 use arrayvec::ArrayVec;
 
 use super::discs::{Discs, squares};
@@ -19,7 +21,7 @@ pub struct Othello {
 
 /// A square from 0 (a1, top left) to 63 (h8), or the pass.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Move(pub(super) u8);
+pub struct Move(pub u8);
 
 impl Move {
     pub const PASS: Self = Self(64);
@@ -55,10 +57,15 @@ impl Othello {
     }
 }
 
+impl Hash for Othello {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        self.key().hash(hasher);
+    }
+}
+
 impl Game for Othello {
     const NAME: &'static str = "othello";
     const CAN_BE_SOLVED: bool = true;
-    const ALIASES: &'static [&'static str] = &["reversi"];
     const PERFT_COUNTS_ENDED_GAMES: bool = true;
 
     type Move = Move;
@@ -135,7 +142,11 @@ mod tests {
         let counts = [4, 12, 56, 244, 1396, 8200, 55_092, 390_216, 3_005_288, 24_571_284];
         let (cpu, stop) = (Cpu::detect(), AtomicBool::new(false));
         for (depth, count) in (1..).zip(counts) {
-            assert_eq!(perft(&Othello::start(), depth, cpu, &stop), count, "depth {depth}");
+            assert_eq!(
+                perft(&mut crate::game::GameHistory::new(Othello::start()), depth, cpu, &stop),
+                count,
+                "depth {depth}"
+            );
         }
     }
 

@@ -11,7 +11,8 @@ use nom::multi::{length_count, length_data, many0};
 use nom::number::complete::{le_i16, le_u16, le_u32, le_u64, u8 as byte};
 use nom::{IResult, Parser};
 
-use crate::game::{GameHistory, Notation, Outcome, Score, Side};
+use crate::game::{GameHistory, Outcome, Score, Side, setting};
+use crate::learn::data::MoveCode;
 use crate::search::Bound;
 use crate::support::stored::{self, Format, FormatError, HEADER_BYTES};
 
@@ -46,7 +47,8 @@ pub struct StoredGame {
     pub winner: Option<Side>,
     /// The winner's lead, in games that have one.
     pub margin: i16,
-    /// The first position, unless it is the game's usual start.
+    /// The first position and then a line `Name=value` for each setting that is not at its default,
+    /// unless that is the game's usual start.
     pub start: Option<String>,
     /// Move codes from the first position, played without a search.
     pub opening: Vec<u16>,
@@ -116,9 +118,11 @@ fn stored_score(score: Score) -> i16 {
 
 impl StoredGame {
     /// A game that has `history` for its opening, and no turns or result yet.
-    pub fn opened_by<G: Notation>(id: u64, history: &GameHistory<G>) -> Self {
+    pub fn opened_by<G: MoveCode>(id: u64, history: &GameHistory<G>) -> Self {
         let mut position = history.start().clone();
-        let start = Some(position.position_text()).filter(|it| *it != G::start().position_text());
+        let add = |text, (name, value)| format!("{text}\n{name}={value}");
+        let start = setting::changed(&position).into_iter().fold(position.position_text(), add);
+        let start = Some(start).filter(|it| *it != G::start().position_text());
         let code_and_play = |&mv| {
             let code = position.move_code(mv);
             position = position.play(mv);
@@ -134,13 +138,19 @@ impl StoredGame {
     }
 
     /// The position of the first turn, unless the start or a move of the opening is illegal.
-    pub fn after_opening<G: Notation>(&self) -> Option<G> {
-        let start = match &self.start {
-            Some(text) => G::parse_position(text, &mut Vec::new()).ok()?,
-            None => G::start(),
-        };
+    pub fn after_opening<G: MoveCode>(&self) -> Option<G> {
         let play = |position: G, &code| Some(position.play(position.move_from_code(code)?));
-        self.opening.iter().try_fold(start, play)
+        self.opening.iter().try_fold(self.first_position()?, play)
+    }
+
+    fn first_position<G: MoveCode>(&self) -> Option<G> {
+        let Some(start) = &self.start else { return Some(G::start()) };
+        let mut lines = start.lines();
+        let position = G::parse_position(lines.next()?, &mut Vec::new()).ok()?;
+        lines.try_fold(position, |position, line| {
+            line.split_once('=')
+                .and_then(|(name, value)| setting::apply(&position, name, value).ok())
+        })
     }
 
     /// Those that were played, and those inside the searches.

@@ -6,7 +6,9 @@ use std::io::{self, BufRead, Cursor, Read};
 use bzip2::read::MultiBzDecoder;
 
 use super::games_file::{self, GamesError, GamesReader, MAX_PLIES, StoredGame, Turn};
-use crate::game::{GameHistory, Notation, mix};
+use crate::engine::Board;
+use crate::game::{GameHistory, mix};
+use crate::learn::data::MoveCode;
 use crate::records::{self, ReadError, ScoredGame};
 use crate::support::text;
 
@@ -50,16 +52,21 @@ impl Imported {
 /// Takes a game, and whether its scores are as the engine displays them.
 type Keep<'a> = &'a mut dyn FnMut(StoredGame, bool) -> io::Result<()>;
 
-/// Hands each usable game of `source` to `keep`.
-pub fn import<G: Notation>(source: &mut dyn Read, keep: Keep) -> Result<Imported, ImportError> {
+/// Hands each usable game of `source` to `keep`. `start` is one of the game `G`.
+pub fn import<G: MoveCode>(
+    source: &mut dyn Read,
+    start: &Board,
+    keep: Keep,
+) -> Result<Imported, ImportError> {
     let mut imported = Imported::default();
-    unpack::<G>(source, MOST_LAYERS, keep, &mut imported)?;
+    unpack::<G>(source, MOST_LAYERS, start, keep, &mut imported)?;
     Ok(imported)
 }
 
-fn unpack<G: Notation>(
+fn unpack<G: MoveCode>(
     source: &mut dyn Read,
     layers: usize,
+    start: &Board,
     keep: Keep,
     imported: &mut Imported,
 ) -> Result<(), ImportError> {
@@ -74,29 +81,30 @@ fn unpack<G: Notation>(
         imported.is_cut |= reader.is_cut();
         Ok(())
     } else if layers > 0 && beginning.starts_with(b"BZh") {
-        unpack::<G>(&mut MultiBzDecoder::new(whole), layers - 1, keep, imported)
+        unpack::<G>(&mut MultiBzDecoder::new(whole), layers - 1, start, keep, imported)
     } else if layers > 0 && beginning.get(257..262) == Some(b"ustar") {
         for member in tar::Archive::new(whole).entries()? {
             let mut member = member?;
             let name = String::from_utf8_lossy(&member.path_bytes()).into_owned();
-            unpack::<G>(&mut member, layers - 1, keep, imported)
+            unpack::<G>(&mut member, layers - 1, start, keep, imported)
                 .map_err(|cause| ImportError::Member { name, cause: cause.into() })?;
         }
         Ok(())
     } else {
-        read_pgn::<G>(text::without_utf16(whole)?, keep, imported)
+        read_pgn::<G>(text::without_utf16(whole)?, start, keep, imported)
     }
 }
 
-fn read_pgn<G: Notation>(
+fn read_pgn<G: MoveCode>(
     mut source: impl BufRead,
+    start: &Board,
     keep: Keep,
     imported: &mut Imported,
 ) -> Result<(), ImportError> {
     let mut lines_before = 0;
     while let part @ [_, ..] = &next_part(&mut source)?[..] {
         let text = text::decode(part);
-        let games = records::read_scored::<G>(&text).ok_or(ImportError::Foreign)?;
+        let games = records::read_scored::<G>(&text, start).ok_or(ImportError::Foreign)?;
         for game in games {
             let game =
                 game.map_err(|error| ReadError { line: lines_before + error.line, ..error })?;
@@ -129,7 +137,7 @@ fn next_part(source: &mut impl BufRead) -> io::Result<Vec<u8>> {
 }
 
 /// The moves before the first score become the opening.
-fn stored<G: Notation>(
+fn stored<G: MoveCode>(
     ScoredGame { history, scores, outcome }: ScoredGame<G>,
 ) -> Option<StoredGame> {
     let book = scores.iter().position(Option::is_some).filter(|_| scores.len() <= MAX_PLIES)?;

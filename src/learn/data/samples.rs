@@ -1,7 +1,8 @@
 //! The positions of a game, each with the value that it is to be taught.
 
 use super::games_file::StoredGame;
-use crate::game::{Evaluation, Game, Notation, Side};
+use crate::game::{Evaluation, Game, Side};
+use crate::learn::data::MoveCode;
 use crate::learn::model::sigmoid;
 use crate::learn::{Model, interior};
 use crate::search::Bound;
@@ -49,7 +50,7 @@ pub struct Selection {
 }
 
 /// Calls `visit` with the position and the move of each turn. `None` if a move is illegal.
-pub fn replay<G: Notation>(
+pub fn replay<G: MoveCode>(
     game: &StoredGame,
     mut visit: impl FnMut(usize, &G, G::Move) -> Option<()>,
 ) -> Option<()> {

@@ -9,7 +9,9 @@ use std::time::{Duration, Instant};
 use cpu_time::ProcessTime;
 
 use super::{Error, History};
-use crate::game::{Game, Notation, mix};
+use crate::engine::Board;
+use crate::game::{Game, mix};
+use crate::learn::data::MoveCode;
 use crate::learn::data::games_file::{self, GamesReader, GamesWriter, StoredGame};
 use crate::learn::data::import::import;
 use crate::support::{stored, text};
@@ -236,7 +238,11 @@ impl Folder {
     }
 
     /// Copies the games of `source` in for the next training. Returns what the user should know.
-    pub fn import<G: Notation>(&mut self, source: &mut dyn Read) -> anyhow::Result<Vec<String>> {
+    pub fn import<G: MoveCode>(
+        &mut self,
+        source: &mut dyn Read,
+        start: &Board,
+    ) -> anyhow::Result<Vec<String>> {
         let generation =
             self.history.next_generation.saturating_add(self.candidate().exists().into());
         let (age, budget) = ((generation, Kind::Import), self.budget);
@@ -244,7 +250,7 @@ impl Folder {
         let mut draft = BufWriter::new(stored::draft_for(&self.best())?);
         draft.write_all(&games_file::FORMAT.header(self.game))?;
         let (mut games, mut bytes, mut fingerprint) = (0_u64, stored::HEADER_BYTES as u64, 0);
-        let imported = import::<G>(source, &mut |game, _| {
+        let imported = import::<G>(source, start, &mut |game, _| {
             let frame = game.to_frame();
             (games, bytes) = (games + 1, bytes + frame.len() as u64);
             fingerprint = mix(fingerprint ^ game.id ^ u64::from(crc32fast::hash(&frame)));

@@ -19,10 +19,12 @@ pub use history::{Generation, History};
 use self::folder::{Folder, Kind};
 use self::pace::Pace;
 use self::trial::Verdict;
+use super::data::MoveCode;
 use super::data::dataset::{Dataset, DatasetError, Place};
 use super::selfplay::{Conditions, game_id};
 use super::trainer::{Schedule, Trainer};
 use super::{Model, Recipe, Size};
+use crate::engine::Board;
 use crate::game::{Game, Weights, WeightsFile, mix};
 use crate::search::{Searcher, WeightsOf};
 
@@ -32,7 +34,7 @@ const GENERATION_GAMES: [u64; 2] = [200, 50_000];
 /// Training takes this share of all the games, the latest ones.
 const WINDOW: f64 = 0.6;
 
-pub struct Settings<G> {
+pub struct Plan<G> {
     pub out: PathBuf,
     /// A file of weights, or `scratch`.
     pub from: Option<String>,
@@ -78,27 +80,26 @@ impl From<DatasetError> for Error {
 }
 
 pub struct Run<'a, S: Searcher, M> {
-    settings: Settings<S::Game>,
+    plan: Plan<S::Game>,
     folder: Folder,
     pace: Pace<'a>,
     tell: &'a mut (dyn FnMut(News) + Send),
     model: std::marker::PhantomData<M>,
 }
 
-impl<'a, S: Searcher, M: Model<Game = S::Game>> Run<'a, S, M> {
+impl<'a, S: Searcher<Game: MoveCode>, M: Model<Game = S::Game>> Run<'a, S, M> {
     /// Takes the folder, and gives it weights if it has none. Setting `stop` ends the run.
     pub fn open(
-        settings: Settings<S::Game>,
+        plan: Plan<S::Game>,
         stop: &'a AtomicBool,
         tell: &'a mut (dyn FnMut(News) + Send),
     ) -> Result<Self, Error> {
-        let pace = Pace::new(settings.minutes, stop);
-        let folder = setup::open::<M>(&settings, &mut |note| tell(News::Note(note)))?;
-        let mut run = Self { settings, folder, pace, tell, model: Default::default() };
+        let pace = Pace::new(plan.minutes, stop);
+        let folder = setup::open::<M>(&plan, &mut |note| tell(News::Note(note)))?;
+        let mut run = Self { plan, folder, pace, tell, model: Default::default() };
         run.settle()?;
         let parent = run.folder.parent();
-        let start =
-            |file: WeightsFile| M::start(Some(file.body), run.settings.size, &mut Rng::new());
+        let start = |file: WeightsFile| M::start(Some(file.body), run.plan.size, &mut Rng::new());
         with_file::<M, _>(&parent, start)?;
         Ok(run)
     }
@@ -108,8 +109,14 @@ impl<'a, S: Searcher, M: Model<Game = S::Game>> Run<'a, S, M> {
     }
 
     /// Adds the games of a file from elsewhere to the next generation, unless it had them before.
-    pub fn import(&mut self, name: &Path, source: &mut dyn std::io::Read) -> Result<(), Error> {
-        let notes = self.folder.import::<S::Game>(source).map_err(Error::cannot("import", name))?;
+    pub fn import(
+        &mut self,
+        name: &Path,
+        source: &mut dyn std::io::Read,
+        start: &Board,
+    ) -> Result<(), Error> {
+        let notes =
+            self.folder.import::<S::Game>(source, start).map_err(Error::cannot("import", name))?;
         notes
             .into_iter()
             .for_each(|note| (self.tell)(News::Note(format!("{}: {note}", name.display()))));
@@ -142,7 +149,7 @@ impl<'a, S: Searcher, M: Model<Game = S::Game>> Run<'a, S, M> {
 
     /// How many games stand behind the weights that training goes on from.
     fn experience(&self) -> Result<u64, Error> {
-        let usual = self.settings.recipe.usual_games;
+        let usual = self.plan.recipe.usual_games;
         with_file::<M, _>(&self.folder.parent(), |file| Ok(file.games.unwrap_or(usual)))
     }
 
@@ -163,17 +170,16 @@ impl<'a, S: Searcher, M: Model<Game = S::Game>> Run<'a, S, M> {
         self.step("playing", "games", before, wanted);
         let (seed, games, is_full) =
             (self.seed(Kind::Play), AtomicU64::new(before), AtomicBool::new(false));
-        let Self { settings, folder, pace, tell, .. } = self;
+        let Self { plan, folder, pace, tell, .. } = self;
         let goes_on = |_: &u64| {
             pace.may_play(games.fetch_add(1, Relaxed) >= wanted) && !is_full.load(Relaxed)
         };
         let ids = (0..).map(|index| game_id(seed, index)).filter(|id| !present.contains(id));
-        let played =
-            settings.conditions.self_play::<S>(&weights, ids.take_while(goes_on), |game| {
-                is_full.fetch_or(!folder.append(&mut file, &[game])?, Relaxed);
-                tell(News::Advance(1));
-                Ok(())
-            });
+        let played = plan.conditions.self_play::<S>(&weights, ids.take_while(goes_on), |game| {
+            is_full.fetch_or(!folder.append(&mut file, &[game])?, Relaxed);
+            tell(News::Advance(1));
+            Ok(())
+        });
         played.map_err(Error::cannot("add games to", &file.path))
     }
 
@@ -182,7 +188,7 @@ impl<'a, S: Searcher, M: Model<Game = S::Game>> Run<'a, S, M> {
         if self.pace.is_over() {
             return Ok(());
         }
-        let (recipe, experience) = (self.settings.recipe, self.experience()?);
+        let (recipe, experience) = (self.plan.recipe, self.experience()?);
         let (mut data, mut new_games, mut new_positions) =
             (Dataset::<M>::new(recipe.targets, false), 0, 0);
         if experience >= recipe.usual_games {
@@ -210,11 +216,11 @@ impl<'a, S: Searcher, M: Model<Game = S::Game>> Run<'a, S, M> {
         let schedule = Schedule { positions, rate, weight_decay: recipe.weight_decay, seed };
         let (start, chances) = with_file::<M, _>(&self.folder.parent(), |file| {
             Ok((
-                M::start(Some(file.body), self.settings.size, &mut Rng::with_seed(seed))?,
+                M::start(Some(file.body), self.plan.size, &mut Rng::with_seed(seed))?,
                 file.chances,
             ))
         })?;
-        let trainer = Trainer::new(start, data, schedule, self.settings.conditions.threads);
+        let trainer = Trainer::new(start, data, schedule, self.plan.conditions.threads);
         let mut trainer =
             trainer.map_err(|cause| Error(format!("cannot start the training: {cause}")))?;
 

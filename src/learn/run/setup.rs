@@ -5,19 +5,16 @@ use std::path::Path;
 use fastrand::Rng;
 
 use super::folder::{self, Folder};
-use super::{Error, Settings};
+use super::{Error, Plan};
 use crate::game::{Evaluation, Game, Weights, WeightsFile};
 use crate::learn::Model;
 use crate::support::text::quoted;
 
-pub fn open<M: Model>(
-    settings: &Settings<M::Game>,
-    note: &mut dyn FnMut(String),
-) -> Result<Folder, Error> {
-    let Settings { out, from, seed, disk_bytes, .. } = settings;
+pub fn open<M: Model>(plan: &Plan<M::Game>, note: &mut dyn FnMut(String)) -> Result<Folder, Error> {
+    let Plan { out, from, seed, disk_bytes, .. } = plan;
     // Before the folder is made, so that a slip leaves nothing behind.
     let has_weights = folder::has_weights(out);
-    let first = (!has_weights).then(|| first_weights::<M>(settings)).transpose()?;
+    let first = (!has_weights).then(|| first_weights::<M>(plan)).transpose()?;
     let (mut folder, is_new) = Folder::open(out, M::Game::NAME, *disk_bytes)?;
     let history = &mut folder.history;
     if is_new {
@@ -51,21 +48,21 @@ pub fn open<M: Model>(
 }
 
 /// The file that `--from` stands for.
-fn first_weights<M: Model>(settings: &Settings<M::Game>) -> Result<Vec<u8>, Error> {
-    let random = &mut Rng::with_seed(settings.seed.unwrap_or(1));
+fn first_weights<M: Model>(plan: &Plan<M::Game>) -> Result<Vec<u8>, Error> {
+    let random = &mut Rng::with_seed(plan.seed.unwrap_or(1));
     let mut make = || -> Result<_, String> {
-        let file = match (settings.from.as_deref(), <M::Game as Evaluation>::Weights::BUILT_IN) {
+        let file = match (plan.from.as_deref(), <M::Game as Evaluation>::Weights::BUILT_IN) {
             (None, Some(built_in)) => built_in.to_vec(),
             (None | Some("scratch"), _) => {
-                let start = M::start(None, settings.size, random)?;
+                let start = M::start(None, plan.size, random)?;
                 let body = start.model.export(&start.parameters);
                 WeightsFile::unlearned(&body).to_bytes(M::Game::NAME)
             }
             (Some(name), _) => M::file_named(name)?,
         };
-        M::start(Some(WeightsFile::parse(&file, M::Game::NAME)?.body), settings.size, random)?;
+        M::start(Some(WeightsFile::parse(&file, M::Game::NAME)?.body), plan.size, random)?;
         Ok(file)
     };
-    let name = Path::new(settings.from.as_deref().unwrap_or("the built-in weights"));
+    let name = Path::new(plan.from.as_deref().unwrap_or("the built-in weights"));
     make().map_err(Error::cannot("start from", name))
 }

@@ -4,14 +4,13 @@
 use std::collections::HashMap;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use fastrand::Rng;
-
 use super::folder::{self, Kind};
 use super::{Error, News, Run, load};
 use crate::arena::Pentanomial;
 use crate::game::{Chances, Side};
 use crate::learn::Model;
 use crate::learn::chances::ChancesFit;
+use crate::learn::data::MoveCode;
 use crate::learn::opening::Openings;
 use crate::learn::selfplay::{Conditions, game_id};
 use crate::search::{Searcher, Table};
@@ -35,7 +34,7 @@ pub struct Verdict {
     pub chances: Option<Chances>,
 }
 
-impl<S: Searcher, M: Model<Game = S::Game>> Run<'_, S, M> {
+impl<S: Searcher<Game: MoveCode>, M: Model<Game = S::Game>> Run<'_, S, M> {
     /// `None` if the run ends too soon for one.
     pub(super) fn trial(&mut self) -> Result<Option<Verdict>, Error> {
         let rivals = [load::<S>(&self.folder.candidate())?, load::<S>(&self.folder.best())?];
@@ -43,18 +42,15 @@ impl<S: Searcher, M: Model<Game = S::Game>> Run<'_, S, M> {
         let (mut file, present) = self.folder.open_games(Kind::Test)?;
         self.step("testing", "games", present.len() as u64, 2 * wanted);
         let (seed, is_full) = (self.seed(Kind::Test), AtomicBool::new(false));
-        let Self { settings, folder, pace, tell, .. } = self;
-        let nodes = settings.conditions.nodes.saturating_mul(NODE_FACTOR);
-        let conditions =
-            &Conditions { nodes, openings: Openings::Even, ..settings.conditions.clone() };
+        let Self { plan, folder, pace, tell, .. } = self;
+        let nodes = plan.conditions.nodes.saturating_mul(NODE_FACTOR);
+        let conditions = &Conditions { nodes, openings: Openings::Even, ..plan.conditions.clone() };
         let ids = (0..)
             .take_while(|&pair| pace.may_test(pair >= wanted) && !is_full.load(Relaxed))
             .map(|pair| game_id(seed, pair) & !SWAPPED)
             .filter(|id| !present.contains(&(id | SWAPPED)));
         let play_pair = |id, [first, second]: &mut [Table; 2]| {
-            let mut referee = conditions.seat::<S>(&rivals[1], first);
-            let opening =
-                conditions.openings.make(&mut referee.pool, referee.table, &mut Rng::with_seed(id));
+            let opening = conditions.opening(id, &mut conditions.seat::<S>(&rivals[1], first));
             [(id, 0), (id | SWAPPED, 1)].map(|(id, starter)| {
                 let mut seats = [
                     conditions.seat::<S>(&rivals[starter], first),

@@ -4,18 +4,21 @@ use std::marker::PhantomData;
 
 use arrayvec::ArrayVec;
 
-use crate::game::{Evaluation, Notation, Side};
+use crate::game::{Evaluation, Side};
+use crate::learn::data::MoveCode;
 use crate::learn::data::samples::Targets;
 use crate::learn::opening::Openings;
 use crate::learn::{Recipe, Size};
-use crate::network::{FeatureSet, Features, Network, Shape};
+use crate::network::{Evaluate, FeatureSet, Network, Shape};
 
 pub trait Encoding: Send + Sync + Sized {
-    type Game: Evaluation + Notation;
+    type Game: Evaluation + MoveCode;
     type Input: Send + Sync;
 
     const RECIPE: Recipe;
     const SCORE_PER_LOG_ODDS: f32;
+    /// Whether it learns the margin of a win, at that scale.
+    const LEARNS_MARGIN: bool = false;
     /// See [`crate::learn::Model::GROUP`].
     const GROUP: usize;
 
@@ -50,7 +53,7 @@ pub trait Encoding: Send + Sync + Sized {
 /// That of any game that lists its features.
 pub struct Listed<G>(PhantomData<G>);
 
-impl<G: Features + Evaluation + Notation> Encoding for Listed<G> {
+impl<G: Evaluate + MoveCode> Encoding for Listed<G> {
     type Game = G;
     type Input = G;
 
@@ -65,7 +68,11 @@ impl<G: Features + Evaluation + Notation> Encoding for Listed<G> {
         reuse: 3.0,
         usual_games: 40_000,
     };
-    const SCORE_PER_LOG_ODDS: f32 = 100.0;
+    const SCORE_PER_LOG_ODDS: f32 = match G::LARGE_MARGIN {
+        Some(margin) => margin as f32,
+        None => 100.0,
+    };
+    const LEARNS_MARGIN: bool = G::LARGE_MARGIN.is_some();
     const GROUP: usize = 4;
 
     fn new(size: Size, _former: Option<Shape>) -> Result<Self, String> {
@@ -76,11 +83,11 @@ impl<G: Features + Evaluation + Notation> Encoding for Listed<G> {
     }
 
     fn read(body: &[u8]) -> Result<Network, String> {
-        Network::from_body(body, |hidden| [G::shape(hidden)])
+        Network::from_body(body, |hidden| [Shape::of::<G>(hidden)])
     }
 
     fn shape(&self, hidden: usize) -> Shape {
-        G::shape(hidden)
+        Shape::of::<G>(hidden)
     }
 
     fn encode(position: &G) -> G {
@@ -89,7 +96,7 @@ impl<G: Features + Evaluation + Notation> Encoding for Listed<G> {
 
     #[inline(always)]
     fn list_features(&self, position: &G, set: &mut FeatureSet) -> Side {
-        position.list_features(set);
+        set.list(position);
         position.side_to_move()
     }
 }

@@ -147,6 +147,8 @@ impl<E: Encoding> Model for SparseModel<E> {
     type Derived = Network;
 
     const RECIPE: Recipe = E::RECIPE;
+    const MARGIN_SCALE: Option<f32> =
+        if E::LEARNS_MARGIN { Some(E::SCORE_PER_LOG_ODDS) } else { None };
     const GROUP: usize = E::GROUP;
     const THINS_SLOPES: bool = true;
 

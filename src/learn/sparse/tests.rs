@@ -120,7 +120,7 @@ fn the_engine_scores_a_network_as_the_trainer_does_however_it_grows() {
             |it: &Position| it.reversible_plies() == 0 && endings::scaled(999, it) == 999;
         let plain = positions.iter().zip(predictions).filter(|(it, _)| is_plain(it)).take(40);
         for (position, prediction) in plain {
-            let score = position.evaluate(&weights).0 as f32;
+            let score = position.static_eval(&weights).0 as f32;
             assert!((prediction * ChessEncoding::SCORE_PER_LOG_ODDS - score).abs() < 2.5);
         }
     }

@@ -4,15 +4,15 @@
 mod clock;
 mod command;
 
-use std::io;
+use std::io::{self, Write};
 use std::time::Instant;
 
 use self::clock::Clock;
 use self::command::{Command, Request, parse};
 use super::Client;
 use super::input::InputLine;
-use crate::engine::{Board, Engine, Spelling};
-use crate::game::{Side, Variant};
+use crate::engine::{Board, Engine, Order, Spelling};
+use crate::game::Side;
 use crate::games::othello::DISC;
 
 const PASS: &str = "pass";
@@ -21,17 +21,21 @@ pub fn is_distinctive(line: &str) -> bool {
     parse(line).is_some_and(|request| request.is_distinctive)
 }
 
-pub fn serve(Client { engine, mut output, opening, lines }: Client) -> io::Result<()> {
-    let mut session = Session { engine, clocks: Default::default(), plies_before: Vec::new() };
+pub fn serve(
+    Client { engine, board, mut output, lines }: Client,
+    opening: Option<InputLine>,
+) -> io::Result<()> {
+    let mut connection =
+        Connection { engine, board, clocks: Default::default(), plies_before: Vec::new() };
     for line in opening.into_iter().chain(lines) {
         let Some(Request { id, mut command, .. }) = parse(&line.text) else { continue };
         if line.is_too_long {
             command = Err(format!("syntax error: {}", InputLine::too_long()));
         }
         let is_last = command == Ok(Command::Quit);
-        match command.and_then(|command| session.execute(command)) {
+        match command.and_then(|command| connection.execute(command)) {
             Ok(answer) => output.line(format_args!("={id} {answer}\n")),
-            Err(refusal) => output.line(format_args!("?{id} {refusal}\n")),
+            Err(refusal) => output.line(format_args!("?{id} {}\n", standard_part(&refusal))),
         }
         output.flush()?;
         if is_last {
@@ -41,25 +45,33 @@ pub fn serve(Client { engine, mut output, opening, lines }: Client) -> io::Resul
     Ok(())
 }
 
-struct Session {
+/// Controllers compare the errors that the standard names, so their causes go to stderr.
+fn standard_part(refusal: &str) -> &str {
+    const NAMED: [&str; 5] =
+        ["illegal move", "cannot undo", "cannot score", "syntax error", "unknown command"];
+    let Some(named) = NAMED.into_iter().find(|named| refusal.starts_with(named)) else {
+        return refusal;
+    };
+    let _ = writeln!(io::stderr(), "{refusal}");
+    named
+}
+
+struct Connection {
     engine: Engine,
+    board: Board,
     clocks: [Clock; 2],
     /// For `undo`: the length of the game before each move, and before the pass that it implied.
     plies_before: Vec<usize>,
 }
 
-impl Session {
-    fn board(&self) -> &dyn Board {
-        self.engine.board()
-    }
-
+impl Connection {
     fn execute(&mut self, command: Command) -> Result<String, String> {
         match command {
             Command::Answer(answer) => return Ok(answer),
             Command::GenerateMove { side, is_played } => {
                 return self.generate_move(side, is_played);
             }
-            Command::ShowBoard => return Ok(format!("\n{}", self.board().diagram().trim_end())),
+            Command::ShowBoard => return Ok(format!("\n{}", self.board.diagram().trim_end())),
             Command::FinalScore => {
                 return self.score().ok_or("cannot score: the game is not over".into());
             }
@@ -68,13 +80,13 @@ impl Session {
             }
             Command::Rows => return Ok(self.rows()),
             Command::LegalMoves => {
-                return Ok(self.board().legal_moves(Variant::Standard).join(" "));
+                return Ok(self.board.legal_moves(Spelling::Protocol).join(" "));
             }
-            Command::SideToMove => return Ok(self.name_of_mover().to_lowercase()),
+            Command::SideToMove => return Ok(self.board.name_of_mover().to_lowercase()),
             Command::Quit => {}
             Command::ClearBoard => {
                 (self.clocks, self.plies_before) = (self.clocks.map(Clock::restarted), Vec::new());
-                self.engine.board_mut().set_up(None).map_err(|error| error.0)?;
+                self.board.truncate(0);
                 self.engine.forget();
             }
             Command::Play(side, square) => {
@@ -88,23 +100,17 @@ impl Session {
         Ok(String::new())
     }
 
-    fn name_of_mover(&self) -> &'static str {
-        self.engine.game().side_names[self.board().side_to_move().index()]
-    }
-
     /// Plays the move that `choose` gives for `side`, after the pass that the controller may have
     /// left out. A refusal changes nothing.
     fn take_turn(
         &mut self,
         side: Side,
-        choose: impl FnOnce(&Self) -> String,
+        choose: impl FnOnce(&mut Self) -> String,
     ) -> Result<String, String> {
-        let (plies, mover) =
-            (self.board().transcript(Spelling::Record).moves.len(), self.name_of_mover());
-        let is_over = self.board().outcome().is_some();
-        if side != self.board().side_to_move() && !is_over {
-            let passed = self.engine.board_mut().play_move(PASS, Variant::Standard);
-            passed.map_err(|_| format!("it is {mover}'s turn"))?;
+        let (plies, is_over) = (self.board.plies(), self.board.outcome().is_some());
+        if side != self.board.side_to_move() && !is_over {
+            let mover = self.board.name_of_mover();
+            self.board.play_word(PASS).map_err(|_| format!("it is {mover}'s turn"))?;
         }
         self.plies_before.push(plies);
         let mv = choose(self);
@@ -112,23 +118,17 @@ impl Session {
         if is_over && mv.eq_ignore_ascii_case(PASS) {
             return Ok(PASS.into());
         }
-        let played = self.engine.board_mut().play_move(&mv, Variant::Standard).map_err(|why| why.0);
-        if played.is_err() {
-            self.undo()?;
-        }
-        played
+        self.board.play_move(&mv).or_else(|why| self.undo().and(Err(why.0)))
     }
 
     fn undo(&mut self) -> Result<(), String> {
-        let plies = self.plies_before.pop().ok_or("cannot undo: no move has been played")?;
-        let mut transcript = self.board().transcript(Spelling::Record);
-        transcript.moves.truncate(plies);
-        transcript.replay(self.engine.board_mut()).map_err(|error| error.0)
+        self.board.truncate(self.plies_before.pop().ok_or("cannot undo: no move has been played")?);
+        Ok(())
     }
 
     fn generate_move(&mut self, side: Side, is_played: bool) -> Result<String, String> {
         let started = Instant::now();
-        let mv = self.take_turn(side, |session| session.choose_move(side, started))?;
+        let mv = self.take_turn(side, |connection| connection.choose_move(side))?;
         if is_played {
             self.clocks[side.index()].press(started.elapsed());
         } else {
@@ -137,8 +137,9 @@ impl Session {
         Ok(if mv == PASS { mv } else { mv.to_uppercase() })
     }
 
-    fn choose_move(&self, side: Side, started: Instant) -> String {
-        let summary = self.engine.search(self.clocks[side.index()].limits(), started);
+    fn choose_move(&mut self, side: Side) -> String {
+        let order = Order::new(self.clocks[side.index()].limits(), self.engine.options);
+        let summary = self.engine.search(&self.board, order);
         if let Some(failure) = summary.failure {
             log::error!("{failure}");
         }
@@ -146,7 +147,7 @@ impl Session {
     }
 
     fn score(&self) -> Option<String> {
-        let outcome = self.board().outcome()?;
+        let outcome = self.board.outcome()?;
         let lead = outcome.margin.unwrap_or(0) / DISC;
         Some(
             outcome
@@ -157,8 +158,7 @@ impl Session {
 
     /// The board as GoGui wants it, from row 8.
     fn rows(&self) -> String {
-        let cells: Vec<_> =
-            self.board().position_text().replace('-', ".").chars().take(64).collect();
+        let cells: Vec<_> = self.board.position_text().replace('-', ".").chars().take(64).collect();
         let row = |cells: &[char]| cells.iter().map(char::to_string).collect::<Vec<_>>().join(" ");
         cells.chunks(8).rev().map(row).collect::<Vec<_>>().join("\n")
     }

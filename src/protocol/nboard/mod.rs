@@ -15,7 +15,8 @@ use self::command::{Command, parse};
 use super::Client;
 use super::input::{InputLine, MOST_WAITING};
 use super::output::Output;
-use crate::engine::{Engine, Event, Spelling, Summary};
+use crate::engine::{Board, Engine, Event, Order, Summary};
+use crate::game::Side;
 use crate::records::{self, ggf};
 use crate::search::{Clock, Control, Limits};
 
@@ -25,9 +26,13 @@ pub fn is_handshake(line: &str) -> bool {
     parse(line) == Some(Ok(Command::Greet))
 }
 
-pub fn serve(Client { engine, output, opening, lines }: Client) -> io::Result<()> {
-    let mut session = Session {
+pub fn serve(
+    Client { engine, board, output, lines }: Client,
+    opening: Option<InputLine>,
+) -> io::Result<()> {
+    let mut connection = Connection {
         engine,
+        board,
         output,
         lines: Some(lines),
         waiting: VecDeque::new(),
@@ -37,20 +42,21 @@ pub fn serve(Client { engine, output, opening, lines }: Client) -> io::Result<()
         has_position: true,
     };
     if let Some(line) = opening {
-        session.receive(Some(line));
+        connection.receive(Some(line));
     }
-    while let Some(command) = session.next_command()? {
+    while let Some(command) = connection.next_command()? {
         match command {
             Ok(Command::Quit) => break,
-            Ok(command) => session.execute(command)?,
-            Err(refusal) => session.refuse(&refusal),
+            Ok(command) => connection.execute(command)?,
+            Err(refusal) => connection.refuse(&refusal),
         }
     }
-    session.output.flush()
+    connection.output.flush()
 }
 
-struct Session {
+struct Connection {
     engine: Engine,
+    board: Board,
     output: Output,
     /// `None` once the input has ended.
     lines: Option<Receiver<InputLine>>,
@@ -67,7 +73,7 @@ fn is_interrupt(command: &Result<Command, String>) -> bool {
     matches!(command, Ok(Command::Ping(_) | Command::Quit))
 }
 
-impl Session {
+impl Connection {
     fn receive(&mut self, line: Option<InputLine>) {
         let Some(line) = line else { return self.lines = None };
         if line.is_too_long {
@@ -134,18 +140,18 @@ impl Session {
     }
 
     fn set_game(&mut self, record: &str) -> Result<(), String> {
-        let loaded = records::read(record, self.engine.game()).next().ok_or("it is empty")?;
-        let transcript = loaded.map_err(|error| error.problem)?.board.transcript(Spelling::Record);
+        let loaded = records::read(record, &self.board).next().ok_or("it is empty")?;
+        self.board = loaded.map_err(|error| error.problem)?.board;
         self.time_left = ggf::time_left(record);
-        transcript.replay(self.engine.board_mut()).map_err(|error| error.0)
+        Ok(())
     }
 
     fn play(&mut self, square: &str, time: Duration) {
-        if let Err(why) = self.engine.board_mut().play_word(square) {
+        if let Err(why) = self.board.play_word(square) {
             self.has_position = false;
             return self.refuse(&format!("move refused: {why}"));
         }
-        let mover = !self.engine.board().side_to_move();
+        let mover = !self.board.side_to_move();
         if let Some(left) = &mut self.time_left[mover.index()] {
             *left = left.saturating_sub(time);
         }
@@ -153,13 +159,13 @@ impl Session {
 
     /// The depth is for the midgame. An ending is solved once that takes about as long.
     fn depth_limit(&self) -> Limits {
-        let empties = self.engine.board().position_text().matches('-').count() as u32;
+        let empties = self.board.position_text().matches('-').count() as u32;
         let is_solved = empties <= self.depth.saturating_add(self.depth.min(8));
         if is_solved { Limits::default() } else { Limits::depth(self.depth) }
     }
 
     fn go(&mut self) -> io::Result<()> {
-        let time_left = self.time_left[self.engine.board().side_to_move().index()];
+        let time_left = self.time_left[self.board.side_to_move().index()];
         let clock = time_left.map(|remaining| Clock { remaining, ..Clock::default() });
         let started = Instant::now();
         let Summary { best, score, progress, .. } =
@@ -172,27 +178,32 @@ impl Session {
         Ok(())
     }
 
-    /// Goes backwards, so that each search finds the later ones in the table.
+    /// Goes backwards, so that each search finds the later ones in the table. The GUI plots the values
+    /// as Black's.
     fn analyze(&mut self) -> io::Result<()> {
-        let game = self.engine.board().transcript(Spelling::Record);
-        let mut part = game.clone();
-        for plies in (0..=game.moves.len()).rev() {
-            part.moves.truncate(plies);
-            part.replay(self.engine.board_mut()).map_err(io::Error::other)?;
+        let game = self.board.clone();
+        for plies in (0..=game.plies()).rev() {
+            self.board.truncate(plies);
             let score = self.search(self.depth_limit(), 1, false)?.score;
             if self.interrupts > 0 {
                 break;
             }
-            self.output.line(format_args!("analysis {plies} {}", reply::discs(score)));
+            let blacks = if self.board.side_to_move() == Side::First { score } else { -score };
+            self.output.line(format_args!("analysis {plies} {}", reply::discs(blacks)));
         }
-        game.replay(self.engine.board_mut()).map_err(io::Error::other)
+        self.board = game;
+        Ok(())
     }
 
     /// Searches while it takes in the lines that arrive.
     fn search(&mut self, limits: Limits, lines: usize, is_shown: bool) -> io::Result<Summary> {
         let control = Arc::new(Control::timed_from(Instant::now()));
-        self.engine.settings.lines = lines;
-        self.engine.start_search(limits.into(), Arc::clone(&control));
+        self.engine.options.lines = lines;
+        self.engine.start_search(
+            &self.board,
+            Order::new(limits, self.engine.options),
+            Arc::clone(&control),
+        );
         let (events, no_lines) = (self.engine.events().clone(), never());
         let mut summary = Summary::default();
         while !summary.is_finished {

@@ -1,6 +1,6 @@
 //! Scores and search results as NBoard spells them.
 
-use crate::engine::{Progress, Variation};
+use crate::engine::{Progress, PvLine};
 use crate::game::Score;
 use crate::games::othello::DISC;
 use crate::records::ggf;
@@ -10,7 +10,7 @@ pub fn discs(score: Score) -> String {
     format!("{:.2}", f64::from(score.0) / f64::from(DISC))
 }
 
-pub fn search(progress: &Progress, line: &Variation) -> String {
+pub fn search(progress: &Progress, line: &PvLine) -> String {
     let moves: String = line.moves.iter().map(|mv| ggf::square(mv)).collect();
     let depth = match progress.confidence {
         Some(Iteration::CERTAIN) => "100%".into(),

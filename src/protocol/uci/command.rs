@@ -2,6 +2,8 @@
 
 use super::Dialect;
 use super::go::Go;
+use crate::engine::Board;
+use crate::game::Side;
 
 /// A line's command, and what was wrong with the line.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -16,6 +18,13 @@ pub enum Fault {
     Error(String),
     /// Something was repaired.
     Warning(String),
+}
+
+impl Fault {
+    /// What there is to say about a change.
+    pub fn list(warnings: Vec<String>, done: Result<(), String>) -> impl Iterator<Item = Self> {
+        warnings.into_iter().map(Self::Warning).chain(done.err().map(Self::Error))
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -62,4 +71,20 @@ pub enum Query {
     FirstPlayersTurn,
     GameOver,
     Result,
+}
+
+impl Query {
+    pub fn response(self, board: &Board) -> &'static str {
+        let truth = |holds| if holds { "true" } else { "false" };
+        match self {
+            Self::FirstPlayersTurn => truth(board.side_to_move() == Side::First),
+            Self::GameOver => truth(board.outcome().is_some()),
+            Self::Result => match board.outcome().map(|outcome| outcome.winner) {
+                None => "none",
+                Some(None) => "draw",
+                Some(Some(Side::First)) => "p1win",
+                Some(Some(Side::Second)) => "p2win",
+            },
+        }
+    }
 }

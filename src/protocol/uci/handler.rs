@@ -2,192 +2,132 @@
 
 use std::sync::Arc;
 
-use super::command::{Change, Fault, Query, Question};
+use super::Dialect;
+use super::command::{Change, Fault, Question};
 use super::go::Go;
-use super::reply::{Style, write_fault};
-use super::{Dialect, options};
-use crate::engine::{Board, Engine, GameKind, Order};
-use crate::game::{Side, bare_move};
+use super::reply::{Style, declaration, write_fault};
+use crate::engine::{Board, Engine, Order, Spelling};
+use crate::game::bare_move;
 use crate::protocol::output::Output;
 use crate::search::{Control, Limits};
 
-pub struct Handler {
-    pub engine: Engine,
-    pub style: Style,
-    pub output: Output,
-    pub games: Vec<GameKind>,
+pub struct Handler<'a> {
+    pub engine: &'a mut Engine,
+    pub board: &'a mut Board,
+    pub output: &'a mut Output,
+    pub dialect: Dialect,
     pub is_dialect_fixed: bool,
     /// False from a refused `position` to the next good one, so that no other is searched.
     pub has_position: bool,
-    tablebase_folders: String,
-    /// What the latest change had to repair or leave out.
-    pub warnings: Vec<String>,
 }
 
-impl Handler {
-    pub fn new(
-        engine: Engine,
-        games: Vec<GameKind>,
-        dialect: Option<Dialect>,
-        output: Output,
-    ) -> Self {
-        let style = Style { dialect: dialect.unwrap_or(Dialect::Uci), shows_win_draw_loss: false };
-        Self {
-            engine,
-            style,
-            output,
-            games,
-            is_dialect_fixed: dialect.is_some(),
-            has_position: true,
-            tablebase_folders: String::new(),
-            warnings: Vec::new(),
+impl Handler<'_> {
+    pub fn style(&self) -> Style {
+        Style {
+            dialect: self.dialect,
+            shows_win_draw_loss: self.engine.options.shows_win_draw_loss,
         }
-    }
-
-    pub fn report(&mut self, faults: &[Fault]) {
-        faults.iter().for_each(|fault| write_fault(&mut self.output, fault));
     }
 
     fn error(&mut self, message: String) {
-        self.report(&[Fault::Error(message)]);
+        write_fault(self.output, &Fault::Error(message));
     }
 
     pub fn change(&mut self, change: Change) {
-        let faults = self.apply(change);
-        self.report(&faults);
-    }
-
-    /// Makes a change, and returns what there is to say about it.
-    pub fn apply(&mut self, change: Change) -> Vec<Fault> {
-        let mut done = Ok(());
+        let (game, mut warnings, mut done) = (self.board.game(), Vec::new(), Ok(()));
         match change {
             Change::NewGame => self.engine.forget(),
             Change::RefusedPosition => self.has_position = false,
-            Change::SetOption { name, value } => done = options::set(self, &name, &value),
-            Change::Position { text, moves } => done = self.set_position(text.as_deref(), &moves),
-        }
-        self.warnings.drain(..).map(Fault::Warning).chain(done.err().map(Fault::Error)).collect()
-    }
-
-    pub fn use_tablebases(&mut self, folders: &str) {
-        if std::mem::replace(&mut self.tablebase_folders, folders.into()) != folders {
-            for &game in self.games.iter().filter(|game| game.has_tablebases) {
-                self.warnings.extend(self.engine.use_tablebases(game, folders));
+            Change::SetOption { name, value } => {
+                done = self.engine.set_option((&name, &value), self.board, &mut warnings);
+                self.has_position |= self.board.game() != game;
+            }
+            Change::Position { text, moves } => {
+                let board =
+                    self.engine.games.start(game).at(text.as_deref(), &moves, &mut warnings);
+                done = board.map(|board| *self.board = board);
+                self.has_position = done.is_ok();
             }
         }
-    }
-
-    fn set_position(&mut self, text: Option<&str>, moves: &str) -> Result<(), String> {
-        self.has_position = false;
-        let repairs = self.engine.board_mut().set_up(text);
-        self.warnings.extend(repairs.map_err(|why| format!("position refused: {why}"))?);
-        let moves = moves.split_whitespace().filter(|word| bare_move(word).is_some());
-        for (number, word) in (1..).zip(moves) {
-            let played = self.engine.board_mut().play_word(word);
-            played
-                .map_err(|why| format!("position refused at move {number} of the list: {why}"))?;
-        }
-        self.has_position = true;
-        Ok(())
-    }
-
-    /// Clients resend options at any time, so the game in play keeps its position.
-    pub fn select_game(&mut self, name: &str) -> Result<(), String> {
-        let game = GameKind::find(&self.games, name)?;
-        if game.name == self.engine.game().name {
-            return Ok(());
-        }
-        self.engine.select_game(game);
-        self.set_position(None, "")
+        Fault::list(warnings, done).for_each(|fault| write_fault(self.output, &fault));
     }
 
     pub fn answer(&mut self, question: Question) {
-        let variant = self.engine.settings.variant;
         let answer = match question {
             Question::Handshake(dialect) => return self.greet(dialect),
             Question::Help => include_str!("help.txt").into(),
             // A runner waits for a response, whatever went wrong before.
-            Question::Query(query) => {
-                format!("response {}", self.board().map_or("none", |board| respond(board, query)))
-            }
-            _ if self.board().is_none() => return,
+            Question::Query(_) if !self.check_position() => "response none".into(),
+            Question::Query(query) => format!("response {}", query.response(self.board)),
+            _ if !self.check_position() => return,
             Question::Diagram => {
-                let board = self.engine.board();
-                let known = self.engine.player().look_up().map(|it| format!("\nTablebases: {it}"));
-                let known = known.unwrap_or_default();
-                format!("{}\nFen: {}{known}", board.diagram(), board.position_text())
+                let known = self.engine.of(self.board.game()).look_up(self.board);
+                let known = known.map(|it| format!("\nTablebases: {it}")).unwrap_or_default();
+                format!("{}\nFen: {}{known}", self.board.diagram(), self.board.position_text())
             }
             Question::LegalMoves => {
-                [vec!["legal".into()], self.engine.board().legal_moves(variant)].concat().join(" ")
+                [vec!["legal".into()], self.board.legal_moves(Spelling::Protocol)]
+                    .concat()
+                    .join(" ")
             }
-            Question::Evaluation => format!("eval {}", self.engine.player().evaluate().0),
+            Question::Evaluation => {
+                format!("eval {}", self.engine.of(self.board.game()).evaluate(self.board).0)
+            }
         };
         answer.lines().for_each(|line| self.output.line(line));
     }
 
     fn greet(&mut self, dialect: Dialect) {
-        if self.is_dialect_fixed && dialect != self.style.dialect {
-            let (asked, fixed) = (dialect.name(), self.style.dialect.name());
+        if self.is_dialect_fixed && dialect != self.dialect {
+            let (asked, fixed) = (dialect.name(), self.dialect.name());
             return self
                 .error(format!("'{asked}' is refused: --protocol fixed the dialect as '{fixed}'"));
         }
-        self.style.dialect = dialect;
+        self.dialect = dialect;
         self.output.line(concat!("id name Plyward ", env!("CARGO_PKG_VERSION")));
         self.output.line("id author The Plyward authors");
-        for line in options::declarations(&self.games, self.engine.game()) {
-            self.output.line(line);
+        for option in self.engine.games.options(self.board.game()) {
+            self.output.line(declaration(&option));
         }
         self.output.line(format_args!("{}ok", dialect.name()));
     }
 
-    /// The position, or else an error that says why there is none.
-    fn board(&mut self) -> Option<&dyn Board> {
+    /// Whether there is a position. If not, an error says why.
+    fn check_position(&mut self) -> bool {
         if !self.has_position {
             self.error("there is no position, since the last 'position' was refused".into());
         }
-        self.has_position.then(|| self.engine.board())
+        self.has_position
     }
 
     pub fn limits(&self, go: &Go) -> Limits {
-        go.limits(self.engine.board().side_to_move(), self.engine.game().white())
+        go.limits(self.board.side_to_move(), self.board.game().white)
     }
 
     /// Returns whether there was a position to search.
     pub fn start_search(&mut self, go: Go, control: Arc<Control>) -> bool {
-        if self.board().is_none() {
+        if !self.check_position() {
             return false;
         }
-        // The null move stands for an empty list.
-        for text in go.search_moves.iter().flatten().filter(|&text| text != "0000") {
-            if let Err(why) = self.engine.player().check_move(text) {
-                self.error(format!("left out of 'searchmoves': {why}"));
-            }
+        // UCI's null move stands for an empty list.
+        let named = go.search_moves.iter().flatten().filter(|&text| text != "0000");
+        for why in named.filter_map(|text| self.board.read_move(bare_move(text)?).err()) {
+            write_fault(self.output, &Fault::Error(format!("left out of 'searchmoves': {why}")));
         }
-        self.engine
-            .start_search(Order { limits: self.limits(&go), only_moves: go.search_moves }, control);
+        let (limits, options) = (self.limits(&go), self.engine.options);
+        self.engine.start_search(
+            self.board,
+            Order { limits, options, only_moves: go.search_moves },
+            control,
+        );
         true
     }
 
     /// Returns whether there was a position to count from.
     pub fn start_perft(&mut self, depth: u32, control: Arc<Control>) -> bool {
-        let has_position = self.board().is_some();
-        if has_position {
-            self.engine.start_perft(depth, control);
+        if self.check_position() {
+            self.engine.start_perft(self.board, depth, control);
         }
-        has_position
-    }
-}
-
-pub fn respond(board: &dyn Board, query: Query) -> &'static str {
-    let truth = |holds| if holds { "true" } else { "false" };
-    match query {
-        Query::FirstPlayersTurn => truth(board.side_to_move() == Side::First),
-        Query::GameOver => truth(board.outcome().is_some()),
-        Query::Result => match board.outcome().map(|outcome| outcome.winner) {
-            None => "none",
-            Some(None) => "draw",
-            Some(Some(Side::First)) => "p1win",
-            Some(Some(Side::Second)) => "p2win",
-        },
+        self.has_position
     }
 }

@@ -3,17 +3,31 @@
 mod command;
 mod go;
 mod handler;
-mod options;
 mod parse;
 mod reply;
-mod session;
+mod scheduler;
+
+use std::io;
 
 pub use command::{Change, Command, Fault, Parsed, Question};
 pub use go::Go;
-pub use handler::{Handler, respond};
-pub use options::option_choices;
 pub use parse::{command_hint, command_names, go_parameter_names, parse};
-pub use session::Session;
+
+use self::handler::Handler;
+use self::scheduler::Scheduler;
+use super::input::InputLine;
+use super::{Client, Protocol};
+
+/// Returns when the input is over, or with the line by which it opens another protocol.
+pub(super) fn serve(
+    Client { engine, board, output, lines }: &mut Client,
+    fixed: Option<Protocol>,
+) -> io::Result<Option<(Protocol, InputLine)>> {
+    let dialect = if fixed == Some(Protocol::Ugi) { Dialect::Ugi } else { Dialect::Uci };
+    let is_dialect_fixed = fixed.is_some();
+    Scheduler::new(Handler { engine, board, output, dialect, is_dialect_fixed, has_position: true })
+        .run(lines)
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Dialect {

@@ -3,8 +3,7 @@
 use std::time::Duration;
 
 use nom::bytes::complete::{take_till1, take_while};
-use nom::character::complete::{char, digit0, digit1, one_of};
-use nom::combinator::{all_consuming, not, opt, recognize, verify};
+use nom::combinator::{not, opt, recognize, verify};
 use nom::multi::{many0, many0_count};
 use nom::sequence::preceded;
 use nom::{IResult, Parser};
@@ -14,7 +13,7 @@ use super::command::{Change, Command, Fault, Parsed, Query, Question};
 use super::go::{Go, Owner};
 use crate::game::Side;
 use crate::search::MAX_DEPTH;
-use crate::support::text::{nearest, quoted, suggestion};
+use crate::support::text::{integer, nearest, quoted, suggestion};
 
 /// Reads what follows a command's name.
 type Arguments = fn(&str, &mut Vec<Fault>) -> Option<Command>;
@@ -114,14 +113,6 @@ fn split_at_keyword<'a>(input: &'a str, end: &'static str) -> (&'a str, &'a str)
     let (after, (before, _)) =
         (before, opt(keyword(end))).parse(input).unwrap_or(("", (input, None)));
     (before.trim(), after.trim())
-}
-
-/// A whole number. One that is too large saturates, and a fraction is dropped.
-pub fn integer(text: &str) -> Option<i64> {
-    let number = (opt(one_of::<_, _, ()>("+-")), digit1, opt((char('.'), digit0)));
-    let (_, (sign, digits, _)) = all_consuming(number).parse(text).ok()?;
-    let size = digits.parse().unwrap_or(i64::MAX);
-    Some(if sign == Some('-') { -size } else { size })
 }
 
 fn look_up<T: Copy>(table: &[(&str, T)], name: &str) -> Option<T> {

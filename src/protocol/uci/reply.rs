@@ -2,8 +2,9 @@
 
 use super::Dialect;
 use super::command::Fault;
-use crate::engine::{Conclusion, Event, Progress, Variation};
+use crate::engine::{Conclusion, Declaration, Event, Progress, PvLine};
 use crate::game::Score;
+use crate::game::setting::Domain;
 use crate::protocol::output::Output;
 use crate::search::{Bound, nodes_per_second};
 
@@ -18,6 +19,18 @@ pub fn write_fault(output: &mut Output, fault: &Fault) {
     let (Fault::Error(message) | Fault::Warning(message)) = fault;
     let kind = if matches!(fault, Fault::Error(_)) { "error" } else { "warning" };
     output.line(format_args!("info string {kind}: {}", message.replace(char::is_control, " ")));
+}
+
+pub fn declaration(Declaration { name, domain, default, .. }: &Declaration) -> String {
+    let details = match domain {
+        Domain::Range(min, max) => format!("spin default {default} min {min} max {max}"),
+        Domain::Switch => format!("check default {default}"),
+        Domain::Choice(choices) => format!("combo default {default} var {}", choices.join(" var ")),
+        Domain::Text if default.is_empty() => "string default <empty>".into(),
+        Domain::Text => format!("string default {default}"),
+        Domain::Button => "button".into(),
+    };
+    format!("option name {name} type {details}")
 }
 
 impl Style {
@@ -54,7 +67,7 @@ impl Style {
         }
     }
 
-    fn info(self, progress: &Progress, number: usize, line: &Variation) -> String {
+    fn info(self, progress: &Progress, number: usize, line: &PvLine) -> String {
         let &Progress { depth, deepest_ply, nodes, time, table_use, .. } = progress;
         let chances = match line.win_draw_loss.filter(|_| self.shows_win_draw_loss) {
             Some([win, draw, loss]) => format!(" wdl {win} {draw} {loss}"),

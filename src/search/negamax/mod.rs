@@ -27,7 +27,7 @@ pub struct Negamax<G: Evaluation, const EXACT: bool = false> {
     weights: G::Weights,
     cache: CacheOf<G>,
     cpu: Cpu,
-    root: GameHistory<G>,
+    root: G,
     /// The keys of the game and of the current line, down to the parent of the node.
     path: Vec<u64>,
     lines: Lines<G::Move>,
@@ -51,7 +51,7 @@ impl<G: Evaluation + Notation, const EXACT: bool> Searcher for Negamax<G, EXACT>
             weights,
             cache: Default::default(),
             cpu: Cpu::detect(),
-            root: GameHistory::new(G::start()),
+            root: G::start(),
             path: Vec::new(),
             lines: Lines::new(),
             experience: Experience::new(),
@@ -59,15 +59,13 @@ impl<G: Evaluation + Notation, const EXACT: bool> Searcher for Negamax<G, EXACT>
     }
 
     fn set_root(&mut self, history: &GameHistory<G>) {
-        self.root = history.clone();
-        self.path = [history.repeatable_keys(), &[history.position().key()]].concat();
+        (self.root, self.path) = (history.position().clone(), history.path().to_vec());
         self.experience.fade();
     }
 
     fn expected_move(&self, table: &Table) -> Option<G::Move> {
-        let root = self.root.position();
-        let entry = Entry::load(table, Self::table_key(root, self.root.repeatable_keys()))?;
-        root.legal_moves().get(entry.best_index?).copied()
+        let entry = Entry::load(table, Self::table_key(&self.root, self.path.split_last()?.1))?;
+        self.root.legal_moves().get(entry.best_index?).copied()
     }
 
     fn search_move(
@@ -77,7 +75,7 @@ impl<G: Evaluation + Notation, const EXACT: bool> Searcher for Negamax<G, EXACT>
         watch: &mut Watch,
     ) -> Result<Score, Stopped> {
         watch.enter(1)?;
-        let position = self.root.position().play(task.mv);
+        let position = self.root.play(task.mv);
         let child = Node { position, depth: task.iteration.depth - 1, ply: 1 };
         self.lines.clear(child.ply);
         Ok(-match self.leaf_score(&child) {
@@ -159,6 +157,9 @@ impl<G: Evaluation, const EXACT: bool> Negamax<G, EXACT> {
         let (mut best, mut best_index, mut tried) = (Window::FULL.alpha, None, 0);
         self.path.push(position.key());
         while let Some(index) = picker.next(&self.experience) {
+            if G::LEGALITY_DEPENDS_ON_PATH && !position.is_allowed(moves[index], &self.path) {
+                continue;
+            }
             watch.enter(ply + 1)?;
             tried += 1;
             if tried == 2 && depth > 1 {
@@ -220,7 +221,7 @@ impl<G: Evaluation, const EXACT: bool> Negamax<G, EXACT> {
     fn leaf_score(&mut self, node: &Node<G>) -> Option<Score> {
         let position = &node.position;
         let is_drawn = position.draw_rule().is_some() || self.is_repeated(node);
-        let goes_on = node.depth > 0 || !EXACT && node.ply < MAX_PLY && position.is_in_exchange();
+        let goes_on = node.depth > 0 || !EXACT && node.ply < MAX_PLY && position.needs_quiescence();
         if goes_on && !is_drawn {
             None
         } else if position.count_moves() == 0 {
@@ -256,12 +257,15 @@ impl<G: Evaluation, const EXACT: bool> Negamax<G, EXACT> {
             .then_some(score)
     }
 
-    /// Draws depend on how a position was reached. An exact search therefore files it under the
-    /// number of reversible plies and the positions that they passed, in any order.
+    /// Draws and forbidden moves depend on how a position was reached. A search that may prove its
+    /// result therefore files it under the positions that still matter, in any order.
     #[inline(always)]
     fn table_key(position: &G, earlier: &[u64]) -> u64 {
         let plies = position.reversible_plies();
-        if EXACT {
+        if G::LEGALITY_DEPENDS_ON_PATH && (EXACT || G::CAN_BE_SOLVED) {
+            position.key()
+                ^ mix(earlier.iter().fold(!plies as u64, |sum, &key| sum.wrapping_add(mix(key))))
+        } else if EXACT {
             let repeatable = earlier.iter().rev().take(plies);
             position.key() ^ mix(repeatable.fold(!plies as u64, |sum, &key| sum.wrapping_add(key)))
         } else if plies >= LONG_STANDSTILL {

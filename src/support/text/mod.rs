@@ -2,6 +2,10 @@
 
 mod encoding;
 
+use nom::Parser;
+use nom::character::complete::{char, digit0, digit1, one_of};
+use nom::combinator::{all_consuming, opt};
+
 pub use encoding::{
     content_lines, decode, is_blank, line_ends, read_file, read_stream, without_utf16,
 };
@@ -42,6 +46,14 @@ pub fn nearest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> Opti
 /// The end of a message about an unknown word: `; did you mean 'depth'?`, or nothing.
 pub fn suggestion<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> String {
     nearest(word, known).map(|near| format!("; did you mean '{near}'?")).unwrap_or_default()
+}
+
+/// A whole number. One that is too large saturates, and a fraction is dropped.
+pub fn integer(text: &str) -> Option<i64> {
+    let number = (opt(one_of::<_, _, ()>("+-")), digit1, opt((char('.'), digit0)));
+    let (_, (sign, digits, _)) = all_consuming(number).parse(text).ok()?;
+    let size = digits.parse().unwrap_or(i64::MAX);
+    Some(if sign == Some('-') { -size } else { size })
 }
 
 #[cfg(test)]

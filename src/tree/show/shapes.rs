@@ -3,7 +3,7 @@
 pub use html_escape::encode_double_quoted_attribute as escape;
 use unicode_width::UnicodeWidthStr;
 
-use crate::game::Thumbnail;
+use crate::tree::model::Thumbnail;
 use crate::tree::{Kind, NodeId, Solution};
 
 /// Half the height of a shape, without its point.

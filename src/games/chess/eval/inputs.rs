@@ -132,7 +132,7 @@ impl Scene {
                 for (state, squares) in states.into_iter().enumerate() {
                     let plane = (state * 6 + role.index()) * 2 + side.index();
                     let first = usize::from(view.first_row) / 64 + plane;
-                    set.add_bits(viewer, first * 64, (pieces & squares).0);
+                    set.views[viewer.index()].add_bits(first * 64, (pieces & squares).0);
                 }
             }
         }

@@ -66,12 +66,12 @@ impl Evaluation for Position {
         if endings::is_elementary(self) { Score(raw) } else { faded(raw, self) }
     }
 
-    fn material_lead(&self) -> i32 {
+    fn plain_lead(&self) -> i32 {
         let us = self.side_to_move();
         (self.material(us) - self.material(!us)) / Role::Pawn.worth()
     }
 
-    fn material_left(&self) -> f32 {
+    fn phase(&self) -> f32 {
         const AT_THE_START: f32 = 7800.0;
         let material: i32 = Side::BOTH.map(|side| self.material(side)).iter().sum();
         (material as f32 / AT_THE_START).min(1.0)
@@ -84,7 +84,7 @@ impl Evaluation for Position {
 
     /// Makes +1.00 an even chance of winning, whatever the network and the material.
     fn display_factor(&self, weights: &ChessWeights) -> f32 {
-        100.0 / weights.chances.middle_at(self.material_left()).clamp(40.0, 250.0)
+        100.0 / weights.chances.middle_at(self.phase()).clamp(40.0, 250.0)
     }
 
     fn may_win(&self, side: Side, score: Score) -> bool {

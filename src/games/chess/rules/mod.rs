@@ -12,7 +12,7 @@ mod piece;
 mod position;
 mod setup;
 mod square;
-mod starts;
+pub mod starts;
 mod zobrist;
 
 pub use bitboard::Bitboard;
@@ -24,24 +24,32 @@ pub use position::Position;
 pub use setup::Setup;
 pub use square::Square;
 
-use crate::game::{Game, Outcome, Side};
+use std::hash::{Hash, Hasher};
+
+use crate::game::{Game, Outcome, Setting, Side};
 
 pub const WHITE: Side = Side::First;
 pub const BLACK: Side = Side::Second;
 pub const SIDE_NAMES: [&str; 2] = ["White", "Black"];
 
+pub const CHESS960: &str = "UCI_Chess960";
+
+impl Hash for Position {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        self.key.hash(hasher);
+    }
+}
+
 impl Game for Position {
     const NAME: &'static str = "chess";
+    const SETTINGS: &'static [Setting<Self>] =
+        &[Setting::switch(CHESS960, Self::is_chess960, Self::with_chess960_castling)];
 
     type Move = Move;
     type Moves = MoveList;
 
     fn start() -> Self {
         Setup::start().validate(&mut Vec::new()).expect("the start position is legal")
-    }
-
-    fn random_start(random: &mut fastrand::Rng) -> Self {
-        starts::random(random)
     }
 
     #[inline(always)]
@@ -95,5 +103,9 @@ impl Game for Position {
     #[inline(always)]
     fn reversible_plies(&self) -> usize {
         self.halfmove_clock.into()
+    }
+
+    fn after_null_move(&self, mv: Move) -> Option<Self> {
+        (mv == Move::NULL).then(|| self.passed())
     }
 }

@@ -21,6 +21,8 @@ pub enum MoveKind {
 pub struct Move(NonZeroU16);
 
 impl Move {
+    /// Passes the turn. Only a list of moves can hold it, and it is never legal.
+    pub const NULL: Self = Self(Self::MARK);
     const MARK: NonZeroU16 = NonZeroU16::new(1 << 15).unwrap();
 
     #[inline(always)]

@@ -3,7 +3,7 @@
 use std::sync::atomic::AtomicBool;
 
 use super::{Move, MoveKind, MoveList, Position};
-use crate::game::{Game, Notation, Variant, perft};
+use crate::game::{Game, GameHistory, Notation, perft};
 use crate::support::cpu::Cpu;
 
 fn parse(fen: &str) -> Position {
@@ -21,11 +21,11 @@ fn for_random_positions(games: u64, mut check: impl FnMut(&Position, &cozy_chess
             0 => cozy_chess::Board::startpos(),
             _ => cozy_chess::Board::double_chess960_startpos(random.u32(..960), random.u32(..960)),
         };
-        let mut ours = parse(&format!("{theirs:#}"));
+        let mut ours = parse(&format!("{theirs:#}")).with_chess960_castling(true);
         while ours.draw_rule().is_none() {
             check(&ours, &theirs);
             let Some(mv) = random.choice(ours.legal_moves()) else { break };
-            theirs.play(ours.move_text(mv, Variant::Chess960).parse().unwrap());
+            theirs.play(ours.move_text(mv).parse().unwrap());
             ours = ours.play(mv);
         }
     }
@@ -39,7 +39,7 @@ fn moves_and_positions_equal_the_oracles() {
             expected.extend(moves.into_iter().map(|mv| mv.to_string()));
             false
         });
-        let spell = |&mv: &Move| ours.move_text(mv, Variant::Chess960);
+        let spell = |&mv: &Move| ours.move_text(mv);
         let mut found: Vec<_> = ours.legal_moves().iter().map(spell).collect();
         expected.sort();
         found.sort();
@@ -88,7 +88,11 @@ fn perft_gives_the_published_counts_on_both_paths() {
         ("r3k2r/Pppp1ppp/1b3nbN/nP6/BBP1P3/q4N2/Pp1P2PP/R2Q1RK1 w kq -", 4, 422_333),
     ] {
         for cpu in [Cpu::PORTABLE, Cpu::detect()] {
-            assert_eq!(perft(&parse(fen), depth, cpu, &AtomicBool::new(false)), count, "{fen}");
+            assert_eq!(
+                perft(&mut GameHistory::new(parse(fen)), depth, cpu, &AtomicBool::new(false)),
+                count,
+                "{fen}"
+            );
         }
     }
 }

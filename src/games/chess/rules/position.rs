@@ -19,6 +19,8 @@ pub struct Position {
     pub(super) to_move: Side,
     pub(super) halfmove_clock: u16,
     pub(super) move_number: u32,
+    /// Whether all castling is written as the king taking its rook.
+    pub writes_chess960_castling: bool,
 }
 
 impl Position {
@@ -34,6 +36,7 @@ impl Position {
         to_move: WHITE,
         halfmove_clock: 0,
         move_number: 1,
+        writes_chess960_castling: false,
     };
 
     #[inline(always)]
@@ -104,6 +107,19 @@ impl Position {
 
     pub fn has_castling_rights(&self) -> bool {
         self.castling_rooks.any()
+    }
+
+    /// Whether it was said to be, or has a right that standard chess does not.
+    pub(super) fn is_chess960(&self) -> bool {
+        let is_standard = |rook: Square| {
+            let king = self.piece_at(rook).map_or(rook, |piece| self.king(piece.side));
+            Castling { king, rook }.is_standard()
+        };
+        self.writes_chess960_castling || !self.castling_rooks.into_iter().all(is_standard)
+    }
+
+    pub(super) fn with_chess960_castling(&self, writes_chess960_castling: bool) -> Self {
+        Self { writes_chess960_castling, ..*self }
     }
 
     /// The piece that makes a legal move.

@@ -6,13 +6,13 @@ mod entry;
 mod history;
 mod history_updates;
 mod node;
-mod parameters;
+pub(super) mod parameters;
 mod path;
 mod picker;
 mod quiescence;
 mod selectivity;
 mod side_searches;
-mod weakness;
+pub(super) mod weakness;
 
 use self::correction::Correction;
 use self::history::{History, PieceTo};
@@ -22,13 +22,12 @@ use self::selectivity::Reductions;
 use super::rules::{Move, Position};
 use crate::game::{Game, GameHistory, Score};
 use crate::search::{
-    Briefing, Bucket, Handicap, HashHit, Iteration, Lines, MAX_PLY, OpenTablebases, RootTask,
-    Searcher, Stopped, Table, Tunable, Watch, WeightsOf,
+    Briefing, Bucket, HashHit, Iteration, Lines, MAX_PLY, RootTask, Searcher, Stopped, Table,
+    Watch, WeightsOf,
 };
 use crate::support::cpu::{self, Cpu};
 
 use super::eval::Evaluator;
-use super::syzygy;
 
 pub struct ChessSearcher {
     cpu: Cpu,
@@ -64,11 +63,6 @@ impl Searcher for ChessSearcher {
 
     const ASPIRATION: Option<i32> = Some(8);
     const MAY_MISS_MATES: bool = true;
-    const BENCH_DEPTH: u32 = 13;
-    const BENCH_POSITIONS: &'static str = include_str!("bench.fen");
-    const TUNABLES: &'static [&'static Tunable] = parameters::ALL;
-    const HANDICAPS: &'static [Handicap] = weakness::LADDER;
-    const OPEN_TABLEBASES: Option<OpenTablebases<Position>> = Some(syzygy::open);
 
     fn new(weights: WeightsOf<Self>) -> Self {
         let cpu = Cpu::detect();

@@ -22,7 +22,7 @@ pub const LADDER: &[Handicap] = &[
 /// of position, where it would otherwise give pieces away for no reason.
 #[cold]
 pub fn misjudge(flaws: &Flaws, position: &Position, raw_eval: i32) -> i32 {
-    let greed = f64::from(position.material_lead().clamp(-20, 20)) * flaws.handicap.noise / 2.0;
+    let greed = f64::from(position.plain_lead().clamp(-20, 20)) * flaws.handicap.noise / 2.0;
     raw_eval + (greed + flaws.error(position.key())) as i32
 }
 

@@ -7,7 +7,7 @@ use std::fs;
 use super::material::Material;
 use super::table::{Metric, Table};
 use super::{Syzygy, Wdl, open};
-use crate::game::{Game, GameHistory, Notation, Variant};
+use crate::game::{Game, GameHistory, Notation};
 use crate::games::chess::rules::Position;
 use crate::search::{Ratings, Tablebases};
 
@@ -115,8 +115,7 @@ fn the_root_respects_hanging_pieces_the_fifty_moves_and_repetition() {
     let circles = "Kg8 Ra2 Kh8 Ra1 Kg8 Ra2 Kh8";
     assert_eq!(result("7k/8/8/8/8/8/8/RK6 b - - 0 1", circles, "a2a1"), Ordering::Equal);
     let (root, ratings) = rate("7k/8/6K1/8/8/8/8/R7 w - - 99 1", "");
-    let best: Vec<_> =
-        ratings.candidates(1).iter().map(|&mv| root.move_text(mv, Variant::Standard)).collect();
+    let best: Vec<_> = ratings.candidates(1).iter().map(|&mv| root.move_text(mv)).collect();
     assert_eq!(best, ["a1a8"]);
 }
 

@@ -95,7 +95,7 @@ impl Evaluation for Othello {
         weights.evaluate(self.discs, &Patterns::of(self.discs, self.cpu), self.cpu)
     }
 
-    fn material_lead(&self) -> i32 {
+    fn plain_lead(&self) -> i32 {
         self.discs.lead()
     }
 }

@@ -4,7 +4,7 @@ mod entry;
 mod last_squares;
 mod node;
 mod ordering;
-mod parameters;
+pub(super) mod parameters;
 mod probcut;
 mod reach;
 mod sharing;
@@ -24,7 +24,7 @@ use super::position::{DISC, Move, Othello};
 use crate::game::{Game, GameHistory, Score};
 use crate::search::{
     Bound, Bucket, HashHit, Iteration, Limits, Lines, MAX_PLY, RootTask, Searcher, Stopped, Table,
-    Tunable, Watch, Window,
+    Watch, Window,
 };
 
 /// With so few empty squares, the nodes that every search is granted are enough to solve.
@@ -57,8 +57,6 @@ impl Searcher for OthelloSearcher {
     type Game = Othello;
 
     const ASPIRATION: Option<i32> = Some(2 * DISC);
-    const BENCH_DEPTH: u32 = 16;
-    const TUNABLES: &'static [&'static Tunable] = p::ALL;
 
     fn new(weights: OthelloWeights) -> Self {
         Self {

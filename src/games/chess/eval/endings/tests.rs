@@ -45,7 +45,7 @@ fn won_endings_outscore_any_piece_that_cannot_win() {
         "4k3/8/4K3/4P3/8/8/8/8 w",
         "8/8/8/8/4p3/4k3/8/4K3 b",
     ] {
-        assert!(parse(fen).evaluate(&ChessWeights::default()) > Score(500), "{fen}");
+        assert!(parse(fen).static_eval(&ChessWeights::default()) > Score(500), "{fen}");
     }
 }
 

@@ -1,0 +1,132 @@
+//! What `--game` and `--option` mean to a subcommand. An option is used, or else refused.
+
+use std::str::FromStr;
+
+use super::progress::note;
+use crate::engine::{Board, Engine, GameKind, Games};
+use crate::records;
+
+pub struct Setup {
+    pub games: Games,
+    /// The game's start, under the settings that have been taken.
+    pub start: Board,
+    /// Whether the user chose the game.
+    pub is_game_named: bool,
+    /// Names and values that nothing has taken yet.
+    untaken: Vec<(String, String)>,
+    for_engine: Vec<(String, String)>,
+}
+
+impl Setup {
+    pub fn new(
+        games: Games,
+        default: GameKind,
+        named: Option<GameKind>,
+        options: Vec<(String, String)>,
+    ) -> Self {
+        let (start, is_game_named) = (named.unwrap_or(default).start(), named.is_some());
+        Self { games, start, is_game_named, untaken: options, for_engine: Vec::new() }
+    }
+
+    pub fn game(&self) -> GameKind {
+        self.start.game()
+    }
+
+    /// Takes the game that a file shows, unless the user has chosen one.
+    pub fn tell_game_from(&mut self, text: &str) {
+        let games: Vec<_> = std::iter::once(self.game()).chain(self.games.iter()).collect();
+        if let Some(game) = records::game_of(text, &games).filter(|_| !self.is_game_named) {
+            self.start = self.games.start(game);
+        }
+    }
+
+    /// The last value that is given for an option.
+    fn take(&mut self, name: &str) -> Result<Option<String>, String> {
+        let given =
+            self.untaken.extract_if(.., |option| option.0.eq_ignore_ascii_case(name)).last();
+        given.map(|(_, value)| Ok(self.games.read_option(self.game(), name, &value)?.1)).transpose()
+    }
+
+    pub fn take_all(&mut self) -> Vec<(String, String)> {
+        std::mem::take(&mut self.untaken)
+    }
+
+    pub fn take_game(&mut self) -> Result<(), String> {
+        let Some(name) = self.take("Game")? else { return Ok(()) };
+        if self.is_game_named && self.game().name != name {
+            return Err("--game and --option Game name different games".into());
+        }
+        (self.start, self.is_game_named) = (self.games.find(&name)?.start(), true);
+        Ok(())
+    }
+
+    pub fn take_settings(&mut self) -> Result<(), String> {
+        for (name, ..) in self.start.settings() {
+            if let Some(value) = self.take(name)? {
+                self.games
+                    .configure(name, &value, &mut self.start)
+                    .map_err(|why| format!("{name}: {why}"))?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Takes an option that says the same as the flag of this name.
+    pub fn take_as<T: FromStr>(
+        &mut self,
+        option: &str,
+        name: &str,
+        flag: &mut Option<T>,
+    ) -> Result<(), String> {
+        let Some(value) = self.take(option)?.filter(|value| !value.is_empty()) else {
+            return Ok(());
+        };
+        match std::mem::replace(flag, value.parse().ok()) {
+            Some(_) => {
+                Err(format!("--{name} and --option {option} say the same; give one of them"))
+            }
+            None => Ok(()),
+        }
+    }
+
+    /// Takes these and the search's parameters for [`Self::engine`].
+    pub fn take_for_engine(&mut self, names: &[&'static str]) -> Result<(), String> {
+        for name in names.iter().copied().chain(self.game().tunables.iter().map(|it| it.name)) {
+            let value = self.take(name)?;
+            self.for_engine.extend(value.map(|value| (name.into(), value)));
+        }
+        Ok(())
+    }
+
+    /// The name of the option for the game's tablebases, or else one that no option has.
+    pub fn tablebase_option(&self) -> &'static str {
+        self.game().tablebase_option.unwrap_or("=")
+    }
+
+    pub fn refuse_untaken(&self, subcommand: &str) -> Result<(), String> {
+        let Some((name, value)) = self.untaken.first() else { return Ok(()) };
+        let (option, _) = self.games.read_option(self.game(), name, value)?;
+        Err(format!(
+            "{subcommand} has no use for the option {} in {}",
+            option.name,
+            self.game().name
+        ))
+    }
+
+    pub fn engine(&self) -> anyhow::Result<Engine> {
+        Ok(self.engine_with(&self.for_engine)?.0)
+    }
+
+    /// The engine and its board, once `options` have been set in their order.
+    pub fn engine_with(&self, options: &[(String, String)]) -> anyhow::Result<(Engine, Board)> {
+        let (mut engine, mut board) =
+            (Engine::new(self.games.clone(), self.game())?, self.start.clone());
+        for (name, value) in options {
+            let mut warnings = Vec::new();
+            let done = engine.set_option((name, value), &mut board, &mut warnings);
+            warnings.iter().for_each(|warning| note(format_args!("warning: {warning}")));
+            done.map_err(anyhow::Error::msg)?;
+        }
+        Ok((engine, board))
+    }
+}

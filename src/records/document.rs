@@ -1,0 +1,214 @@
+//! A game as people keep it: its tags, and a tree of moves with their comments.
+
+use std::time::Duration;
+
+use crate::engine::{Board, Spelling};
+use crate::game::{NotationError, Score};
+
+pub type NodeId = usize;
+/// The first position.
+pub const ROOT: NodeId = 0;
+
+#[derive(Clone, Debug)]
+pub struct Document {
+    /// By their names in PGN. The rules and the first position are no tags: `start` has them.
+    pub tags: Vec<(String, String)>,
+    start: Board,
+    nodes: Vec<Node>,
+}
+
+/// A position, and the move that led to it.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Node {
+    /// As the protocols spell it; empty at the root.
+    pub mv: String,
+    pub parent: NodeId,
+    pub ply: usize,
+    /// The first goes on with this line, and the others begin variations.
+    pub children: Vec<NodeId>,
+    /// Those that stand before the first move of a variation.
+    pub introduction: Vec<String>,
+    pub comments: Vec<String>,
+    /// PGN's numeric annotation glyphs: 1 is `!`, 2 is `?`.
+    pub glyphs: Vec<u8>,
+    pub note: Option<MoveNote>,
+}
+
+/// What an engine said of its move, and how long it took.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct MoveNote {
+    pub score: Option<Score>,
+    pub depth: u32,
+    pub time: Duration,
+}
+
+impl Document {
+    /// The game of `board`, as its main line.
+    pub fn new(board: &Board) -> Self {
+        let mut start = board.clone();
+        start.truncate(0);
+        let mut document = Self { tags: Vec::new(), start, nodes: vec![Node::default()] };
+        for (parent, mv) in board.moves_from(0, Spelling::Protocol).into_iter().enumerate() {
+            document.add(parent, mv);
+        }
+        document
+    }
+
+    pub fn start(&self) -> &Board {
+        &self.start
+    }
+
+    /// Its name may be in any letter case.
+    pub fn tag(&self, name: &str) -> Option<&str> {
+        self.tags.iter().find(|tag| tag.0.eq_ignore_ascii_case(name)).map(|tag| tag.1.as_str())
+    }
+
+    pub fn set_tag(&mut self, name: &str, value: impl Into<String>) {
+        match self.tags.iter_mut().find(|tag| tag.0.eq_ignore_ascii_case(name)) {
+            Some(tag) => tag.1 = value.into(),
+            None => self.tags.push((name.into(), value.into())),
+        }
+    }
+
+    /// Drops the tags that say how the game ended, once its main line is another.
+    pub fn forget_ending(&mut self) {
+        let is_stale =
+            |name: &str| super::ENDING_TAGS.iter().any(|it| it.eq_ignore_ascii_case(name));
+        self.tags.retain(|(name, _)| !is_stale(name));
+    }
+
+    /// From the root to the last position.
+    pub fn main_line(&self) -> impl Iterator<Item = NodeId> {
+        std::iter::successors(Some(ROOT), |&node| self[node].children.first().copied())
+    }
+
+    pub fn last(&self) -> NodeId {
+        self.main_line().last().unwrap_or(ROOT)
+    }
+
+    /// The game up to `node`.
+    pub fn board_at(&self, node: NodeId) -> Board {
+        let mut cursor = Cursor::new(self);
+        cursor.go_to(self, node);
+        cursor.board
+    }
+
+    /// Takes a move out of the game, with all that follows it and the variations that stand for it.
+    pub fn remove(&mut self, node: NodeId) {
+        let parent = self[node].parent;
+        let is_main = self[parent].children.first() == Some(&node);
+        self[parent].children.retain(|&child| child != node && !is_main);
+    }
+
+    /// The same document under the settings of `board`, unless its start or a move changes by that.
+    pub fn with_settings_of(&self, board: &Board) -> Option<Self> {
+        let document = Self { start: Self::new(board).start, ..self.clone() };
+        let identity = |it: &Self| (it.start.game(), it.start.position_text());
+        if identity(&document) != identity(self) {
+            return None;
+        }
+        let (mut cursor, mut unchecked) = (Cursor::new(&document), vec![ROOT]);
+        while let Some(node) = unchecked.pop() {
+            cursor.try_to_go_to(&document, node).ok()?;
+            unchecked.extend(&document[node].children);
+        }
+        Some(document)
+    }
+
+    fn add(&mut self, parent: NodeId, mv: String) -> NodeId {
+        let node = self.nodes.len();
+        self.nodes.push(Node { mv, parent, ply: self[parent].ply + 1, ..Node::default() });
+        self[parent].children.push(node);
+        node
+    }
+}
+
+impl std::ops::Index<NodeId> for Document {
+    type Output = Node;
+
+    fn index(&self, node: NodeId) -> &Node {
+        &self.nodes[node]
+    }
+}
+
+impl std::ops::IndexMut<NodeId> for Document {
+    fn index_mut(&mut self, node: NodeId) -> &mut Node {
+        &mut self.nodes[node]
+    }
+}
+
+/// A place in a document, with the game that leads to it.
+#[derive(Clone, Debug)]
+pub struct Cursor {
+    /// The nodes from the root to the place.
+    path: Vec<NodeId>,
+    board: Board,
+}
+
+impl Cursor {
+    /// At the root.
+    pub fn new(document: &Document) -> Self {
+        Self { path: vec![ROOT], board: document.start.clone() }
+    }
+
+    /// At the end of the main line.
+    pub fn at_end(document: &Document) -> Self {
+        let mut cursor = Self::new(document);
+        cursor.go_to(document, document.last());
+        cursor
+    }
+
+    pub fn node(&self) -> NodeId {
+        self.path[self.path.len() - 1]
+    }
+
+    pub fn board(&self) -> &Board {
+        &self.board
+    }
+
+    /// Takes back and plays only the moves in which the two lines differ.
+    pub fn go_to(&mut self, document: &Document, node: NodeId) {
+        self.try_to_go_to(document, node).expect("a game reads its own moves");
+    }
+
+    fn try_to_go_to(&mut self, document: &Document, mut node: NodeId) -> Result<(), NotationError> {
+        let mut ahead = Vec::new();
+        while self.path.get(document[node].ply) != Some(&node) {
+            ahead.push(node);
+            node = document[node].parent;
+        }
+        self.path.truncate(document[node].ply + 1);
+        self.board.truncate(document[node].ply);
+        for node in ahead.into_iter().rev() {
+            self.board.play_word(&document[node].mv)?;
+            self.path.push(node);
+        }
+        Ok(())
+    }
+
+    /// Plays one word of a move list. A move that the document lacks is added after the others.
+    pub fn play(&mut self, document: &mut Document, word: &str) -> Result<(), NotationError> {
+        self.advance(document, word, true)
+    }
+
+    /// As [`Self::play`], but each move is added, as a variation may begin with the move that was played.
+    pub fn add(&mut self, document: &mut Document, word: &str) -> Result<(), NotationError> {
+        self.advance(document, word, false)
+    }
+
+    fn advance(
+        &mut self,
+        document: &mut Document,
+        word: &str,
+        follows: bool,
+    ) -> Result<(), NotationError> {
+        let plies = self.board.plies();
+        self.board.play_word(word)?;
+        for mv in self.board.moves_from(plies, Spelling::Protocol) {
+            let mut known = document[self.node()].children.iter().copied().take_while(|_| follows);
+            let known = known.find(|&child| document[child].mv == mv);
+            self.path.push(known.unwrap_or_else(|| document.add(self.node(), mv)));
+        }
+        Ok(())
+    }
+}

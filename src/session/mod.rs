@@ -1,0 +1,140 @@
+//! A person's game in progress, alone or against the engine. It prints nothing and waits for nothing.
+
+use std::time::Duration;
+
+use crate::engine::{Board, Options, Order, Spelling};
+use crate::game::{NotationError, Side};
+use crate::records::{Cursor, Document, Ending, Scoresheet};
+use crate::search::Limits;
+
+const THINKING_TIME: Duration = Duration::from_secs(1);
+
+pub struct Session {
+    /// The person's side, in a game against the engine.
+    pub person: Option<Side>,
+    /// The opponent's level, which overrides the options.
+    pub elo: Option<u32>,
+    document: Document,
+    cursor: Cursor,
+    /// Whether the game came from a record, which has its own tags.
+    is_from_file: bool,
+}
+
+/// A move that the person has no say in.
+pub enum Due {
+    /// The person's only move is this pass.
+    Pass(String),
+    /// The engine is to play what this search finds.
+    Search(Order),
+}
+
+impl Session {
+    pub fn new(board: &Board) -> Self {
+        let document = Document::new(board);
+        Self {
+            person: None,
+            elo: None,
+            cursor: Cursor::at_end(&document),
+            document,
+            is_from_file: false,
+        }
+    }
+
+    pub fn board(&self) -> &Board {
+        self.cursor.board()
+    }
+
+    /// Takes the game of `board` in place of this one. The players stay.
+    pub fn begin(&mut self, board: &Board) {
+        *self = Self { person: self.person, elo: self.elo, ..Self::new(board) };
+    }
+
+    /// Takes a game from a record, at its end, with the person moving for both sides.
+    pub fn open(&mut self, document: Document) {
+        (self.person, self.is_from_file) = (None, true);
+        (self.cursor, self.document) = (Cursor::at_end(&document), document);
+    }
+
+    /// Takes `board`, which is the present one after a change of options. Returns whether it is
+    /// still the same game.
+    pub fn follow(&mut self, board: &Board) -> bool {
+        let Some(document) = self.document.with_settings_of(board) else {
+            self.begin(board);
+            return false;
+        };
+        let node = self.cursor.node();
+        (self.cursor, self.document) = (Cursor::new(&document), document);
+        self.cursor.go_to(&self.document, node);
+        true
+    }
+
+    /// Plays the words of a move list: all of them, or none.
+    pub fn play(&mut self, words: &[&str]) -> Result<(), NotationError> {
+        self.board().after(words)?;
+        self.edit(|document, cursor| words.iter().try_for_each(|word| cursor.play(document, word)))
+    }
+
+    /// Takes back a move, and against the engine all since the person's last choice. Returns whether
+    /// there was one.
+    pub fn undo(&mut self) -> bool {
+        let mut earlier = self.cursor.clone();
+        while let node @ 1.. = earlier.node() {
+            earlier.go_to(&self.document, self.document[node].parent);
+            let board = earlier.board();
+            let is_choice = |side| board.side_to_move() == side && board.forced_pass().is_none();
+            if self.person.is_none_or(is_choice) {
+                self.edit(|document, _| document.remove(node));
+                self.cursor = earlier;
+                return true;
+            }
+        }
+        false
+    }
+
+    fn edit<T>(&mut self, change: impl FnOnce(&mut Document, &mut Cursor) -> T) -> T {
+        let last = self.document.last();
+        let result = change(&mut self.document, &mut self.cursor);
+        if self.document.last() != last {
+            self.document.forget_ending();
+        }
+        result
+    }
+
+    /// How the opponent plays, given the engine's `options`.
+    pub fn opponents_options(&self, mut options: Options) -> Options {
+        options.lines = 1;
+        if let Some(elo) = self.elo {
+            (options.limits_strength, options.elo) = (true, elo);
+        }
+        options
+    }
+
+    pub fn due(&self, options: Options) -> Option<Due> {
+        let (person, board) = (self.person?, self.board());
+        if board.outcome().is_some() {
+            return None;
+        } else if board.side_to_move() == person {
+            return board.forced_pass().map(Due::Pass);
+        }
+        let depth = (board.legal_moves(Spelling::Protocol).len() == 1).then_some(1);
+        let limits = Limits { depth, move_time: Some(THINKING_TIME), ..Limits::default() };
+        Some(Due::Search(Order::new(limits, self.opponents_options(options))))
+    }
+
+    /// The game as it is to be saved.
+    pub fn record(&self) -> Document {
+        let mut document = self.document.clone();
+        let end = document.board_at(document.last());
+        let ending = end.outcome().map(|outcome| Ending::new(outcome, &end.game()));
+        if !self.is_from_file {
+            let name = |side: Side| if self.person == Some(!side) { "Plyward" } else { "?" };
+            let (date, players) = (jiff::Timestamp::now(), Side::BOTH.map(name));
+            Scoresheet { event: "Casual game", round: "-", date, players, time_controls: ["-"; 2] }
+                .fill_in(&mut document);
+        }
+        if !self.is_from_file || ending.is_some() && document.tag("Result").is_none() {
+            document.conclude(ending.as_ref());
+        }
+        document
+    }
+}

@@ -1,0 +1,111 @@
+//! Numbers, scores and lines as people like to read them.
+
+use console::{Term, style};
+
+use crate::engine::GameKind;
+use crate::game::{Outcome, Score};
+use crate::search::is_proven;
+
+/// Wide enough for `loses in 10`.
+pub const SCORE_WIDTH: usize = 11;
+
+pub fn score(score: Score, game: GameKind) -> String {
+    match score.mate_moves() {
+        Some(0) if score.is_loss() => "lost".into(),
+        Some(moves) if score.is_win() => format!("wins in {moves}"),
+        Some(moves) => format!("loses in {}", -moves),
+        None if game.tablebase_option.is_some() && is_proven(score) => {
+            if score > Score::DRAW { "won" } else { "lost" }.into()
+        }
+        None => amount(score.0, game),
+    }
+}
+
+fn amount(units: i32, game: GameKind) -> String {
+    match (units, game.scores_in_hundredths) {
+        (0, true) => "0.00".into(),
+        (0, false) => "0".into(),
+        (_, true) => Score(units).to_string(),
+        (_, false) => format!("{units:+}"),
+    }
+}
+
+/// In a column, green or red where it is decisive or worth a whole unit.
+pub fn score_cell(value: Score, game: GameKind) -> String {
+    let text = style(format!("{:>SCORE_WIDTH$}", score(value, game)));
+    match value.0 {
+        100.. => text.green(),
+        ..=-100 => text.red(),
+        _ => text,
+    }
+    .to_string()
+}
+
+pub fn result(outcome: Outcome, game: GameKind) -> String {
+    let Some(winner) = outcome.winner else { return format!("Draw by {}", outcome.reason) };
+    let margin =
+        outcome.margin.map(|margin| format!(" ({})", amount(margin, game).trim_end_matches(".00")));
+    let winner = game.side_names[winner.index()];
+    format!("{winner} wins by {}{}", outcome.reason, margin.unwrap_or_default())
+}
+
+/// At most five characters, such as `12.3M`.
+pub fn count(count: u64) -> String {
+    let units = [(1e12, 'T'), (1e9, 'G'), (1e6, 'M'), (1e3, 'k')];
+    match units.iter().find(|(size, _)| count as f64 >= size * 0.9995 && count > 9999) {
+        Some((size, unit)) if count as f64 / size < 99.95 => {
+            format!("{:.1}{unit}", count as f64 / size)
+        }
+        Some((size, unit)) => format!("{:.0}{unit}", count as f64 / size),
+        None => count.to_string(),
+    }
+}
+
+/// One less than the terminal has, since a full row makes some of them wrap.
+fn columns() -> usize {
+    Term::stdout().size_checked().map_or(80, |(_, columns)| usize::from(columns)).saturating_sub(1)
+}
+
+/// `start`, and as many whole items as fit beside it; at least one.
+pub fn row(start: &str, items: &[String]) -> String {
+    let (mut room, mut row) =
+        (columns().saturating_sub(console::measure_text_width(start)), start.to_owned());
+    for (nth, item) in items.iter().enumerate() {
+        if nth > 0 && item.len() >= room {
+            break;
+        }
+        room = room.saturating_sub(item.len() + 1);
+        row = format!("{row} {item}");
+    }
+    row
+}
+
+/// All items, in as many rows as they need.
+pub fn paragraph(items: &[String]) -> String {
+    let (width, mut rows) = (columns(), Vec::<String>::new());
+    for item in items {
+        match rows.last_mut().filter(|row| row.len() + item.len() < width) {
+            Some(row) => *row = format!("{row} {item}"),
+            None => rows.push(item.clone()),
+        }
+    }
+    rows.join("\n")
+}
+
+/// Whether the terminal can be trusted with more than ASCII.
+pub fn has_unicode() -> bool {
+    let set = |name| std::env::var(name).ok().filter(|value| !value.is_empty());
+    let locale = ["LC_ALL", "LC_CTYPE", "LANG"].into_iter().find_map(set);
+    locale.map_or(cfg!(windows), |it| it.to_lowercase().replace('-', "").contains("utf8"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_count_never_outgrows_its_column() {
+        let counts = [9999, 10_000, 99_949, 99_950, 999_499, 999_999, 12_345_678];
+        assert_eq!(counts.map(count), ["9999", "10.0k", "99.9k", "100k", "999k", "1.0M", "12.3M"]);
+    }
+}
