@@ -279,3 +279,31 @@ fn othello_learns_from_the_disc_count_to_beat_it() {
     let result: serde_json::Value = serde_json::from_str(&result).unwrap();
     assert!(result["mean_margin"].as_f64().unwrap() > 8.0, "{result}");
 }
+
+#[test]
+fn training_leaves_a_file_that_is_named_like_its_draft_alone() {
+    let scratch = tempfile::tempdir().unwrap();
+    let folder = scratch.path();
+    plyward(folder, "selfplay --games 5 --nodes 20 --out net.part").success();
+    let games = fs::read(folder.join("net.part")).unwrap();
+    plyward(folder, "train net.part --out net --epochs 1 --hidden 32").success();
+    assert!(folder.join("net").exists());
+    assert_eq!(fs::read(folder.join("net.part")).unwrap(), games);
+}
+
+#[test]
+fn a_second_training_for_the_same_file_is_refused_by_name() {
+    let scratch = folder_with_samples();
+    let folder = scratch.path();
+    let arguments = "train v1.games --out net --hidden 32 --epochs 1000000";
+    let mut first = std::process::Command::new(BINARY);
+    first.current_dir(folder).args(arguments.split(' ')).stdout(Stdio::null());
+    let mut first = first.stderr(Stdio::null()).spawn().unwrap();
+    while !folder.join("net.checkpoint").exists() {
+        assert!(first.try_wait().unwrap().is_none());
+        std::thread::yield_now();
+    }
+    let second = stderr(&plyward(folder, arguments).code(1));
+    first.kill().and_then(|()| first.wait()).unwrap();
+    assert!(second.contains("net") && second.contains("another run is writing it"), "{second}");
+}

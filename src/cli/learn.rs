@@ -84,7 +84,7 @@ impl Arguments {
         setup.take_settings()?;
         setup.take_as("Threads", "threads", &mut self.threads)?;
         setup.take_as("EvalFile", "from", &mut self.from)?;
-        setup.take_as(setup.tablebase_option(), "tablebases", &mut self.tablebases)
+        setup.take_tablebases(&mut self.tablebases)
     }
 
     pub fn run<S: Searcher<Game: MoveCode>, M: Model<Game = S::Game>>(

@@ -98,9 +98,10 @@ impl Setup {
         Ok(())
     }
 
-    /// The name of the option for the game's tablebases, or else one that no option has.
-    pub fn tablebase_option(&self) -> &'static str {
-        self.game().tablebase_option.unwrap_or("=")
+    /// Takes the option for the game's tablebases, if it has any, as the flag `--tablebases`.
+    pub fn take_tablebases<T: FromStr>(&mut self, flag: &mut Option<T>) -> Result<(), String> {
+        let option = self.game().tablebase_option;
+        option.map_or(Ok(()), |option| self.take_as(option, "tablebases", flag))
     }
 
     pub fn refuse_untaken(&self, subcommand: &str) -> Result<(), String> {

@@ -72,7 +72,7 @@ impl Arguments {
         setup.take_settings()?;
         setup.take_as("Threads", "threads", &mut self.threads)?;
         setup.take_as("EvalFile", "weights", &mut self.weights)?;
-        setup.take_as(setup.tablebase_option(), "tablebases", &mut self.tablebases)
+        setup.take_tablebases(&mut self.tablebases)
     }
 
     pub fn run<S: Searcher<Game: MoveCode>>(self, start: &Board) -> anyhow::Result<ExitCode> {

@@ -74,13 +74,20 @@ fn bad_usage_exits_with_2() {
 }
 
 #[test]
-fn bench_ends_with_a_node_count_that_never_changes() {
-    let nodes = || {
-        let output = Command::new(BINARY).args(["bench", "--depth", "5"]).output().unwrap().stdout;
+fn bench_ends_with_the_node_count_that_signs_each_search() {
+    for (game, nodes) in [
+        ("chess", "1042194"),
+        ("othello", "2031479"),
+        ("checkers", "292602"),
+        ("tictactoe", "6730"),
+        ("tree", "69"),
+    ] {
+        let output = Command::new(BINARY).args(["bench", "--game", game]).output().unwrap().stdout;
         let text = String::from_utf8(output).unwrap();
         let words: Vec<_> = text.lines().last().unwrap().split(' ').collect();
-        assert!(matches!(words[..], [_, "nodes", _, "nps"]), "{text}");
-        words[0].parse::<u64>().unwrap()
-    };
-    assert_eq!(nodes(), nodes());
+        assert!(
+            matches!(words[..], [count, "nodes", _, "nps"] if count == nodes),
+            "{game}: {text}"
+        );
+    }
 }

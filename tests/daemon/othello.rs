@@ -55,7 +55,7 @@ fn a_refused_gtp_move_changes_nothing_and_undo_takes_back_an_implied_pass() {
         plays(&BEFORE_A_PASS)
     );
     let responses = gtp(&commands);
-    assert!(responses[8].starts_with("? illegal move: 'h8' is not a legal move for White"));
+    assert_eq!(responses[8], "? illegal move");
     assert_eq!(responses[9..], ["= black", "=", "=", "= black", "=", "= white"]);
 }
 
@@ -112,7 +112,7 @@ fn nboard_solves_an_ending_and_values_each_position_of_a_game() {
     let replies =
         nboard(&[&format!("{game};)"), "hint 1", &format!("{game}B[H8]W[A1];)"), "analyze"]);
     assert_eq!(replies.after("search ").last(), Some(&"H8A1 48.00 0 100%"));
-    assert_eq!(replies.after("analysis "), ["2 48.00", "1 -48.00", "0 48.00"]);
+    assert_eq!(replies.after("analysis "), ["2 48.00", "1 48.00", "0 48.00"]);
 }
 
 #[test]

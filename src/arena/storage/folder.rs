@@ -4,7 +4,7 @@
 //! the only damage is therefore a last line or record that was cut short, and that game is played
 //! again.
 
-use std::fs::{self, File, TryLockError};
+use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader, Read, Seek, Write};
 use std::path::{Path, PathBuf};
 
@@ -13,6 +13,7 @@ use crate::arena::Error;
 use crate::arena::tournament::openings::Openings;
 use crate::arena::tournament::schedule::{GameResult, Round, Schedule};
 use crate::games::RecordFormat;
+use crate::support::stored;
 use crate::support::stored;
 
 pub struct Folder {
@@ -71,10 +72,8 @@ impl Folder {
             return Err(Error(format!("{path} is not from this match; give --out another folder")));
         }
         let mut journal = Log::open(journal_path)?;
-        // Where the file system has no locks, the match goes ahead without one.
-        if let Err(TryLockError::WouldBlock) = journal.file.try_lock() {
-            return Err(journal.refusal("another match is running in it"));
-        }
+        stored::check_alone(&journal.file, "another match is running in it")
+            .map_err(|why| journal.refusal(why.to_string()))?;
         let (header, mut beginning) = (journal::header(terms), Vec::new());
         let read = (&journal.file).take(header.len() as u64).read_to_end(&mut beginning);
         read.and_then(|_| journal.file.rewind()).map_err(failure("read", &journal.path))?;

@@ -66,13 +66,8 @@ impl Arguments {
         setup.take_as("Threads", "threads", &mut self.threads)?;
         setup.take_as("Hash", "hash", &mut self.hash)?;
         setup.take_as("EvalFile", "weights", &mut self.weights)?;
-        setup.take_for_engine(&[
-            setup.tablebase_option(),
-            "Search",
-            "Opponent",
-            "UCI_LimitStrength",
-            "UCI_Elo",
-        ])
+        setup.take_for_engine(setup.game().tablebase_option.as_slice())?;
+        setup.take_for_engine(&["Search", "Opponent", "UCI_LimitStrength", "UCI_Elo"])
     }
 
     pub fn run(self, mut setup: Setup) -> anyhow::Result<ExitCode> {

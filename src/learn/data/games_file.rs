@@ -1,7 +1,7 @@
 //! The file that self-play appends its games to. `docs/formats.md` gives the layout.
 
 use std::collections::HashSet;
-use std::fs::{File, TryLockError};
+use std::fs::File;
 use std::io::{self, BufReader, Read, Seek, SeekFrom, Write};
 use std::path::Path;
 
@@ -36,8 +36,6 @@ pub enum GamesError {
     Damaged(u64),
     #[error("the game at byte {0} has an illegal move or first position")]
     IllegalMove(u64),
-    #[error("another self-play run is writing to it")]
-    Busy,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -273,10 +271,7 @@ impl GamesWriter {
         }
         let mut file =
             File::options().read(true).write(true).create(true).truncate(false).open(path)?;
-        // A file system without locks still takes games.
-        if matches!(file.try_lock(), Err(TryLockError::WouldBlock)) {
-            return Err(GamesError::Busy);
-        }
+        stored::check_alone(&file, "another self-play run is writing to it")?;
         let mut ids = HashSet::new();
         let (header, mut beginning) = (FORMAT.header(game), Vec::new());
         (&file).take(HEADER_BYTES as u64).read_to_end(&mut beginning)?;

@@ -1,7 +1,7 @@
 //! The files of a run, and the budget for their disk space. `docs/learning.md` lists them.
 
 use std::collections::HashSet;
-use std::fs::{self, File, TryLockError};
+use std::fs::{self, File};
 use std::io::{self, BufWriter, Read, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
@@ -287,10 +287,7 @@ fn take(path: &Path) -> io::Result<File> {
         return Err(io::Error::other("it holds other files; choose a new or an empty folder"));
     }
     let lock = File::options().append(true).create(true).open(path.join(LOCK))?;
-    // A file system without locks can still learn.
-    if matches!(lock.try_lock(), Err(TryLockError::WouldBlock)) {
-        return Err(io::Error::other("another run is learning there"));
-    }
+    stored::check_alone(&lock, "another run is learning there")?;
     for name in names.iter().filter(|name| name.starts_with(stored::DRAFT_PREFIX)) {
         fs::remove_file(path.join(name))?;
     }

@@ -172,3 +172,31 @@ fn each_unusable_file_or_folder_is_named_and_the_rest_is_used() {
         assert!(warning.contains(place) && warning.contains(cause), "{warning}");
     }
 }
+
+/// A table with pawns has arrays for each file from a to d, and those serve the other wing too.
+#[test]
+fn a_table_with_a_pawn_is_chosen_by_the_pawns_file() {
+    let mut file = [&Metric::Wdl.magic()[..], &[1 | 2]].concat();
+    (0..4).for_each(|_| file.extend([0x00, 0x11, 0x66, 0xee]));
+    file.push(0);
+    // For White and for Black to move. The values are made up so that no two arrays of a side agree.
+    file.extend(
+        [[2, 4], [3, 2], [4, 0], [0, 1]].concat().into_iter().flat_map(|value| [128, value]),
+    );
+    let material = Material::from_name("KPvK").unwrap();
+    let table = Table::new(Box::new(sealed(file)), material, Metric::Wdl).unwrap();
+    let tables = [((material.either_way(), Metric::Wdl), table)].into_iter().collect();
+    let syzygy = Syzygy { tables, most_pieces: 3 };
+    for (fen, wdl) in [
+        ("4k3/8/8/8/8/8/P7/4K3 w", Wdl::Draw),
+        ("4k3/8/8/8/7P/8/8/4K3 b", Wdl::Win),
+        ("4k3/8/8/1P6/8/8/8/4K3 b", Wdl::Draw),
+        ("4k3/8/8/8/8/5P2/8/4K3 w", Wdl::Win),
+        ("4k3/8/8/8/8/2P5/8/4K3 b", Wdl::Loss),
+        ("4k3/8/8/8/4P3/8/8/4K3 w", Wdl::Loss),
+        ("4k3/8/2p5/8/8/8/8/4K3 b", Wdl::Win),
+        ("4k3/5p2/8/8/8/8/8/4K3 w", Wdl::Loss),
+    ] {
+        assert_eq!(syzygy.wdl(&position(fen)), Some(wdl), "{fen}");
+    }
+}
