@@ -107,11 +107,9 @@ impl Setup {
     pub fn refuse_untaken(&self, subcommand: &str) -> Result<(), String> {
         let Some((name, value)) = self.untaken.first() else { return Ok(()) };
         let (option, _) = self.games.read_option(self.game(), name, value)?;
-        Err(format!(
-            "{subcommand} has no use for the option {} in {}",
-            option.name,
-            self.game().name
-        ))
+        let game = self.is_game_named.then(|| format!(" in {}", self.game().name));
+        let (name, game) = (option.name, game.unwrap_or_default());
+        Err(format!("{subcommand} has no use for the option {name}{game}"))
     }
 
     pub fn engine(&self) -> anyhow::Result<Engine> {

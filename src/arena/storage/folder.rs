@@ -14,7 +14,6 @@ use crate::arena::tournament::openings::Openings;
 use crate::arena::tournament::schedule::{GameResult, Round, Schedule};
 use crate::games::RecordFormat;
 use crate::support::stored;
-use crate::support::stored;
 
 pub struct Folder {
     journal: Log,

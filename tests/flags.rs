@@ -1,0 +1,41 @@
+//! The flags that all subcommands share are used, or else refused. None is ignored.
+
+use assert_cmd::Command;
+use assert_cmd::assert::Assert;
+
+fn plyward(arguments: &str, input: &str) -> Assert {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_plyward"));
+    command.args(arguments.split(' ')).write_stdin(input).assert()
+}
+
+fn stdout(arguments: &str, input: &str) -> String {
+    String::from_utf8(plyward(arguments, input).success().get_output().stdout.clone()).unwrap()
+}
+
+#[test]
+fn what_cannot_be_honoured_is_refused_by_name() {
+    for (arguments, message) in [
+        ("--game checkers --protocol gtp", "checkers"),
+        ("--game chess --protocol nboard", "chess"),
+        ("--protocol uci bench", "--protocol"),
+        ("--option Ponder=true analyse -", "no use for the option Ponder"),
+        ("--option Hsh=4 analyse -", "did you mean 'Hash'"),
+        ("--option Hash=many analyse -", "many"),
+        ("--option MultiPV=2 analyse - --multipv 3", "give one of them"),
+        ("--option Game=othello --game chess analyse -", "different games"),
+        ("--option Hash=4 tree [1,2]", "no use for the option Hash"),
+        ("--option MultiPV=2 train games --out net", "no use for the option MultiPV"),
+    ] {
+        let run = plyward(arguments, "e4").code(2).stdout("");
+        let stderr = String::from_utf8_lossy(&run.get_output().stderr);
+        assert!(stderr.contains(message), "{arguments}: {stderr}");
+    }
+}
+
+#[test]
+fn an_option_means_to_a_subcommand_what_it_means_to_the_daemon() {
+    let lines = stdout("--option MultiPV=3 analyse - --depth 1 --json", "e4");
+    let result: serde_json::Value = serde_json::from_str(&lines).unwrap();
+    assert_eq!(result["lines"].as_array().unwrap().len(), 3);
+    assert!(stdout("--option Game=tictactoe analyse - --depth 1", "b2 a1").contains("depth"));
+}
