@@ -45,14 +45,16 @@ macro_rules! promise {
     };
 }
 
+/// The side to move and its moves.
+type Turn<G> = (Side, Vec<<G as Game>::Move>);
+
 struct Suite<S: Searcher> {
     /// The game at which a promise is being checked.
     history: GameHistory<S::Game>,
     random: Rng,
     pool: ThreadPool<S>,
     table: Table,
-    /// By key, the side to move and the moves.
-    seen: HashMap<u64, (Side, Vec<<S::Game as Game>::Move>)>,
+    turn_by_key: HashMap<u64, Turn<S::Game>>,
 }
 
 /// `check_more` is asked of every position too. A panic in the game's code counts as a breach.
@@ -84,7 +86,7 @@ impl<S: Searcher> Suite<S> {
         let (history, pool) =
             (GameHistory::new(S::Game::start()), ThreadPool::new(Default::default()));
         let table = Table::new(1).map_err(|why| why.to_string())?;
-        Ok(Self { history, random: Rng::with_seed(1), pool, table, seen: HashMap::new() })
+        Ok(Self { history, random: Rng::with_seed(1), pool, table, turn_by_key: HashMap::new() })
     }
 
     fn board(&self) -> Board {
@@ -100,7 +102,7 @@ impl<S: Searcher> Suite<S> {
         );
         let usual = (0..GAMES).map(|_| S::Game::start());
         for start in usual.chain(starts_with_settings()?) {
-            self.seen.retain(|_, _| setting::changed(&start).is_empty());
+            self.turn_by_key.retain(|_, _| setting::changed(&start).is_empty());
             self.history = GameHistory::new(start);
             loop {
                 self.check_moves()?;
@@ -152,7 +154,7 @@ impl<S: Searcher> Suite<S> {
             promise!(is_counted, "reversible_plies must grow by at most 1 with {mv:?}");
         }
         let identity = (side, moves);
-        let earlier = self.seen.entry(position.key()).or_insert_with(|| identity.clone());
+        let earlier = self.turn_by_key.entry(position.key()).or_insert_with(|| identity.clone());
         promise!(
             *earlier == identity,
             "positions with equal keys must have the same side to move, and the same moves in the same order"
