@@ -91,7 +91,7 @@ impl Notation for ConnectFour {
         format!("{} {}", rows.join("/"), letter(Some(self.to_move)))
     }
 
-    fn parse_position(text: &str, _: &mut Vec<String>) -> Result<Self, NotationError> {
+    fn parse_position(text: &str) -> Result<Self, NotationError> {
         let text = text.to_uppercase();
         let (rows, to_move) = match text.split_whitespace().collect::<Vec<_>>()[..] {
             [rows, "X"] => (rows, Side::First),

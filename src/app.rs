@@ -3,7 +3,7 @@
 use std::process::ExitCode;
 
 use crate::cli::{self, Registration};
-use crate::engine::Games;
+use crate::engine::{Games, Identity};
 use crate::game::Notation;
 use crate::games::checkers::{self, Checkers};
 use crate::games::{Profile, chess, othello, tictactoe, tree};
@@ -32,6 +32,7 @@ use crate::search::Negamax;
 /// ```
 #[derive(Clone, Debug)]
 pub struct App {
+    identity: Identity,
     /// The first is the default.
     pub(crate) registrations: Vec<Registration>,
 }
@@ -46,7 +47,7 @@ impl App {
             Registration::learning::<_, SparseModel<Listed<Checkers>>>(&checkers::PROFILE),
             Registration::new(&tree::PROFILE),
         ];
-        Self { registrations }
+        Self { identity: Identity::PLYWARD, registrations }
     }
 
     /// Adds a game, and makes it the default. It takes the place of any other of its name.
@@ -62,6 +63,18 @@ impl App {
         self
     }
 
+    /// Gives the program the name, version and author that it tells GUIs and `--version`, and that
+    /// records name it by. Each is one line of text.
+    ///
+    /// ```
+    /// let app = plyward::App::new().named("Nimble", env!("CARGO_PKG_VERSION"), "The Nimble authors");
+    /// assert_eq!(app.run_with(["nimble", "--version"]), std::process::ExitCode::SUCCESS);
+    /// ```
+    #[must_use]
+    pub fn named(self, name: &'static str, version: &'static str, author: &'static str) -> Self {
+        Self { identity: Identity { name, version, author }, ..self }
+    }
+
     /// Runs the program with the arguments of this process.
     pub fn run(&self) -> ExitCode {
         self.run_with(std::env::args_os())
@@ -72,7 +85,12 @@ impl App {
         &self,
         arguments: impl IntoIterator<Item: Into<std::ffi::OsString>>,
     ) -> ExitCode {
-        cli::run(&self.registrations, self.games(), arguments.into_iter().map(Into::into).collect())
+        cli::run(
+            self.identity,
+            &self.registrations,
+            self.games(),
+            arguments.into_iter().map(Into::into).collect(),
+        )
     }
 
     pub(crate) fn games(&self) -> Games {

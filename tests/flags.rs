@@ -21,7 +21,7 @@ fn what_cannot_be_honoured_is_refused_by_name() {
         ("--option Ponder=true analyse -", "no use for the option Ponder"),
         ("--option Hsh=4 analyse -", "did you mean 'Hash'"),
         ("--option Hash=many analyse -", "many"),
-        ("--option MultiPV=2 analyse - --multipv 3", "give one of them"),
+        ("--option Hash=2 analyse - --hash 3", "give one of them"),
         ("--option Game=othello --game chess analyse -", "different games"),
         ("--option Hash=4 tree [1,2]", "no use for the option Hash"),
         ("--option MultiPV=2 train games --out net", "no use for the option MultiPV"),
@@ -34,8 +34,10 @@ fn what_cannot_be_honoured_is_refused_by_name() {
 
 #[test]
 fn an_option_means_to_a_subcommand_what_it_means_to_the_daemon() {
-    let lines = stdout("--option MultiPV=3 analyse - --depth 1 --json", "e4");
-    let result: serde_json::Value = serde_json::from_str(&lines).unwrap();
-    assert_eq!(result["lines"].as_array().unwrap().len(), 3);
+    let nodes = |arguments: &str| {
+        let result = stdout(&format!("{arguments}analyse - --depth 4 --json"), "e4");
+        serde_json::from_str::<serde_json::Value>(&result).unwrap()["nodes"].as_u64().unwrap()
+    };
+    assert!(nodes("--option Search=fullwidth ") > nodes(""));
     assert!(stdout("--option Game=tictactoe analyse - --depth 1", "b2 a1").contains("depth"));
 }

@@ -45,7 +45,7 @@ const INCIDENTAL: [&str; 3] = ["lowerbound", "upperbound", "ponder"];
 /// The arguments, in which `SELF` is the program, and stdin.
 const JSON_RUNS: [(&str, &str); 9] = [
     ("analyse - --depth 2 --json", "k7/8/1K6/8/8/8/8/7R w - - bm Rh8#; id \"mate\";"),
-    ("analyse - --depth 2 --multipv 2 --json", "e4 e5"),
+    ("analyse - --nodes 300 --json", "e4 e5"),
     ("analyse - --game othello --depth 2 --json", "f5d6c3"),
     ("analyse - --game tictactoe --exact --json", "b2 a1"),
     ("tree [[3,12,8],[2,4,6]] --json", ""),

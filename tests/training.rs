@@ -295,7 +295,7 @@ fn training_leaves_a_file_that_is_named_like_its_draft_alone() {
 fn a_second_training_for_the_same_file_is_refused_by_name() {
     let scratch = folder_with_samples();
     let folder = scratch.path();
-    let arguments = "train v1.games --out net --hidden 32 --epochs 1000000";
+    let arguments = "train v1.games --out net --hidden 32 --epochs 100000";
     let mut first = std::process::Command::new(BINARY);
     first.current_dir(folder).args(arguments.split(' ')).stdout(Stdio::null());
     let mut first = first.stderr(Stdio::null()).spawn().unwrap();

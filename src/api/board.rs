@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::Error;
-use crate::App;
+use crate::app::App;
 use crate::engine::{self, GameKind, Spelling};
 use crate::game::{GameHistory, Notation, Outcome, Side};
 use crate::games::Profile;
@@ -26,7 +26,7 @@ use crate::search::Negamax;
 /// assert!(board.undo());
 /// assert_eq!(board.position(), "7k/8/6K1/8/8/8/8/R7 w - - 0 1");
 ///
-/// board.set("UCI_Chess960", "true")?;
+/// board.configure("UCI_Chess960", "true")?;
 /// board.set_up("4k3/8/8/8/8/8/8/4K2R w K")?;
 /// board.play("O-O")?;
 /// assert_eq!(board.moves(), ["e1h1"]);
@@ -41,7 +41,7 @@ impl Board {
         App::new().games().find(game).map(|game| Self(game.start())).map_err(Error::UnknownGame)
     }
 
-    /// A game of your own, which begins at `position`.
+    /// A game of your own, which begins at `position`. The rules have to be able to handle it.
     ///
     /// ```
     /// # include!(concat!(env!("CARGO_MANIFEST_DIR"), "/src/api/nim.txt"));
@@ -62,7 +62,7 @@ impl Board {
     }
 
     /// Changes one of the game's own settings. The moves stay, unless it changes the first position.
-    pub fn set(&mut self, setting: &str, value: &str) -> Result<(), Error> {
+    pub fn configure(&mut self, setting: &str, value: &str) -> Result<(), Error> {
         Ok(self.0.configure(setting, value)?)
     }
 

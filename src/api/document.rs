@@ -52,9 +52,22 @@ pub struct Document {
 pub struct Node(usize);
 
 impl Document {
-    /// The game of `board` as its main line, with no tags.
+    /// The game of `board` as its main line, with a `Result` tag if it is over.
+    ///
+    /// ```
+    /// let mut board = plyward::Board::new("chess")?;
+    /// board.play("f3 e5 g4 Qh4#")?;
+    /// let mut game = plyward::Document::new(&board);
+    /// assert!(game.to_string().contains("2. g4 Qh4# 0-1"));
+    /// assert!(game.set_tag("Result", "a rout").is_err());
+    /// # Ok::<(), plyward::Error>(())
+    /// ```
     pub fn new(board: &Board) -> Self {
-        Self::wrap(records::Document::new(&board.0), Vec::new())
+        let mut document = records::Document::new(&board.0);
+        if let Some(outcome) = board.outcome() {
+            document.set_tag("Result", records::result_tag(outcome.winner));
+        }
+        Self::wrap(document, Vec::new())
     }
 
     fn wrap(inner: records::Document, repairs: Vec<String>) -> Self {
@@ -95,6 +108,11 @@ impl Document {
             "is no word of letters, digits and '_'"
         } else if records::describes_start(name, self.inner.start()) {
             "follows from the first position"
+        } else if name.eq_ignore_ascii_case("Result")
+            && value != "*"
+            && records::winner_in(value).is_none()
+        {
+            "takes 1-0, 0-1, 1/2-1/2 or *"
         } else {
             self.inner.set_tag(name, value);
             return Ok(());
@@ -150,7 +168,8 @@ impl Document {
         &self.inner[node.0].comments
     }
 
-    /// Adds one after any others.
+    /// Adds one after any others. Where a format cannot hold a bracket in a comment, as PGN cannot
+    /// hold `}`, a round one is printed.
     pub fn add_comment(&mut self, node: Node, text: &str) {
         self.inner[node.0].comments.push(text.into());
     }

@@ -56,7 +56,8 @@ impl Engine {
         self.inner.forget();
     }
 
-    /// Starts to search the present position of `board`, and returns at once.
+    /// Starts to search the present position of `board`, and returns at once. A board of another
+    /// game than the engine's is searched with that game's built-in evaluation.
     pub fn search(&mut self, board: &Board, limits: Limits) -> Search<'_> {
         let control = Arc::new(Control::timed_from(Instant::now()));
         let order = Order::new(limits.0, self.inner.options);
@@ -104,7 +105,7 @@ impl Limits {
         Self(search::Limits { nodes: Some(nodes), ..self.0 })
     }
 
-    /// For this move.
+    /// For this move. The `Move Overhead` option is kept back from it, as it is from a clock.
     pub fn time(self, time: Duration) -> Self {
         Self(search::Limits { move_time: Some(time.min(Self::LONGEST)), ..self.0 })
     }

@@ -12,7 +12,6 @@ pub use progress::{Line, Progress, Score};
 
 use crate::game::{Notation, NotationError};
 use crate::network::Evaluate;
-use crate::search::Negamax;
 
 /// Why something could not be done. It prints as one line that names the cause and the place.
 ///
@@ -78,7 +77,6 @@ pub enum Error {
 /// # }
 /// ```
 pub fn check_game<G: Evaluate + Notation>() -> Result<(), Error> {
-    let checked = crate::conformance::check::<Negamax<G>>(crate::conformance::check_features);
-    checked
+    crate::conformance::check_own_game::<G>()
         .map_err(|breach| Error::Conformance { problem: breach.problem, position: breach.position })
 }

@@ -3,7 +3,8 @@
 use std::fmt;
 use std::time::Duration;
 
-use crate::{engine, game};
+use crate::engine::Progress as EngineProgress;
+use crate::game::Score as GameScore;
 
 /// The state of a search after an iteration, or at its end.
 ///
@@ -13,7 +14,7 @@ use crate::{engine, game};
 /// let board = Board::new("tictactoe")?;
 /// let progress = Engine::new(&board)?.search(&board, Limits::new().depth(9)).finish()?;
 /// assert!(progress.depth == 9 && progress.nodes > 0 && progress.lines.len() == 1);
-/// println!("solved in {:?}", progress.time);
+/// println!("{} after {:?}", progress.best_move(), progress.time);
 /// # Ok::<(), plyward::Error>(())
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -30,7 +31,12 @@ pub struct Progress {
 }
 
 impl Progress {
-    pub(super) fn new(progress: &engine::Progress) -> Self {
+    /// The first move of the best line.
+    pub fn best_move(&self) -> &str {
+        &self.lines[0].moves[0]
+    }
+
+    pub(super) fn new(progress: &EngineProgress) -> Self {
         let lines = progress
             .lines
             .iter()
@@ -79,7 +85,7 @@ pub struct Line {
 /// # Ok::<(), plyward::Error>(())
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Score(game::Score);
+pub struct Score(GameScore);
 
 impl Score {
     /// In hundredths of the game's unit, such as a pawn or a disc, unless it is a mate.

@@ -28,12 +28,12 @@ pub use registration::Registration;
 
 use self::options::Setup;
 use self::progress::note;
-use crate::engine::{GameKind, Games};
+use crate::engine::{GameKind, Games, Identity};
 use crate::protocol::Protocol;
 
 /// A game engine. With no subcommand it speaks UCI, UGI, NBoard or GTP on stdin and stdout; type `help` there.
 #[derive(Parser)]
-#[command(name = "plyward", version)]
+#[command(name = "plyward")]
 struct Arguments {
     #[arg(long, global = true, value_name = "NAME", value_parser = |_: &str| Err::<GameKind, _>("no games"))]
     game: Option<GameKind>,
@@ -83,11 +83,17 @@ fn thread_count(asked: Option<u16>) -> usize {
 }
 
 /// The first of `registrations` is the default game.
-pub fn run(registrations: &[Registration], games: Games, arguments: Vec<OsString>) -> ExitCode {
+pub fn run(
+    identity: Identity,
+    registrations: &[Registration],
+    games: Games,
+    arguments: Vec<OsString>,
+) -> ExitCode {
     // A program that embeds this one may have a logger of its own.
     let _ =
         env_logger::Builder::from_env(env_logger::Env::new().default_filter_or("off")).try_init();
-    let (command, protocol, setup) = match parse(games, registrations[0].game, arguments) {
+    let (command, protocol, setup) = match parse(identity, games, registrations[0].game, arguments)
+    {
         Ok(parsed) => parsed,
         Err(usage) => {
             let _ = usage.print();
@@ -113,6 +119,7 @@ pub fn run(registrations: &[Registration], games: Games, arguments: Vec<OsString
 }
 
 fn parse(
+    identity: Identity,
     games: Games,
     default: GameKind,
     arguments: Vec<OsString>,
@@ -120,6 +127,8 @@ fn parse(
     let (names, known) = (games.names(), games.clone());
     let help = format!("The game: {} (the default), {}", names[0], names[1..].join(", "));
     let usage = Arguments::command()
+        .display_name(identity.name.to_lowercase())
+        .version(identity.version)
         .mut_arg("game", |it| it.help(help).value_parser(move |name: &str| known.find(name)));
     // As a global flag, it would lose the values that stand before the subcommand.
     let option = usage.get_arguments().find(|it| it.get_id() == "option").cloned();
@@ -135,7 +144,7 @@ fn parse(
             .flatten()
             .cloned(),
     );
-    let mut setup = Setup::new(games, default, game, option);
+    let mut setup = Setup::new(identity, games, default, game, option);
     let taken = match (&mut command, matches.subcommand_name()) {
         (Some(_), _) if protocol.is_some() => {
             Err("--protocol is for the daemon, and goes with no subcommand".into())

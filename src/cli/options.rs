@@ -3,10 +3,11 @@
 use std::str::FromStr;
 
 use super::progress::note;
-use crate::engine::{Board, Engine, GameKind, Games};
+use crate::engine::{Board, Engine, GameKind, Games, Identity};
 use crate::records;
 
 pub struct Setup {
+    identity: Identity,
     pub games: Games,
     /// The game's start, under the settings that have been taken.
     pub start: Board,
@@ -19,13 +20,14 @@ pub struct Setup {
 
 impl Setup {
     pub fn new(
+        identity: Identity,
         games: Games,
         default: GameKind,
         named: Option<GameKind>,
         options: Vec<(String, String)>,
     ) -> Self {
         let (start, is_game_named) = (named.unwrap_or(default).start(), named.is_some());
-        Self { games, start, is_game_named, untaken: options, for_engine: Vec::new() }
+        Self { identity, games, start, is_game_named, untaken: options, for_engine: Vec::new() }
     }
 
     pub fn game(&self) -> GameKind {
@@ -120,6 +122,7 @@ impl Setup {
     pub fn engine_with(&self, options: &[(String, String)]) -> anyhow::Result<(Engine, Board)> {
         let (mut engine, mut board) =
             (Engine::new(self.games.clone(), self.game())?, self.start.clone());
+        engine.identity = self.identity;
         for (name, value) in options {
             let mut warnings = Vec::new();
             let done = engine.set_option((name, value), &mut board, &mut warnings);

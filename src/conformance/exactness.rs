@@ -100,8 +100,7 @@ fn full_width_equals_minimax_where_the_past_decides() {
     let (mut examiner, mut random) = (Examiner::<Checkers>::new(), Rng::with_seed(4));
     let (mut by_repetition, mut by_move_count) = (0, 0);
     for text in ["B:WK32:BK1,K5", "W:WK28,K32:BK1", "B:WK32,13:BK1,K2,9"].repeat(3) {
-        let mut history =
-            GameHistory::new(Checkers::parse_position(text, &mut Vec::new()).unwrap());
+        let mut history = GameHistory::new(Checkers::parse_position(text).unwrap());
         let mut seen = vec![history.position().key()];
         while history.outcome().is_none() {
             let position = *history.position();
@@ -109,7 +108,7 @@ fn full_width_equals_minimax_where_the_past_decides() {
             if is_near_limit || random.u32(..5) == 0 {
                 let depth = affordable_depth(&position, 3000);
                 let value = examiner.check(&history, depth, &mut random);
-                let fresh = Checkers::parse_position(&position.position_text(), &mut Vec::new());
+                let fresh = Checkers::parse_position(&position.position_text());
                 if value != examiner.check(&GameHistory::new(fresh.unwrap()), depth, &mut random) {
                     *if is_near_limit { &mut by_move_count } else { &mut by_repetition } += 1;
                 }
@@ -198,7 +197,7 @@ impl<const SUPERKO: bool> Evaluate for Maze<SUPERKO> {
 impl<const SUPERKO: bool> Notation for Maze<SUPERKO> {
     const SIDE_NAMES: [&'static str; 2] = ["First", "Second"];
 
-    fn parse_position(_: &str, _: &mut Vec<String>) -> Result<Self, NotationError> {
+    fn parse_position(_: &str) -> Result<Self, NotationError> {
         Err(NotationError("a maze is not read from text".into()))
     }
 

@@ -14,16 +14,18 @@ pub use tests::examine;
 
 use crate::engine::{Board, GameKind, panic_message};
 use crate::game::setting::{self, Domain};
-use crate::game::{Evaluation, Game, GameHistory, Notation, Side};
+use crate::game::{Evaluation, Game, GameHistory, Notation};
 use crate::games::Profile;
-use crate::network::{Evaluate, FeatureSet};
+use crate::network::{Evaluate, FeatureSet, Features};
 use crate::records::{self, Document};
 use crate::search::{
-    Control, Limits, Line, Report, Request, STACK_BYTES, Searcher, Table, ThreadPool,
+    Control, Limits, Line, Negamax, Report, Request, STACK_BYTES, Searcher, Table, ThreadPool,
 };
 use crate::support::text::quoted;
 
 const GAMES: u64 = 10;
+/// What separates and annotates the moves of a record.
+const RESERVED: &str = ",;!?$\"(){}[]";
 const LONGEST_RANDOM_GAME: usize = 10_000;
 
 #[derive(Debug)]
@@ -45,16 +47,13 @@ macro_rules! promise {
     };
 }
 
-/// The side to move and its moves.
-type Turn<G> = (Side, Vec<<G as Game>::Move>);
-
 struct Suite<S: Searcher> {
     /// The game at which a promise is being checked.
     history: GameHistory<S::Game>,
     random: Rng,
     pool: ThreadPool<S>,
     table: Table,
-    turn_by_key: HashMap<u64, Turn<S::Game>>,
+    position_by_key: HashMap<u64, S::Game>,
 }
 
 /// `check_more` is asked of every position too. A panic in the game's code counts as a breach.
@@ -86,7 +85,13 @@ impl<S: Searcher> Suite<S> {
         let (history, pool) =
             (GameHistory::new(S::Game::start()), ThreadPool::new(Default::default()));
         let table = Table::new(1).map_err(|why| why.to_string())?;
-        Ok(Self { history, random: Rng::with_seed(1), pool, table, turn_by_key: HashMap::new() })
+        Ok(Self {
+            history,
+            random: Rng::with_seed(1),
+            pool,
+            table,
+            position_by_key: HashMap::new(),
+        })
     }
 
     fn board(&self) -> Board {
@@ -100,33 +105,49 @@ impl<S: Searcher> Suite<S> {
             (1..=22).contains(&name.len()) && name.chars().all(is_plain),
             "NAME must be 1 to 22 lower-case letters and digits"
         );
-        let usual = (0..GAMES).map(|_| S::Game::start());
-        for start in usual.chain(starts_with_settings()?) {
-            self.turn_by_key.retain(|_, _| setting::changed(&start).is_empty());
-            self.history = GameHistory::new(start);
-            loop {
-                self.check_moves()?;
-                check_more(self.history.position())?;
-                let plies = self.history.moves().len();
-                let is_over = self.history.outcome().is_some();
+        // Broken rules would mislead every other check, so they have all the games to themselves first.
+        let starts: Vec<_> =
+            (0..GAMES).map(|_| S::Game::start()).chain(starts_with_settings()?).collect();
+        let games: Result<Vec<_>, _> = starts.into_iter().map(|it| self.play_out(it)).collect();
+        for game in games? {
+            self.history = game.clone();
+            self.history.truncate(0);
+            for next in game.moves().iter().copied().map(Some).chain([None]) {
                 // The slow checks thin out in a long game.
-                if is_over || self.random.usize(..=plies / 8) == 0 {
+                if next.is_none() || self.random.usize(..=self.history.moves().len() / 8) == 0 {
                     self.check_texts()?;
                     self.check_damaged_text()?;
                     self.check_search()?;
                 }
-                if is_over {
-                    break;
-                }
-                promise!(
-                    plies < LONGEST_RANDOM_GAME,
-                    "a random game must end; count reversible_plies, or add a draw_rule"
-                );
-                self.history.play_at_random(plies + 1, &mut self.random);
+                check_more(self.history.position())?;
+                next.into_iter().for_each(|mv| self.history.play(mv));
             }
             self.check_record()?;
         }
         Ok(())
+    }
+
+    /// A random game, in which the rules are checked at each move.
+    fn play_out(&mut self, start: S::Game) -> Result<GameHistory<S::Game>, String> {
+        self.position_by_key.retain(|_, _| setting::changed(&start).is_empty());
+        self.history = GameHistory::new(start);
+        let mut visited = HashSet::new();
+        loop {
+            self.check_moves()?;
+            promise!(
+                visited.insert(self.history.position().key()) || !S::Game::CAN_BE_SOLVED,
+                "CAN_BE_SOLVED must be false, since this position has stood before"
+            );
+            let plies = self.history.moves().len();
+            if self.history.outcome().is_some() {
+                return Ok(self.history.clone());
+            }
+            promise!(
+                plies < LONGEST_RANDOM_GAME,
+                "a random game must end; count reversible_plies, or add a draw_rule"
+            );
+            self.history.play_at_random(plies + 1, &mut self.random);
+        }
     }
 
     fn check_moves(&mut self) -> Checked {
@@ -153,11 +174,13 @@ impl<S: Searcher> Suite<S> {
             let is_counted = next.reversible_plies() <= position.reversible_plies() + 1;
             promise!(is_counted, "reversible_plies must grow by at most 1 with {mv:?}");
         }
-        let identity = (side, moves);
-        let earlier = self.turn_by_key.entry(position.key()).or_insert_with(|| identity.clone());
+        let earlier =
+            self.position_by_key.entry(position.key()).or_insert_with(|| position.clone());
         promise!(
-            *earlier == identity,
-            "positions with equal keys must have the same side to move, and the same moves in the same order"
+            earlier.side_to_move() == side && *earlier.legal_moves() == moves,
+            "legal_moves must keep its order, and positions that hash alike must play alike, \
+            but this one differs from {}",
+            quoted(&earlier.position_text())
         );
         Ok(())
     }
@@ -185,15 +208,22 @@ impl<S: Searcher> Suite<S> {
         let mut history = self.history.clone();
         for mv in self.history.legal_moves() {
             let word = position.move_text(mv);
-            for text in [word.to_uppercase(), position.record_move_text(mv), word] {
-                let is_read =
-                    position.parse_move(&text) == Ok(mv) && history.play_word(&text).is_ok();
-                let is_alone = history.moves()[self.history.moves().len()..] == [mv];
-                let is_word = !text.contains(char::is_whitespace);
+            promise!(
+                !word.is_empty()
+                    && !word.contains(|c: char| c.is_whitespace() || RESERVED.contains(c)),
+                "the move {} must be one word, with none of {RESERVED}",
+                quoted(&word)
+            );
+            for text in [word.clone(), position.record_move_text(mv), word.to_uppercase()] {
+                let (read, shown) = (position.parse_move(&text), quoted(&text));
                 promise!(
-                    is_read && is_alone && is_word,
-                    "{} must be one word that means {mv:?} and no other move",
-                    quoted(&text)
+                    read == Ok(mv),
+                    "{shown} must mean {mv:?} and no other move, but is read as {read:?}"
+                );
+                promise!(
+                    history.play_word(&text).is_ok()
+                        && history.moves()[self.history.moves().len()..] == [mv],
+                    "{shown} must mean {mv:?} in a list of moves, where '1.' is a move's number"
                 );
                 history.truncate(self.history.moves().len());
             }
@@ -219,7 +249,7 @@ impl<S: Searcher> Suite<S> {
             let word: String = text.chars().take(random.usize(..7)).collect();
             let try_it = || {
                 let _ = original.position().parse_moves(&word);
-                let Ok(position) = S::Game::parse_position(&text, &mut Vec::new()) else { return };
+                let Ok(position) = S::Game::parse_position(&text) else { return };
                 position.diagram();
                 let limits = Limits { nodes: Some(2000), ..Limits::depth(2) };
                 self.pool.best_move(&GameHistory::new(position), limits, &mut self.table);
@@ -236,18 +266,21 @@ impl<S: Searcher> Suite<S> {
     }
 
     fn check_search(&mut self) -> Checked {
-        let (history, mut checked) = (&self.history, Ok(()));
+        let (history, mut checked, mut reports) = (&self.history, Ok(()), 0);
         let limits = Limits { nodes: Some(1500), ..Limits::depth(12) };
         let request = Request {
             lines: 3,
             threads: self.random.usize(1..=3),
             ..Request::best_move(history, limits)
         };
-        let check = |lines: &[Line<_>]| {
+        let mut check = |lines: &[Line<_>]| {
+            reports += 1;
             let firsts: HashSet<_> = lines.iter().map(|line| line.moves[0]).collect();
             let is_ranked = lines.is_sorted_by(|a, b| a.score >= b.score);
+            // The limit may cut the first iteration short of its lines.
+            let is_complete = lines.len() == request.candidates.len().min(3) || reports == 1;
             promise!(
-                is_ranked && firsts.len() == request.candidates.len().min(3),
+                is_ranked && is_complete && firsts.len() == lines.len(),
                 "a search must rank distinct moves"
             );
             for line in lines {
@@ -281,7 +314,7 @@ impl<S: Searcher> Suite<S> {
             matches!(&reread, Some(Ok(it)) if it.position_command() == board.position_command());
         promise!(
             is_same,
-            "a game must be read back from PGN, so no move may look like a result or hold brackets, but it gives {reread:?}"
+            "a game must be read back from PGN, so no move may look like a result, but it gives {reread:?}"
         );
         Ok(())
     }
@@ -315,7 +348,39 @@ fn starts_with_settings<G: Notation>() -> Result<Vec<G>, String> {
     Ok(starts)
 }
 
-pub fn check_features<G: Evaluate>(position: &G) -> Checked {
+/// The suite for a game of the library's user, who has the generic searcher and network.
+pub fn check_own_game<G: Evaluate + Notation>() -> Result<(), Breach> {
+    check::<Negamax<G>>(|position| check_key(position).and_then(|()| check_features(position)))?;
+    let mut history = GameHistory::new(G::start());
+    let lists_any = |position: &G| {
+        let mut features = Features::new(G::FEATURES);
+        position.list_features(position.side_to_move(), &mut features);
+        features.iter().next().is_some()
+    };
+    let random = &mut Rng::with_seed(1);
+    while G::FEATURES > 0 && !lists_any(history.position()) {
+        let plies = history.moves().len();
+        if history.outcome().is_some() || plies == LONGEST_RANDOM_GAME {
+            let problem = "list_features must add a feature at some time in a game".into();
+            return Err(Breach { problem, position: "startpos".into() });
+        }
+        history.play_at_random(plies + 1, random);
+    }
+    Ok(())
+}
+
+fn check_key<G: Notation>(position: &G) -> Checked {
+    let text = position.position_text();
+    let reread = setting::set_up_like(position, Some(&text), &mut Vec::new());
+    promise!(
+        reread.is_err() || reread.is_ok_and(|it| it.key() == position.key()),
+        "{} must hash alike whether it is read or reached; leave any move number out of Hash",
+        quoted(&text)
+    );
+    Ok(())
+}
+
+fn check_features<G: Evaluate>(position: &G) -> Checked {
     promise!(
         G::FEATURES <= 1 << 16 && G::OUTPUT_BUCKETS > 0,
         "FEATURES must be at most 65,536, and OUTPUT_BUCKETS at least 1"

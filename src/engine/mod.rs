@@ -29,6 +29,19 @@ use crate::support::memory;
 
 const DEFAULT_TABLE_MEBIBYTES: usize = 16;
 
+/// What a program tells its clients of itself.
+#[derive(Clone, Copy, Debug)]
+pub struct Identity {
+    pub name: &'static str,
+    pub version: &'static str,
+    pub author: &'static str,
+}
+
+impl Identity {
+    pub const PLYWARD: Self =
+        Self { name: "Plyward", version: env!("CARGO_PKG_VERSION"), author: "The Plyward authors" };
+}
+
 /// What to search in a position, and how.
 #[derive(Clone, Debug)]
 pub struct Order {
@@ -47,6 +60,7 @@ impl Order {
 /// What every front end drives. While a job runs, the methods that change the table would wait for
 /// it, so a caller holds them back until [`Event::Finished`].
 pub struct Engine {
+    pub identity: Identity,
     pub options: Options,
     pub games: Games,
     /// One for each game that has been used. They keep their weights and tablebases.
@@ -61,6 +75,7 @@ impl Engine {
     /// It is ready at once for `game`.
     pub fn new(games: Games, game: GameKind) -> io::Result<Self> {
         Ok(Self {
+            identity: Identity::PLYWARD,
             options: Options::DEFAULT,
             games,
             engines: vec![(game, game.engine())],

@@ -45,7 +45,7 @@ impl NotationError {
 #[doc = include_str!("../api/nim_notation.txt")]
 ///
 /// # fn main() {
-/// let position = Nim::parse_position("2 Right", &mut Vec::new()).unwrap();
+/// let position = Nim::parse_position("2 Right").unwrap();
 /// let refusal = position.parse_move("3").unwrap_err();
 /// assert_eq!(refusal.to_string(), "'3' is not a legal move for Right (legal: 1 2)");
 /// # }
@@ -62,11 +62,18 @@ pub trait Notation: Game {
     fn position_text(&self) -> String;
 
     /// Reads what [`Self::position_text`] writes. It is the only way in for users' positions, so it
-    /// refuses any that the rules cannot handle. What it had to mend is described in `repairs`.
-    fn parse_position(text: &str, repairs: &mut Vec<String>) -> Result<Self, NotationError>;
+    /// refuses any that the rules cannot handle.
+    fn parse_position(text: &str) -> Result<Self, NotationError>;
+
+    /// As [`Self::parse_position`], for a game that mends some positions, as chess drops a castling
+    /// right whose rook is gone. Each line added to `repairs` reaches the user as a warning.
+    fn parse_and_repair(text: &str, repairs: &mut Vec<String>) -> Result<Self, NotationError> {
+        let _ = repairs;
+        Self::parse_position(text)
+    }
 
     /// A legal move as the protocols write it: one word, which no other legal move has in any
-    /// letter case.
+    /// letter case. Records need `, ; ! ? $ "` and brackets for themselves.
     fn move_text(&self, mv: Self::Move) -> String;
 
     /// The board, in a game that is played on a grid.

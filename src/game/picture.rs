@@ -80,7 +80,13 @@ impl Picture {
     }
 
     fn cell(&mut self, column: usize, row: usize) -> &mut Cell {
-        &mut self.cells[row * self.width..][..self.width][column]
+        let (width, height) = (self.width, self.cells.len() / self.width);
+        assert!(
+            column < width && row < height,
+            "there is no cell ({column}, {row}) in a picture {width} by {height}; \
+            Picture::new takes names with spaces between them"
+        );
+        &mut self.cells[row * width + column]
     }
 
     /// Those of the columns, and those of the rows.

@@ -151,7 +151,8 @@ pub fn set_up_like<G: Notation>(
     text: Option<&str>,
     repairs: &mut Vec<String>,
 ) -> Result<G, NotationError> {
-    let mut position = text.map_or_else(|| Ok(G::start()), |it| G::parse_position(it, repairs))?;
+    let mut position =
+        text.map_or_else(|| Ok(G::start()), |it| G::parse_and_repair(it, repairs))?;
     for (name, value) in changed(model) {
         let next = apply(&position, name, &value)?;
         if text.is_none() || next.position_text() == position.position_text() {

@@ -81,7 +81,7 @@ impl Evaluate for TicTacToe {}
 impl Notation for TicTacToe {
     const SIDE_NAMES: [&'static str; 2] = ["X", "O"];
 
-    fn parse_position(text: &str, _warnings: &mut Vec<String>) -> Result<Self, NotationError> {
+    fn parse_position(text: &str) -> Result<Self, NotationError> {
         let Grid { marks, to_move } = Grid::<3>::parse(text)?;
         let position = Self { marks, to_move };
         if position.has_line(to_move) {

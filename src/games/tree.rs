@@ -92,7 +92,7 @@ impl Game for TreeGame {
     type Moves = Vec<Branch>;
 
     fn start() -> Self {
-        Self::parse_position(START, &mut Vec::new()).expect("the start is a valid tree")
+        Self::parse_position(START).expect("the start is a valid tree")
     }
 
     fn side_to_move(&self) -> Side {
@@ -136,7 +136,11 @@ impl Notation for TreeGame {
     const SIDE_NAMES: [&'static str; 2] = ["MAX", "MIN"];
 
     /// A tree, and then `min` if MIN is to move.
-    fn parse_position(text: &str, warnings: &mut Vec<String>) -> Result<Self, NotationError> {
+    fn parse_position(text: &str) -> Result<Self, NotationError> {
+        Self::parse_and_repair(text, &mut Vec::new())
+    }
+
+    fn parse_and_repair(text: &str, warnings: &mut Vec<String>) -> Result<Self, NotationError> {
         let (text, first) = match text.trim_end().rsplit_once(char::is_whitespace) {
             Some((tree, side)) if side.eq_ignore_ascii_case("max") => (tree, Some(Side::First)),
             Some((tree, side)) if side.eq_ignore_ascii_case("min") => (tree, Some(Side::Second)),
@@ -208,7 +212,7 @@ mod tests {
     use super::*;
 
     fn parse(text: &str) -> Result<TreeGame, NotationError> {
-        TreeGame::parse_position(text, &mut Vec::new())
+        TreeGame::parse_position(text)
     }
 
     #[test]

@@ -38,7 +38,7 @@ pub fn weights(bytes: &[u8]) {
     match kind {
         b'c' => {
             let busy = "r3k2r/p1ppqpb1/bn2pnp1/3PN3/1p2P3/2N2Q1p/PPPBBPPP/R3K2R w KQkq -";
-            let position = Position::parse_position(busy, &mut Vec::new()).expect("it is legal");
+            let position = Position::parse_position(busy).expect("it is legal");
             let shape = network::shape(BLOCK, KingBuckets::ALL[rest.len() % 2]);
             play::<ChessSearcher>(&network(shape), position);
         }

@@ -5,7 +5,7 @@ use std::{io, thread};
 
 use clap::ValueEnum;
 
-use crate::App;
+use crate::app::App;
 use crate::engine::{Board, Engine, Order, Spelling};
 use crate::game::Score;
 use crate::protocol::Protocol;

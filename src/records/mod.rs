@@ -16,7 +16,7 @@ pub use document::{Cursor, Document, MoveNote, NodeId, ROOT};
 pub use entry::{describes_start, is_tag_name};
 use nom::Offset;
 pub use scored::{ScoredGame, read_scored};
-pub use scoresheet::{Ending, Scoresheet, Termination};
+pub use scoresheet::{Ending, Scoresheet, Termination, result_tag, winner_in};
 
 use self::entry::{Entry, Item, Problem};
 use crate::engine::{Board, GameKind};

@@ -117,12 +117,12 @@ impl Document {
     }
 }
 
-pub(super) fn result_tag(winner: Option<Side>) -> &'static str {
+pub fn result_tag(winner: Option<Side>) -> &'static str {
     winner.map_or("1/2-1/2", |side| ["1-0", "0-1"][side.index()])
 }
 
 /// The winner, or `Some(None)` for a draw, if this is a result in PGN or PDN.
-pub(super) fn winner_in(result: &str) -> Option<Option<Side>> {
+pub fn winner_in(result: &str) -> Option<Option<Side>> {
     match result {
         "1-0" | "2-0" => Some(Some(Side::First)),
         "0-1" | "0-2" => Some(Some(Side::Second)),

@@ -152,8 +152,7 @@ mod tests {
 
     #[test]
     fn it_finds_exactly_the_mates_that_minimax_does() {
-        let start =
-            Position::parse_position("k7/2K4p/8/8/8/8/1R4n1/2R5 w", &mut Vec::new()).unwrap();
+        let start = Position::parse_position("k7/2K4p/8/8/8/8/1R4n1/2R5 w").unwrap();
         let (mut random, mut table) = (fastrand::Rng::with_seed(1), Table::new(1).unwrap());
         let mut minimax = ThreadPool::<FullWidth<Position>>::new(ChessWeights::default());
         let (control, mut counts) = (Control::default(), [0; 4]);

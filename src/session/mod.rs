@@ -122,12 +122,12 @@ impl Session {
     }
 
     /// The game as it is to be saved.
-    pub fn record(&self) -> Document {
+    pub fn record(&self, engine_name: &str) -> Document {
         let mut document = self.document.clone();
         let end = document.board_at(document.last());
         let ending = end.outcome().map(|outcome| Ending::new(outcome, &end.game()));
         if !self.is_from_file {
-            let name = |side: Side| if self.person == Some(!side) { "Plyward" } else { "?" };
+            let name = |side: Side| if self.person == Some(!side) { engine_name } else { "?" };
             let (date, players) = (jiff::Timestamp::now(), Side::BOTH.map(name));
             Scoresheet { event: "Casual game", round: "-", date, players, time_controls: ["-"; 2] }
                 .fill_in(&mut document);

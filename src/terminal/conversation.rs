@@ -48,7 +48,8 @@ impl<'a> Conversation<'a> {
         if is_quit(first_line) {
             return Ok(None);
         }
-        let name = style(concat!("Plyward ", env!("CARGO_PKG_VERSION"))).bold();
+        let identity = self.engine.identity;
+        let name = style(format!("{} {}", identity.name, identity.version)).bold();
         self.say(format!("{name}. {GREETING}"));
         self.show();
         self.queue.push_back(first_line.into());

@@ -13,7 +13,7 @@ use crate::support::text::{quoted, read_file};
 impl Conversation<'_> {
     /// `save [FILE]`
     pub fn save(&mut self, name: &str, may_replace: bool) -> Result<(), String> {
-        let (record, mut path) = (self.session.record(), path_of(name));
+        let (record, mut path) = (self.session.record(self.engine.identity.name), path_of(name));
         let extension = record.format().extension();
         if name.is_empty() {
             let mut names = (1..).map(|number| PathBuf::from(format!("game-{number}.{extension}")));

@@ -26,7 +26,11 @@ impl Notation for Checkers {
     const SIDE_NAMES: [&'static str; 2] = ["Black", "White"];
     const WHITE: Side = Side::Second;
 
-    fn parse_position(text: &str, warnings: &mut Vec<String>) -> Result<Self, NotationError> {
+    fn parse_position(text: &str) -> Result<Self, NotationError> {
+        Self::parse_and_repair(text, &mut Vec::new())
+    }
+
+    fn parse_and_repair(text: &str, warnings: &mut Vec<String>) -> Result<Self, NotationError> {
         let (_, (to_move, lists)) = set_up(text).finish().map_err(|error| {
             let place = match error.input.trim() {
                 "" => "it ends too soon".into(),

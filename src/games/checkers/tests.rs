@@ -12,7 +12,7 @@ use crate::support::cpu::Cpu;
 const RING: &str = "B:W14,15,22,23:BK10";
 
 fn position(text: &str) -> Checkers {
-    Checkers::parse_position(text, &mut Vec::new()).unwrap()
+    Checkers::parse_position(text).unwrap()
 }
 
 fn moves(text: &str) -> Vec<String> {
@@ -139,7 +139,7 @@ fn positions_are_read_as_programs_write_them() {
     }
     assert_eq!(after("W:WK30,21:BK1-2", ""), "W:W21,K30:BK1,K2");
     let mut warnings = Vec::new();
-    assert_eq!(Checkers::parse_position("B:W3:B5", &mut warnings), Ok(position("B:WK3:B5")));
+    assert_eq!(Checkers::parse_and_repair("B:W3:B5", &mut warnings), Ok(position("B:WK3:B5")));
     assert_eq!(warnings, ["White's man on 3 was made a king"]);
 }
 
@@ -158,7 +158,7 @@ fn a_refused_position_says_why() {
         ("B:W21:B1-13", "Black has more than 12 pieces"),
         ("B:W:B1", "White moved last but has no pieces"),
     ] {
-        let refusal = Checkers::parse_position(text, &mut Vec::new()).unwrap_err().0;
+        let refusal = Checkers::parse_position(text).unwrap_err().0;
         assert!(refusal.starts_with(cause), "{text}: {refusal}");
     }
 }

@@ -156,7 +156,7 @@ mod tests {
 
     fn read(fen: &str) -> Result<(String, Vec<String>), String> {
         let mut warnings = Vec::new();
-        let position = Position::parse_position(fen, &mut warnings).map_err(|error| error.0)?;
+        let position = Position::parse_and_repair(fen, &mut warnings).map_err(|error| error.0)?;
         Ok((position.position_text(), warnings))
     }
 

@@ -8,7 +8,11 @@ use crate::support::text::quoted;
 impl Notation for Position {
     const SIDE_NAMES: [&'static str; 2] = SIDE_NAMES;
 
-    fn parse_position(text: &str, warnings: &mut Vec<String>) -> Result<Self, NotationError> {
+    fn parse_position(text: &str) -> Result<Self, NotationError> {
+        Self::parse_and_repair(text, &mut Vec::new())
+    }
+
+    fn parse_and_repair(text: &str, warnings: &mut Vec<String>) -> Result<Self, NotationError> {
         fen::parse(text, warnings).and_then(|setup| setup.validate(warnings)).map_err(NotationError)
     }
 
@@ -106,7 +110,7 @@ mod tests {
 
     fn busy() -> Position {
         let fen = "r2k4/1P6/8/3pP3/1Q4Q1/8/1N3NQ1/R3K3 w Q d6";
-        Position::parse_position(fen, &mut Vec::new()).unwrap()
+        Position::parse_position(fen).unwrap()
     }
 
     #[test]
@@ -162,7 +166,7 @@ mod tests {
     #[test]
     fn the_letter_b_is_a_bishop_or_a_file_as_far_as_its_case_can_tell() {
         let meaning = |fen, text| {
-            let position = Position::parse_position(fen, &mut Vec::new()).unwrap();
+            let position = Position::parse_position(fen).unwrap();
             position.parse_move(text).map_or_else(|why| why.0, |mv| position.record_move_text(mv))
         };
         let both = "k7/8/8/8/8/2n5/1P6/4B2K w";

@@ -23,7 +23,7 @@ impl Notation for Othello {
     const WHITE: Side = Side::Second;
     const PASS: Option<Move> = Some(Move::PASS);
 
-    fn parse_position(text: &str, _warnings: &mut Vec<String>) -> Result<Self, NotationError> {
+    fn parse_position(text: &str) -> Result<Self, NotationError> {
         // A line of an OBF file ends its position with a semicolon.
         let Grid { marks, to_move } = Grid::<8>::parse(text.trim_end().trim_end_matches(';'))?;
         Ok(Self::new(marks, to_move))
@@ -108,7 +108,7 @@ mod tests {
         let text = format!("{0}OX------XO{0} X", "-".repeat(27));
         assert_eq!(Othello::start().position_text(), text);
         for text in [text.clone(), text + "; "] {
-            assert_eq!(Othello::parse_position(&text, &mut vec![]), Ok(Othello::start()));
+            assert_eq!(Othello::parse_position(&text), Ok(Othello::start()));
         }
     }
 

@@ -144,7 +144,7 @@ impl StoredGame {
     fn first_position<G: MoveCode>(&self) -> Option<G> {
         let Some(start) = &self.start else { return Some(G::start()) };
         let mut lines = start.lines();
-        let position = G::parse_position(lines.next()?, &mut Vec::new()).ok()?;
+        let position = G::parse_position(lines.next()?).ok()?;
         lines.try_fold(position, |position, line| {
             line.split_once('=')
                 .and_then(|(name, value)| setting::apply(&position, name, value).ok())

@@ -46,6 +46,8 @@ const USAGES: [&str; 25] = [
 pub enum Command {
     /// Changes nothing, and has this answer whatever the position.
     Answer(String),
+    Name,
+    Version,
     Quit,
     ClearBoard,
     Play(Side, String),
@@ -103,8 +105,8 @@ fn command(name: &str, arguments: &[&str]) -> Result<Command, String> {
     let answer = |text: &str| Command::Answer(text.into());
     Ok(match (name, arguments) {
         ("protocol_version", []) => answer("2"),
-        ("name", []) => answer("Plyward"),
-        ("version", []) => answer(env!("CARGO_PKG_VERSION")),
+        ("name", []) => Command::Name,
+        ("version", []) => Command::Version,
         ("known_command", [asked]) => answer(&names().any(|known| known == *asked).to_string()),
         ("list_commands", []) => answer(&names().collect::<Vec<_>>().join("\n")),
         ("list_games" | "gogui-rules_game_id", []) => answer("Othello"),

@@ -68,6 +68,8 @@ impl Connection {
     fn execute(&mut self, command: Command) -> Result<String, String> {
         match command {
             Command::Answer(answer) => return Ok(answer),
+            Command::Name => return Ok(self.engine.identity.name.into()),
+            Command::Version => return Ok(self.engine.identity.version.into()),
             Command::GenerateMove { side, is_played } => {
                 return self.generate_move(side, is_played);
             }

@@ -113,7 +113,9 @@ impl Connection {
 
     fn execute(&mut self, command: Command) -> io::Result<()> {
         match command {
-            Command::Greet => self.output.line("set myname Plyward"),
+            Command::Greet => {
+                self.output.line(format_args!("set myname {}", self.engine.identity.name))
+            }
             Command::SetDepth(depth) => self.depth = depth,
             Command::SetGame(record) => {
                 let result = self.set_game(&record);

@@ -84,8 +84,9 @@ impl Handler<'_> {
                 .error(format!("'{asked}' is refused: --protocol fixed the dialect as '{fixed}'"));
         }
         self.dialect = dialect;
-        self.output.line(concat!("id name Plyward ", env!("CARGO_PKG_VERSION")));
-        self.output.line("id author The Plyward authors");
+        let identity = self.engine.identity;
+        self.output.line(format_args!("id name {} {}", identity.name, identity.version));
+        self.output.line(format_args!("id author {}", identity.author));
         for option in self.engine.games.options(self.board.game()) {
             self.output.line(declaration(&option));
         }

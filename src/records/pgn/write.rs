@@ -17,10 +17,11 @@ pub fn write(document: &Document) -> String {
     let result = document.tag("Result").filter(|it| winner_in(it).is_some()).unwrap_or("*");
     let mut width = 0;
     for item in movetext(document).iter().map(String::as_str).chain([result]) {
-        let fits = width > 0 && width + 1 + item.len() <= LINE_WIDTH;
+        let first_line = item.find('\n').unwrap_or(item.len());
+        let fits = width > 0 && width + 1 + first_line <= LINE_WIDTH;
         text.push(if fits { ' ' } else { '\n' });
-        width = if fits { width + 1 + item.len() } else { item.len() };
         text += item;
+        width = text.len() - text.rfind('\n').map_or(0, |end| end + 1);
     }
     text + "\n\n"
 }

@@ -131,7 +131,7 @@ mod tests {
     }
 
     fn parse(fen: &str) -> Position {
-        Position::parse_position(fen, &mut Vec::new()).unwrap()
+        Position::parse_position(fen).unwrap()
     }
 
     #[test]

@@ -155,7 +155,7 @@ mod tests {
     use crate::games::chess::rules::Position;
 
     fn parse(fen: &str) -> Position {
-        Position::parse_position(fen, &mut Vec::new()).unwrap()
+        Position::parse_position(fen).unwrap()
     }
 
     #[test]

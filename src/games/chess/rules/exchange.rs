@@ -80,7 +80,7 @@ mod tests {
             ("r3k3/1P6/8/8/8/8/8/4K3 w - -", "b7b8q", -100),
             ("4k3/8/2p5/8/8/2N5/8/4K3 w - -", "c3d5", -300),
         ] {
-            let position = Position::parse_position(fen, &mut Vec::new()).unwrap();
+            let position = Position::parse_position(fen).unwrap();
             let mv = position.parse_move(mv).unwrap();
             assert!(position.static_exchange_reaches(mv, value), "{fen}");
             assert!(!position.static_exchange_reaches(mv, value + 1), "{fen}");

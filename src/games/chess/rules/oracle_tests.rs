@@ -8,7 +8,7 @@ use crate::support::cpu::Cpu;
 
 fn parse(fen: &str) -> Position {
     let mut warnings = Vec::new();
-    let position = Position::parse_position(fen, &mut warnings).unwrap();
+    let position = Position::parse_and_repair(fen, &mut warnings).unwrap();
     assert!(warnings.is_empty(), "{fen}: {warnings:?}");
     position
 }
@@ -44,7 +44,7 @@ fn moves_and_positions_equal_the_oracles() {
         expected.sort();
         found.sort();
         assert_eq!(found, expected, "{theirs:#}");
-        assert_eq!(*ours, parse(&format!("{theirs:#}")));
+        assert_eq!(*ours, parse(&format!("{theirs:#}")).with_chess960_castling(true));
     });
 }
 

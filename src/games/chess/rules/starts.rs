@@ -107,7 +107,7 @@ mod tests {
         let mut dice = Rng::with_seed(1);
         for position in (0..2000).map(|_| random(&mut dice)) {
             let (text, mut repairs) = (position.position_text(), Vec::new());
-            assert_eq!(Position::parse_position(&text, &mut repairs), Ok(position), "{text}");
+            assert_eq!(Position::parse_and_repair(&text, &mut repairs), Ok(position), "{text}");
             assert!(repairs.is_empty(), "{text}");
         }
     }

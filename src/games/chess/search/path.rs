@@ -140,7 +140,7 @@ mod tests {
 
     #[test]
     fn a_repetition_is_foreseen_exactly_when_some_move_makes_one() {
-        let start = Position::parse_position("k7/p7/8/8/8/8/7P/5N1K w", &mut Vec::new()).unwrap();
+        let start = Position::parse_position("k7/p7/8/8/8/8/7P/5N1K w").unwrap();
         let (mut random, mut path, mut foreseen) = (fastrand::Rng::with_seed(1), Path::new(), 0);
         for _ in 0..300 {
             path.set_root(&GameHistory::new(start));

@@ -66,7 +66,7 @@ fn whole() -> Syzygy {
 }
 
 fn position(fen: &str) -> Position {
-    Position::parse_position(fen, &mut Vec::new()).unwrap()
+    Position::parse_position(fen).unwrap()
 }
 
 fn rate(fen: &str, moves: &str) -> (Position, Ratings<<Position as Game>::Move>) {

@@ -3,7 +3,7 @@ use crate::games::chess::{ChessSearcher, ChessWeights, Position};
 use crate::search::{Limits, Table, ThreadPool};
 
 fn parse(fen: &str) -> Position {
-    Position::parse_position(fen, &mut Vec::new()).unwrap()
+    Position::parse_position(fen).unwrap()
 }
 
 fn nodes(nodes: u64) -> Limits {
