@@ -3,6 +3,7 @@
 //!
 //! A list in `tests/data/promises` holds what its release was seen to do. This writes a `new.txt` there:
 //! `RELEASE=path/to/plyward cargo test --test promises -- --ignored record`.
+//! The program has to be called `plyward`, since a match names its engines after their files.
 
 use std::collections::BTreeSet;
 use std::fs;
