@@ -17,8 +17,9 @@ pub struct Progress {
 impl Progress {
     pub fn new(total: u64, unit: &'static str) -> Self {
         let template = format!("{{msg}}\n{{wide_bar}} {{pos}}/{{len}} {unit}, {{eta}} left");
-        let style = ProgressStyle::with_template(&template).expect("the template is valid");
-        let bar = ProgressBar::new(total).with_style(style).with_finish(ProgressFinish::AndClear);
+        let bar = ProgressBar::new(total)
+            .with_style(style(&template))
+            .with_finish(ProgressFinish::AndClear);
         Self { bar, unit, last_logged: Instant::now(), logs_tenths: true }
     }
 
@@ -42,19 +43,24 @@ impl Progress {
         let tenths = |bar: &ProgressBar| 10 * bar.position() / bar.length().unwrap_or(1).max(1);
         let tenths_before = tenths(&self.bar);
         self.bar.inc(steps);
+        let (done, total) = (self.bar.position(), self.bar.length().unwrap_or(0));
+        // Work that goes on until a time is up can outrun its total, and then has no known end.
+        let is_beyond = done > total;
+        if is_beyond && done - steps <= total {
+            self.bar.set_style(style(&format!("{{msg}}\n{{pos}} {}", self.unit)));
+        }
         if !self.bar.is_hidden() {
             self.bar.set_message(status());
         } else if self.last_logged.elapsed() >= LOG_INTERVAL
             || self.logs_tenths && tenths(&self.bar) > tenths_before
         {
             self.last_logged = Instant::now();
-            let (done, total) = (self.bar.position(), self.bar.length().unwrap_or(0));
+            let (unit, status) = (self.unit, status().replace('\n', "; "));
             let left = HumanDuration(self.bar.eta());
-            self.note(&format!(
-                "{done}/{total} {}, {}, {left} left",
-                self.unit,
-                status().replace('\n', "; ")
-            ));
+            self.note(&match is_beyond {
+                true => format!("{done} {unit}, {status}"),
+                false => format!("{done}/{total} {unit}, {status}, {left} left"),
+            });
         }
     }
 
@@ -67,6 +73,10 @@ impl Progress {
     pub fn note(&self, line: &str) {
         self.bar.suspend(|| note(line));
     }
+}
+
+fn style(template: &str) -> ProgressStyle {
+    ProgressStyle::with_template(template).expect("the template is valid")
 }
 
 /// Writes a line to stderr. One that cannot be shown is no reason to stop the work.
