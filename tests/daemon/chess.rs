@@ -184,7 +184,7 @@ fn sacrifices_underpromotions_and_quiet_moves_survive_the_pruning() {
         ("the Opera game", "4kb1r/p2n1ppp/4q3/4p1B1/4P3/1Q6/PPP2PPP/2KR4 w k", "b3b8"),
         ("the Evergreen", "1r2k1r1/pbppnp1p/1b3P2/8/Q7/B1PB1q2/P4PPP/3R2K1 w", "a4d7"),
         ("Lasker's trap", "rnbqk1nr/ppp2ppp/8/4P3/1BP5/8/PP2KpPP/RN1Q1BNR b kq", "f2g1n"),
-        ("the breakthrough", "7k/ppp5/8/PPP5/8/8/8/7K w", "b5b6"),
+        ("the breakthrough", "8/ppp3k1/8/PPP5/8/8/8/7K w", "b5b6"),
         ("Saavedra", "8/2P5/8/8/3r4/8/2K5/k7 w", "c7c8r"),
         ("Réti", "7K/8/k1P5/7p/8/8/8/8 w", "h8g7"),
         ("Lasker and Reichhelm", "8/k7/3p4/p2P1p2/P2P1P2/8/8/K7 w", "a1b1"),

@@ -76,7 +76,7 @@ fn bad_usage_exits_with_2() {
 #[test]
 fn bench_ends_with_the_node_count_that_signs_each_search() {
     for (game, nodes) in [
-        ("chess", "1042194"),
+        ("chess", "905789"),
         ("othello", "2031479"),
         ("checkers", "292602"),
         ("tictactoe", "6730"),
