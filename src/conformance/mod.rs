@@ -19,7 +19,7 @@ use crate::games::Profile;
 use crate::network::{Evaluate, FeatureSet, Features};
 use crate::records::{self, Document};
 use crate::search::{
-    Control, Limits, Line, Negamax, Report, Request, STACK_BYTES, Searcher, Table, ThreadPool,
+    Control, Limits, Negamax, Report, Request, STACK_BYTES, Searcher, Table, ThreadPool,
 };
 use crate::support::text::quoted;
 
@@ -106,9 +106,8 @@ impl<S: Searcher> Suite<S> {
             "NAME must be 1 to 22 lower-case letters and digits"
         );
         // Broken rules would mislead every other check, so they have all the games to themselves first.
-        let starts: Vec<_> =
-            (0..GAMES).map(|_| S::Game::start()).chain(starts_with_settings()?).collect();
-        let games: Result<Vec<_>, _> = starts.into_iter().map(|it| self.play_out(it)).collect();
+        let starts = (0..GAMES).map(|_| S::Game::start()).chain(starts_with_settings()?);
+        let games: Result<Vec<_>, _> = starts.map(|it| self.play_out(it)).collect();
         for game in games? {
             self.history = game.clone();
             self.history.truncate(0);
@@ -221,9 +220,10 @@ impl<S: Searcher> Suite<S> {
                     "{shown} must mean {mv:?} and no other move, but is read as {read:?}"
                 );
                 promise!(
-                    history.play_word(&text).is_ok()
+                    !text.contains(char::is_whitespace)
+                        && history.play_word(&text).is_ok()
                         && history.moves()[self.history.moves().len()..] == [mv],
-                    "{shown} must mean {mv:?} in a list of moves, where '1.' is a move's number"
+                    "{shown} must be one word that means {mv:?} in a list of moves, where '1.' is a move's number"
                 );
                 history.truncate(self.history.moves().len());
             }
@@ -273,12 +273,13 @@ impl<S: Searcher> Suite<S> {
             threads: self.random.usize(1..=3),
             ..Request::best_move(history, limits)
         };
-        let mut check = |lines: &[Line<_>]| {
+        let mut check = |Report { lines, nodes, .. }: &Report<_>| {
             reports += 1;
             let firsts: HashSet<_> = lines.iter().map(|line| line.moves[0]).collect();
             let is_ranked = lines.is_sorted_by(|a, b| a.score >= b.score);
             // The limit may cut the first iteration short of its lines.
-            let is_complete = lines.len() == request.candidates.len().min(3) || reports == 1;
+            let is_cut_short = reports == 1 && Some(*nodes) >= limits.nodes;
+            let is_complete = lines.len() == request.candidates.len().min(3) || is_cut_short;
             promise!(
                 is_ranked && is_complete && firsts.len() == lines.len(),
                 "a search must rank distinct moves"
@@ -296,8 +297,7 @@ impl<S: Searcher> Suite<S> {
             }
             Ok(())
         };
-        let on_report =
-            &mut |report: &Report<_>| checked = checked.clone().and(check(&report.lines));
+        let on_report = &mut |report: &Report<_>| checked = checked.clone().and(check(report));
         self.pool.search(&request, &mut self.table, &Control::default(), on_report);
         let score = history.position().static_eval(&Default::default());
         promise!(!score.is_mate(), "an estimate must not be a mate score");
