@@ -121,12 +121,12 @@ def nodes_by_depth(engine: Engine, position: str, depth: int) -> dict[int, int]:
 
 
 def search(arguments: argparse.Namespace) -> None:
-    """Searches checkers to depth 20, for its branching factor and its speed beside Ethereal's."""
+    """Searches checkers to depth 30, for its branching factor and its speed beside Ethereal's."""
     nodes: dict[int, int] = {}
 
     def checkers(engine: Engine) -> int:
-        nodes.update(nodes_by_depth(engine, "startpos", 20))
-        return nodes[20]
+        nodes.update(nodes_by_depth(engine, "startpos", 30))
+        return nodes[30]
 
     def chess(engine: Engine) -> int:
         return sum(nodes_by_depth(engine, f"fen {fen}", 12)[12] for fen in BENCH_POSITIONS)
@@ -137,8 +137,8 @@ def search(arguments: argparse.Namespace) -> None:
         "Ethereal": lambda: rate(arguments.ethereal, table, chess),
     }
     compare(arguments.rounds, "nodes/s", runs)
-    factor = (nodes[20] / nodes[10]) ** 0.1
-    print(f"{nodes[10]} nodes to depth 10, {nodes[20]} to depth 20: branching factor {factor:.2f}")
+    factor = (nodes[30] / nodes[10]) ** 0.05
+    print(f"{nodes[10]} nodes to depth 10, {nodes[30]} to depth 30: branching factor {factor:.2f}")
 
 
 def bot_move(bot: Any, state: State) -> str:
@@ -178,27 +178,91 @@ def mcts(arguments: argparse.Namespace) -> None:
             print(dict(tally), flush=True)
 
 
+def search_score(engine: Engine, position: str, nodes: int) -> str:
+    """As in `cp 35` or `mate -2`."""
+    info = engine.ask(f"position {position}", f"go nodes {nodes}", until="bestmove")[-2]
+    return " ".join(info.split(" score ")[1].split()[:2])
+
+
 def endings(arguments: argparse.Namespace) -> None:
-    """Plays king endings against itself, with the defenders in the double corners."""
-    starts = ["B:WK32:BK1,K5", "W:WK28:BK4,K29", "B:WK28,K32:BK1,K2,K3", "B:WK1,K32:BK4,K8,K29"]
-    with launch(find(arguments.plyward), "Game value checkers") as engine:
-        for start in starts:
+    """Plays classic endings against itself, and scores Fourth Position for each side to move."""
+    starts = {
+        "three kings against two": "B:WK28,K32:BK1,K2,K3",
+        "First Position": "W:WK19,K23:B12,K28",
+        "Strickland's": "B:WK28,13,12:BK15,5,3",
+    }
+    options = "Game value checkers", f"TablebasePath value {arguments.tables}"
+    with launch(find(arguments.plyward), *options) as engine:
+        for name, start in starts.items():
             played: list[str] = []
             engine.send("ucinewgame", f"position fen {start}")
             while result(engine) == "none":
                 played.append(best_move(engine, f"nodes {arguments.nodes}"))
                 set_position(engine, played, f"fen {start}")
-            print(f"{start}: {result(engine)} after {len(played)} plies")
+            print(f"{name}: {result(engine)} after {len(played)} plies")
+        for side in "BW":
+            engine.send("ucinewgame")
+            fourth = f"fen {side}:W30,K31,K32:BK20,21,K22,K23"
+            print(
+                f"Fourth Position, {side} to move:", search_score(engine, fourth, arguments.nodes)
+            )
+
+
+def random_ending(chance: random.Random) -> str:
+    white, black = chance.choice([(3, 3), (3, 3), (3, 3), (4, 2), (2, 4), (5, 1), (3, 2), (2, 3)])
+    squares = chance.sample(range(1, 33), white + black)
+
+    def pieces(squares: list[int], crowning: range) -> str:
+        return ",".join(
+            f"K{it}" if it in crowning or chance.random() < 0.5 else str(it) for it in squares
+        )
+
+    lists = f"W{pieces(squares[:white], range(1, 5))}:B{pieces(squares[white:], range(29, 33))}"
+    return f"fen {chance.choice('BW')}:{lists}"
+
+
+def table_value(engine: Engine, position: str) -> int:
+    lines = engine.ask(f"position {position}", "d", "isready", until="readyok")
+    if not lines[-2].startswith("Tablebases: "):
+        raise SystemExit(f"the tables do not cover {position}")
+    return {"win": 1, "draw": 0, "loss": -1}[lines[-2].split()[1].rstrip(",")]
+
+
+def tables(arguments: argparse.Namespace) -> None:
+    """Checks the tables of five and six pieces against a search that has only those of four."""
+    chance, proofs, program = random.Random(1), 0, find(arguments.plyward)
+    with (
+        launch(program, "Game value checkers", f"TablebasePath value {arguments.folder}") as oracle,
+        launch(program, "Game value checkers") as searcher,
+    ):
+        for _ in range(arguments.positions):
+            position = random_ending(chance)
+            value = table_value(oracle, position)
+            moves = oracle.ask("legal", until="legal")[-1].split()[1:]
+            after = (-table_value(oracle, f"{position} moves {move}") for move in moves)
+            if value != max(after, default=-1):
+                raise SystemExit(f"{position} is not worth its best move")
+            unit, amount = search_score(searcher, position, arguments.nodes).split()
+            if unit == "mate" or abs(int(amount)) > 24_000:
+                proofs += 1
+                if value != (1 if int(amount) > 0 else -1):
+                    raise SystemExit(f"{position} is {value} by the tables, and {unit} {amount}")
+    print(f"{arguments.positions} positions are worth their best move; {proofs} proofs agree")
 
 
 def main() -> None:
-    parser, commands = command_line(__doc__, rules, correct, perft, search, mcts, endings)
+    measures = rules, correct, perft, search, mcts, endings, tables
+    parser, commands = command_line(__doc__, *measures)
     commands[rules].add_argument("--games", type=int, default=200)
     commands[correct].add_argument("game")
     commands[correct].add_argument("file", type=Path)
     commands[correct].add_argument("--depth", type=int, default=12)
     commands[mcts].add_argument("--games", type=int, default=50)
     commands[endings].add_argument("--nodes", type=int, default=1_000_000)
+    commands[endings].add_argument("--tables", default="", metavar="FOLDER")
+    commands[tables].add_argument("folder")
+    commands[tables].add_argument("--positions", type=int, default=3000)
+    commands[tables].add_argument("--nodes", type=int, default=20_000)
     arguments = parser.parse_args()
     arguments.measure(arguments)
 

@@ -65,7 +65,8 @@ pub struct Arguments {
     #[arg(long, value_name = "0..1", value_parser = parse_share)]
     rate: Option<f32>,
 
-    /// Label endings by the tablebases in these folders, named as for the SyzygyPath option
+    /// Label endings by the tablebases in these folders, named as for the SyzygyPath or
+    /// TablebasePath option
     #[arg(long, value_name = "FOLDERS")]
     tablebases: Option<String>,
 

@@ -14,6 +14,7 @@ mod progress;
 mod registration;
 mod selfplay;
 mod spsa;
+mod tablebase;
 mod train;
 mod tree;
 
@@ -63,6 +64,7 @@ enum Command {
     Train(train::Arguments),
     Chances(chances::Arguments),
     Probcut(probcut::Arguments),
+    Tablebase(tablebase::Arguments),
     Tree(tree::Arguments),
 }
 
@@ -167,6 +169,7 @@ impl Command {
             Self::Selfplay(arguments) => arguments.take_options(setup),
             Self::Train(arguments) => arguments.take_options(setup),
             Self::Chances(arguments) => arguments.take_options(setup),
+            Self::Tablebase(arguments) => arguments.take_options(setup),
             Self::Match(arguments) => arguments.take_options(setup),
             Self::Bench(_) | Self::Tree(_) => {
                 setup.take_settings().and_then(|()| setup.take_for_engine(&["EvalFile"]))
@@ -196,6 +199,7 @@ impl Command {
             Self::Match(arguments) => matches::run(game, &arguments),
             Self::Genfens(arguments) => genfens::run(start, &arguments),
             Self::Spsa(arguments) => arguments.run(game),
+            Self::Tablebase(arguments) => arguments.run(&setup),
             Self::Tree(arguments) => tree::run(arguments, setup),
         }
     }

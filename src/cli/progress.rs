@@ -30,7 +30,7 @@ impl Progress {
 
     /// Counts the work of an earlier run, which says nothing about the pace.
     pub fn skip(&self, steps: u64) {
-        self.bar.set_position(steps);
+        self.bar.inc(steps);
         self.bar.reset_eta();
     }
 

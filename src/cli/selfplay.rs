@@ -46,7 +46,8 @@ pub struct Arguments {
     #[arg(long, conflicts_with = "random_plies")]
     varied: bool,
 
-    /// Label endings by the tablebases in these folders, named as for the SyzygyPath option
+    /// Label endings by the tablebases in these folders, named as for the SyzygyPath or
+    /// TablebasePath option
     #[arg(long, value_name = "FOLDERS")]
     tablebases: Option<String>,
 
@@ -144,7 +145,10 @@ pub fn usual_conditions<S: Searcher>(
         openings: Openings::Even,
         start: start.history::<S::Game>().position().clone(),
         varied_start: profile.varied_start,
-        tablebases: tablebase_folders.map(open_tablebases).transpose()?,
+        tablebases: tablebase_folders
+            .map(open_tablebases)
+            .transpose()?
+            .or_else(profile.built_in_tablebases),
         threads: super::thread_count(threads),
     })
 }

@@ -63,7 +63,8 @@ impl<S: Searcher> EngineFor<S> {
     pub fn new(profile: &'static Profile<S>) -> Self {
         let (weights, [weights_name, tablebase_folders]) = Default::default();
         let pools = Arc::new(Mutex::new(Pools::new(&weights)));
-        Self { profile, weights, weights_name, tablebases: None, tablebase_folders, pools }
+        let tablebases = (profile.built_in_tablebases)();
+        Self { profile, weights, weights_name, tablebases, tablebase_folders, pools }
     }
 }
 
@@ -86,7 +87,8 @@ impl<S: Searcher> GameEngine for EngineFor<S> {
     fn use_tablebases(&mut self, folders: &str, warnings: &mut Vec<String>) -> bool {
         let is_new = std::mem::replace(&mut self.tablebase_folders, folders.into()) != folders;
         if is_new {
-            self.tablebases = self.profile.open_tablebases.and_then(|open| open(folders, warnings));
+            let opened = self.profile.open_tablebases.and_then(|open| open(folders, warnings));
+            self.tablebases = opened.or_else(self.profile.built_in_tablebases);
         }
         is_new
     }

@@ -66,6 +66,8 @@ impl<S: Searcher> Pools<S> {
     ) -> Option<Report<MoveOf<S>>> {
         let ratings =
             tablebases.as_ref().and_then(|it| it.rate(request.history, &request.candidates));
+        let seeks_mate = request.limits.mate.is_some();
+        let ratings = ratings.map(|it| if seeks_mate { it.ignoring_distances() } else { it });
         if let Some(ratings) = &ratings {
             control.count_tablebase_hits(request.candidates.len() as u64);
             request.candidates = ratings.candidates(request.lines);

@@ -13,6 +13,9 @@ pub trait Evaluation: Game {
     /// A score at which self-play may take the game as won. Without one, games are played out.
     const DECISIVE_LEAD: Option<i32> = None;
 
+    /// Whether the generic searcher may prune and reduce.
+    const IS_SELECTIVE: bool = false;
+
     /// The static score for the side to move; never a mate score. The cache, which has served no
     /// other weights, makes no difference to it.
     fn static_eval_with(&self, weights: &Self::Weights, cache: &mut CacheOf<Self>) -> Score;

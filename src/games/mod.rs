@@ -5,7 +5,9 @@ pub mod chess;
 mod grid;
 pub mod othello;
 mod profile;
+mod tablebase_maker;
 pub mod tictactoe;
 pub mod tree;
 
 pub use profile::{Facts, Profile, RecordFormat};
+pub use tablebase_maker::{Census, TablebaseMaker, TablebaseNews};

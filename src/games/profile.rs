@@ -1,13 +1,16 @@
 //! All that the commands need of a game, beyond its traits.
 
+use super::TablebaseMaker;
 use crate::game::{Game, Notation, Side};
-use crate::search::{Bench, Handicap, OpenTablebases, Searcher, Tunable};
+use crate::search::{Bench, Handicap, MaybeTablebases, OpenTablebases, Searcher, Tunable};
 
 pub struct Profile<S: Searcher> {
     pub facts: Facts,
     /// For a searcher that can play with flaws. Without any, the generic amateur stands in.
     pub levels: &'static [Handicap],
     pub open_tablebases: Option<OpenTablebases<S::Game>>,
+    /// Those that are used while no folder gives any.
+    pub built_in_tablebases: fn() -> MaybeTablebases<S::Game>,
     /// A start for self-play, in a game that has more to teach than its usual one leads to.
     pub varied_start: Option<fn(&mut fastrand::Rng) -> S::Game>,
 }
@@ -28,9 +31,11 @@ impl<S: Searcher> Profile<S> {
             bench: Bench { depth: 9, positions: "" },
             tunables: &[],
             tablebase_option: None,
+            tablebase_maker: None,
         },
         levels: &[],
         open_tablebases: None,
+        built_in_tablebases: || None,
         varied_start: None,
     };
 }
@@ -56,6 +61,7 @@ pub struct Facts {
     pub tunables: &'static [&'static Tunable],
     /// The option that names the folders of its tablebases.
     pub tablebase_option: Option<&'static str>,
+    pub tablebase_maker: Option<TablebaseMaker>,
 }
 
 /// The file format in which a game's players keep their games.

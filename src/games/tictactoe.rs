@@ -76,7 +76,9 @@ impl Game for TicTacToe {
 }
 
 /// The search sees every game to its end, so there is nothing to estimate.
-impl Evaluate for TicTacToe {}
+impl Evaluate for TicTacToe {
+    const ALLOWS_PRUNING: bool = false;
+}
 
 impl Notation for TicTacToe {
     const SIDE_NAMES: [&'static str; 2] = ["X", "O"];

@@ -125,6 +125,8 @@ impl Game for TreeGame {
 }
 
 impl Evaluate for TreeGame {
+    const ALLOWS_PRUNING: bool = false;
+
     /// Only a leaf is worth anything.
     fn evaluate(&self) -> i32 {
         let is_over = self.shared.tree.is_leaf(self.node);

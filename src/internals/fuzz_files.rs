@@ -7,7 +7,7 @@ use fastrand::Rng;
 
 use super::fuzz_text::start_of;
 use crate::game::{Evaluation, Game, GameHistory, Notation, Weights, WeightsFile, weights};
-use crate::games::checkers::Checkers;
+use crate::games::checkers::{Checkers, tablebases};
 use crate::games::chess::inputs::KingBuckets;
 use crate::games::chess::{ChessSearcher, ChessWeights, Position, network};
 use crate::games::othello::weights::{ANCHORS, WEIGHTS};
@@ -121,6 +121,27 @@ pub fn self_play(bytes: &[u8]) {
         assert!(game.after_opening::<Position>().is_some() || bytes.starts_with(b"PLYWGAME"));
         Ok(())
     });
+}
+
+/// The bytes stand for a whole file, and then for all that follows a table's length.
+pub fn tablebases(bytes: &[u8]) {
+    let length = (tablebases::FORMAT.seal(Checkers::NAME, bytes).len() as u64 + 8).to_le_bytes();
+    let sealed = tablebases::FORMAT.seal(Checkers::NAME, &[&length, bytes].concat());
+    let folder = tempfile::tempdir().expect("the temporary folder can be used");
+    for (name, file) in [("a.plytb", bytes), ("b.plytb", &sealed)] {
+        fs::write(folder.path().join(name), file).expect("the temporary folder can be used");
+    }
+    let Some(tables) = tablebases::open(&folder.path().to_string_lossy(), &mut Vec::new()) else {
+        return;
+    };
+    let mut history =
+        GameHistory::new(Checkers::parse_position("B:W29,K30:B1,K2,3").expect("it is legal"));
+    history.play_at_random(100, &mut Rng::with_seed(bytes.len() as u64));
+    while !history.moves().is_empty() {
+        tables.describe(history.position());
+        history.truncate(history.moves().len() - 1);
+        tables.rate(&history, &history.legal_moves());
+    }
 }
 
 /// A journal, then a zero byte, then the games file.

@@ -7,7 +7,7 @@ mod fuzz_text;
 /// Feeds bytes to a reader and uses whatever it accepts. Any panic is a fault.
 type FuzzTarget = fn(&[u8]);
 
-pub const FUZZ_TARGETS: [(&str, FuzzTarget); 13] = [
+pub const FUZZ_TARGETS: [(&str, FuzzTarget); 14] = [
     ("dialects", fuzz_text::dialects),
     ("positions", fuzz_text::positions),
     ("moves", fuzz_text::moves),
@@ -20,6 +20,7 @@ pub const FUZZ_TARGETS: [(&str, FuzzTarget); 13] = [
     ("efg", |bytes| fuzz_text::tree(&[b"EFG 2 R ", bytes].concat())),
     ("weights", fuzz_files::weights),
     ("selfplay", fuzz_files::self_play),
+    ("tablebases", fuzz_files::tablebases),
     ("matches", fuzz_files::match_folder),
 ];
 

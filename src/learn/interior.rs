@@ -1,39 +1,50 @@
 //! What a search found out below its root, read back from the hash table (Veness, Silver, Uther
 //! and Blair, "Bootstrapping from Game Tree Search", 2009).
 
-use std::collections::HashSet;
+use rustc_hash::FxHashSet;
 
 use super::data::games_file::InteriorNode;
-use crate::game::{Evaluation, Game};
+use crate::game::{Evaluation, Game, Score};
 use crate::learn::data::MoveCode;
-use crate::search::{Searcher, Table};
+use crate::search::{Bound, Searcher, Table};
 
 /// A shallower search says little that the evaluation does not know.
 const LEAST_DEPTH: u32 = 2;
 
+/// What a search says of a position's value.
+pub type Found = (Score, Bound);
+
 /// The positions below `root` that the last search bounded, each after the one it follows from.
-pub fn harvest<S: Searcher<Game: MoveCode>>(root: &S::Game, table: &Table) -> Vec<InteriorNode> {
-    let mut harvest = Harvest { table, seen: HashSet::from([root.key()]), nodes: Vec::new() };
+/// What was found passes through `correct`.
+pub fn harvest<S: Searcher<Game: MoveCode>>(
+    root: &S::Game,
+    table: &Table,
+    correct: &dyn Fn(&S::Game, Found) -> Found,
+) -> Vec<InteriorNode> {
+    let mut harvest =
+        Harvest { table, correct, seen: [root.key()].into_iter().collect(), nodes: Vec::new() };
     harvest.children::<S>(root, 1);
     harvest.nodes.truncate(u16::MAX.into());
     harvest.nodes
 }
 
-struct Harvest<'a> {
+struct Harvest<'a, G> {
+    correct: &'a dyn Fn(&G, Found) -> Found,
     table: &'a Table,
-    seen: HashSet<u64>,
+    seen: FxHashSet<u64>,
     nodes: Vec<InteriorNode>,
 }
 
-impl Harvest<'_> {
-    fn children<S: Searcher<Game: MoveCode>>(&mut self, parent: &S::Game, ply: u8) {
+impl<G: Evaluation + MoveCode> Harvest<'_, G> {
+    fn children<S: Searcher<Game = G>>(&mut self, parent: &G, ply: u8) {
         for &mv in parent.legal_moves().iter() {
             let position = parent.play(mv);
             let found = S::probe(&position, self.table).filter(|found| found.depth >= LEAST_DEPTH);
             let Some(found) = found.filter(|_| self.seen.insert(position.key())) else { continue };
             let is_sample = position.is_calm(found.best) && !found.score.is_mate();
-            let bound = is_sample.then_some(found.bound);
-            self.nodes.push(InteriorNode::new(ply, parent.move_code(mv), found.score, bound));
+            let (score, bound) = (self.correct)(&position, (found.score, found.bound));
+            let bound = is_sample.then_some(bound);
+            self.nodes.push(InteriorNode::new(ply, parent.move_code(mv), score, bound));
             let count = self.nodes.len();
             if found.depth > LEAST_DEPTH && ply < InteriorNode::MAX_PLY {
                 self.children::<S>(&position, ply + 1);
@@ -79,7 +90,7 @@ mod tests {
         let (root, mut table) = (Position::start(), Table::new(1).unwrap());
         let mut pool = ThreadPool::<ChessSearcher>::new(Default::default());
         pool.best_move(&GameHistory::new(root), Limits::depth(8), &mut table);
-        let (nodes, mut samples) = (harvest::<ChessSearcher>(&root, &table), 0);
+        let (nodes, mut samples) = (harvest::<ChessSearcher>(&root, &table, &|_, found| found), 0);
         let check = |position: &Position, node: &InteriorNode| {
             let found = ChessSearcher::probe(position, &table).unwrap();
             assert_eq!(found.score.0, i32::from(node.score()));

@@ -8,13 +8,16 @@ use std::thread;
 use fastrand::Rng;
 
 use super::data::games_file::{MAX_PLIES, StoredGame, Turn};
-use super::interior::harvest;
+use super::interior::{Found, harvest};
 use super::opening::Openings;
-use crate::game::{Evaluation, Game, GameHistory, Outcome, mix};
+use crate::game::{Evaluation, Game, GameHistory, Outcome, Score, mix};
 use crate::learn::data::MoveCode;
-use crate::search::{Limits, STACK_BYTES, Searcher, Table, Tablebases, ThreadPool, WeightsOf};
+use crate::search::{
+    Bound, Limits, STACK_BYTES, Searcher, Table, Tablebases, ThreadPool, WeightsOf,
+};
 
-/// One game in this many is never adjudicated, so that the evaluation also learns to convert.
+/// One game in this many is played to its end with no help from tablebases, so that the evaluation
+/// also learns to convert.
 const PLAYED_OUT_EVERY: u64 = 8;
 
 /// The id of a run's game, from which alone the game follows.
@@ -107,11 +110,15 @@ impl<G: Evaluation + MoveCode> Conditions<G> {
         let hard_limit = self.nodes.saturating_mul(8);
         let limits =
             Limits { soft_nodes: Some(self.nodes), nodes: Some(hard_limit), ..Limits::default() };
-        let decisive_lead = G::DECISIVE_LEAD.filter(|_| !id.is_multiple_of(PLAYED_OUT_EVERY));
+        let is_played_out = id.is_multiple_of(PLAYED_OUT_EVERY);
+        let decisive_lead = G::DECISIVE_LEAD.filter(|_| !is_played_out);
+        for seat in seats.iter_mut().filter(|_| is_played_out) {
+            seat.pool.briefing.tablebases = None;
+        }
         let outcome = loop {
             let position = history.position();
             let adjudicated = || adjudicate(&game.turns, position, decisive_lead?);
-            let known = || self.look_up(position);
+            let known = || self.look_up(position).filter(|_| !is_played_out);
             if let Some(outcome) = history.outcome().or_else(known).or_else(adjudicated) {
                 break outcome;
             }
@@ -121,14 +128,31 @@ impl<G: Evaluation + MoveCode> Conditions<G> {
                 break Outcome::draw("length");
             };
             let best = &report.lines[0];
-            let mut turn = Turn::new(position.move_code(best.moves[0]), Some(best.score));
+            let correct = |position: &G, found| match is_played_out {
+                true => self.corrected(position, found),
+                false => found,
+            };
+            let (score, _) = correct(position, (best.score, Bound::Exact));
+            let mut turn = Turn::new(position.move_code(best.moves[0]), Some(score));
             if self.keeps_interior {
-                turn.interior = harvest::<S>(position, table);
+                turn.interior = harvest::<S>(position, table, &correct);
             }
             game.turns.push(turn);
             history.play(best.moves[0]);
         };
         game.ended_by(outcome)
+    }
+
+    /// What a search found without the tablebases, made to agree with them. A win is raised only so
+    /// far that the evaluation can still learn to tell a near one from a distant one.
+    fn corrected(&self, position: &G, (score, bound): Found) -> Found {
+        let least = Score(G::DECISIVE_LEAD.unwrap_or(0) / 2);
+        match self.tablebases.as_ref().and_then(|it| it.value(position)) {
+            Some(Ordering::Equal) => (Score::DRAW, Bound::Exact),
+            Some(Ordering::Greater) if score < least => (least, Bound::Lower),
+            Some(Ordering::Less) if score > -least => (-least, Bound::Upper),
+            _ => (score, bound),
+        }
     }
 
     fn look_up(&self, position: &G) -> Option<Outcome> {
@@ -165,7 +189,7 @@ fn adjudicate<G: Game>(turns: &[Turn], position: &G, decisive_lead: i32) -> Opti
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::game::{Score, Side};
+    use crate::game::Side;
     use crate::games::tictactoe::TicTacToe;
 
     #[test]

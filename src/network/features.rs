@@ -35,6 +35,15 @@ pub trait Evaluate: Game {
     /// In a game that is won by a margin, a lead that is large, such as 2000 for twenty discs. The
     /// network then learns to predict the margin, instead of the winner.
     const LARGE_MARGIN: Option<u16> = None;
+    /// Whether the search may skip or shorten lines that look bad, to see further along the others.
+    /// Without it, a search of some depth sees every line of that length.
+    const ALLOWS_PRUNING: bool = true;
+    /// A score at which self-play may take the game as won.
+    #[doc(hidden)]
+    const DECISIVE_LEAD: Option<i32> = None;
+    /// What the network's scores are multiplied by before anyone sees them.
+    #[doc(hidden)]
+    const DISPLAY_FACTOR: f32 = 1.0;
     /// The file that `learn` made, from `include_bytes!`. Without one, [`Self::evaluate`] plays until
     /// the `EvalFile` option names one.
     const WEIGHTS: Option<&'static [u8]> = None;

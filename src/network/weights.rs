@@ -25,6 +25,9 @@ impl<G: Evaluate> NetworkWeights<G> {
 impl<G: Evaluate> Evaluation for G {
     type Weights = NetworkWeights<G>;
 
+    const DECISIVE_LEAD: Option<i32> = <G as Evaluate>::DECISIVE_LEAD;
+    const IS_SELECTIVE: bool = G::ALLOWS_PRUNING;
+
     #[inline(always)]
     fn static_eval_with(&self, weights: &Self::Weights, cache: &mut CacheOf<Self>) -> Score {
         let Some(network) = weights.network.as_ref().filter(|_| G::FEATURES > 0) else {
@@ -49,6 +52,10 @@ impl<G: Evaluate> Evaluation for G {
 
     fn plain_lead(&self) -> i32 {
         self.material_lead()
+    }
+
+    fn display_factor(&self, weights: &Self::Weights) -> f32 {
+        if weights.network.is_some() { G::DISPLAY_FACTOR } else { 1.0 }
     }
 
     fn phase(&self) -> f32 {

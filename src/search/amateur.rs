@@ -8,7 +8,7 @@ use super::{
     Briefing, Bucket, Flaws, Handicap, Lines, MAX_PLY, RootTask, Searcher, Stopped, Table, Watch,
     Window,
 };
-use crate::game::{Evaluation, GameHistory, Notation, Score, allowed_moves, outcome};
+use crate::game::{CacheOf, Evaluation, GameHistory, Notation, Score, allowed_moves, outcome};
 
 pub const AMATEUR_LEVELS: &[Handicap] = &[
     Handicap::new(600, 4, 8.0, 0.6),
@@ -21,6 +21,7 @@ pub const AMATEUR_LEVELS: &[Handicap] = &[
 
 pub struct Amateur<G: Evaluation> {
     weights: G::Weights,
+    cache: CacheOf<G>,
     flaws: Option<Flaws>,
     root: GameHistory<G>,
     /// The unit of noise, which suits any game: how far the root's moves differ on average.
@@ -35,7 +36,15 @@ impl<G: Evaluation + Notation> Searcher for Amateur<G> {
 
     fn new(weights: G::Weights) -> Self {
         let (root, lines) = (GameHistory::new(G::start()), Lines::new());
-        Self { weights, flaws: None, root, spread: 0.0, path: Vec::new(), lines }
+        Self {
+            weights,
+            cache: Default::default(),
+            flaws: None,
+            root,
+            spread: 0.0,
+            path: Vec::new(),
+            lines,
+        }
     }
 
     fn brief(&mut self, briefing: &Briefing<G>) {
@@ -44,7 +53,7 @@ impl<G: Evaluation + Notation> Searcher for Amateur<G> {
 
     fn set_root(&mut self, history: &GameHistory<G>) {
         let root = history.position();
-        let value = |&mv: &G::Move| f64::from(root.play(mv).static_eval(&self.weights).0);
+        let value = |&mv: &G::Move| f64::from(self.evaluate(&root.play(mv)).0);
         let values: Vec<_> = root.legal_moves().iter().map(value).collect();
         let mean = values.iter().sum::<f64>() / values.len() as f64;
         self.spread = values.iter().map(|it| (it - mean).abs()).sum::<f64>() / values.len() as f64;
@@ -87,12 +96,12 @@ impl<G: Evaluation> Amateur<G> {
         }
         if ply >= MAX_PLY || (depth == 0 && !position.needs_quiescence()) {
             let error = self.flaws.map_or(0.0, |flaws| flaws.error(position.key()));
-            return Ok(position.static_eval(&self.weights) + (error * self.spread) as i32);
+            return Ok(self.evaluate(position) + (error * self.spread) as i32);
         }
         self.path.push(position.key());
         let mut moves = self.noticed_moves(position);
         if depth > 1 {
-            moves.sort_by_cached_key(|&mv| position.play(mv).static_eval(&self.weights));
+            moves.sort_by_cached_key(|&mv| self.evaluate(&position.play(mv)));
         }
         let mut best = Window::FULL.alpha;
         for mv in moves {
@@ -108,6 +117,10 @@ impl<G: Evaluation> Amateur<G> {
         }
         self.path.pop();
         Ok(best)
+    }
+
+    fn evaluate(&mut self, position: &G) -> Score {
+        position.static_eval_with(&self.weights, &mut self.cache)
     }
 
     /// At least one: whoever sees no move looks again.

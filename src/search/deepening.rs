@@ -230,10 +230,18 @@ impl<'a, S: Searcher> Deepening<'a, S> {
         fail_highs: u32,
     ) -> Result<Score, Stopped> {
         let (mut best, is_shared) = (Window::FULL.alpha, self.request.threads > 1);
+        let may_prune = !self.request.limits.is_exact && self.request.limits.mate.is_none();
         for index in first..self.moves.len() {
             let mv = self.moves[index].line.moves[0];
-            let task =
-                RootTask { mv, rank: index - first, iteration, window, fail_highs, is_shared };
+            let task = RootTask {
+                mv,
+                rank: index - first,
+                iteration,
+                window,
+                fail_highs,
+                is_shared,
+                may_prune,
+            };
             let nodes_before = self.watch.own_nodes();
             let score = self.probe_then_search(task)?;
             let root = &mut self.moves[index];

@@ -12,6 +12,8 @@ pub struct Limits {
     pub mate: Option<u32>,
     /// With it, reaching `depth` ends the search only once it is certain that there is no such mate.
     pub settles_mate: bool,
+    /// The search is to solve the game, and so has no use for pruning that can be wrong.
+    pub is_exact: bool,
     pub move_time: Option<Duration>,
     pub clock: Option<Clock>,
     /// Time that a move loses outside the engine.

@@ -13,6 +13,7 @@ mod mate;
 mod negamax;
 mod opening;
 mod table;
+mod tablebase_folders;
 mod tablebases;
 mod thread_pool;
 mod traps;
@@ -27,10 +28,15 @@ pub use handicap::{ELO_RANGE, Flaws, Handicap};
 pub use iteration::Iteration;
 pub use limits::{Clock, Limits};
 pub use lines::Lines;
+pub use negamax::parameters::ALL as NEGAMAX_TUNABLES;
 pub use negamax::{FullWidth, Negamax};
 pub use opening::{random_moves, random_opening};
 pub use table::{Bucket, Table};
-pub use tablebases::{OpenTablebases, Rating, Ratings, TABLEBASE_WIN, Tablebases, is_proven};
+pub use tablebase_folders::open_folders;
+pub use tablebases::{
+    MaybeTablebases, OpenTablebases, ProgressRule, Rating, Ratings, TABLEBASE_WIN, Tablebases,
+    is_drawn_by_rule, is_proven,
+};
 pub use thread_pool::{Briefing, Request, ThreadPool, too_many_threads};
 pub use traps::best_traps;
 pub use tunable::Tunable;
@@ -115,6 +121,8 @@ pub struct RootTask<M> {
     pub fail_highs: u32,
     /// Whether other threads search the same root.
     pub is_shared: bool,
+    /// Unset where the search is asked for a proof.
+    pub may_prune: bool,
 }
 
 #[derive(Clone, Copy, Debug)]

@@ -9,8 +9,10 @@ use crate::game::{Game, GameHistory, Score};
 /// The score of a root that the tablebases call won: above any evaluation, and below any mate.
 pub const TABLEBASE_WIN: Score = Score(25_000);
 
+pub type MaybeTablebases<G> = Option<Arc<dyn Tablebases<G>>>;
+
 /// Opens the tablebases that a user names, and warns of whatever it has to leave out.
-pub type OpenTablebases<G> = fn(&str, &mut Vec<String>) -> Option<Arc<dyn Tablebases<G>>>;
+pub type OpenTablebases<G> = fn(&str, &mut Vec<String>) -> MaybeTablebases<G>;
 
 /// Each answer is `None` for a position that they do not cover.
 pub trait Tablebases<G: Game>: Send + Sync {
@@ -39,6 +41,15 @@ pub struct Rating<M> {
     pub rank: i32,
 }
 
+/// A rule that draws a game in which, for too long, no move is made that cannot be undone.
+#[derive(Clone, Copy)]
+pub struct ProgressRule {
+    pub plies: i32,
+    /// Moves that zero the count before it comes to this are all alike, and the search chooses. That
+    /// finds natural moves and short mates, where the least DTZ would give pieces away.
+    pub unhurried: i32,
+}
+
 pub struct Ratings<M> {
     /// The best first.
     moves: Vec<Rating<M>>,
@@ -50,6 +61,38 @@ impl<M: Copy + Eq> Ratings<M> {
     pub fn new(mut moves: Vec<Rating<M>>, ensure_progress: bool) -> Self {
         moves.sort_by_key(|rating| Reverse(rating.rank));
         Self { moves, ensure_progress }
+    }
+
+    /// Ranks moves so that they keep the result under `rule`, and without going in circles.
+    /// `dtz_by_move_to` gives the distance to zeroing of the side that moves to a position, that move
+    /// included; it is negative for a loss.
+    pub fn by_dtz<G: Game<Move = M>>(
+        history: &GameHistory<G>,
+        moves: &[M],
+        rule: ProgressRule,
+        dtz_by_move_to: impl Fn(&G) -> Option<i32>,
+    ) -> Option<Self> {
+        /// Above any count of plies.
+        const FAR: i32 = 1 << 20;
+        let (root, keys) = (history.position(), history.repeatable_keys());
+        let has_repeated =
+            (0..keys.len()).any(|nth| keys[nth] == root.key() || keys[..nth].contains(&keys[nth]));
+        let unhurried = if has_repeated { 0 } else { rule.unhurried };
+        let rate = |&mv: &M| {
+            let child = root.play(mv);
+            let dtz = if is_drawn_by_rule(history, mv) { 0 } else { dtz_by_move_to(&child)? };
+            let is_final = child.reversible_plies() == 0 || child.count_moves() == 0;
+            let count = dtz.abs() + if is_final { 0 } else { root.reversible_plies() as i32 };
+            let result = if count > rule.plies { Ordering::Equal } else { dtz.cmp(&0) };
+            Some(Rating { mv, result, rank: dtz.signum() * (FAR - count.max(unhurried)) })
+        };
+        Some(Self::new(moves.iter().map(rate).collect::<Option<_>>()?, true))
+    }
+
+    /// Lets the search choose among all moves that keep the result, as the quickest mate may need.
+    pub fn ignoring_distances(mut self) -> Self {
+        self.moves.iter_mut().for_each(|rating| rating.rank = rating.result as i32);
+        self
     }
 
     pub fn of(&self, mv: M) -> Option<&Rating<M>> {
@@ -76,4 +119,9 @@ impl<M: Copy + Eq> Ratings<M> {
         }
         report
     }
+}
+
+/// Whether `mv` ends the game although moves remain.
+pub fn is_drawn_by_rule<G: Game>(history: &GameHistory<G>, mv: G::Move) -> bool {
+    history.ends_within(&[mv]) && history.position().play(mv).count_moves() > 0
 }

@@ -1,9 +1,11 @@
 //! What the binary files have in common: a header that says what they are, and safe writing.
+#![allow(unsafe_code)]
 
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
+use memmap2::Mmap;
 use tempfile::{NamedTempFile, TempPath};
 
 use crate::support::text::quoted;
@@ -11,7 +13,7 @@ use crate::support::text::quoted;
 pub const HEADER_BYTES: usize = 32;
 const NAME_OFFSET: usize = 10;
 /// Begins the name of a file that is being written, which only a kill leaves behind.
-pub const DRAFT_PREFIX: &str = ".plyward-draft-";
+const DRAFT_PREFIX: &str = ".plyward-draft-";
 
 pub struct Format {
     pub magic: &'static [u8; 8],
@@ -85,6 +87,13 @@ pub fn open_regular(path: &Path) -> io::Result<File> {
     File::open(path)
 }
 
+/// A regular file, of which only the parts that are looked at are read.
+pub fn map(path: &Path) -> io::Result<Mmap> {
+    // SAFETY: the mapping is only read, and its readers trust no offset. As with any mapped file,
+    // it must not be shortened while in use, which the manual says.
+    unsafe { Mmap::map(&open_regular(path)?) }
+}
+
 /// At most the first `limit` bytes of a regular file.
 pub fn read_start(path: &Path, limit: u64) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
@@ -110,6 +119,15 @@ pub fn draft_for(path: &Path) -> io::Result<NamedTempFile> {
     tempfile::Builder::new()
         .prefix(DRAFT_PREFIX)
         .make_in(folder_of(path), |it| File::create_new(it))
+}
+
+/// Deletes what a kill left in a folder that no other run is writing to.
+pub fn remove_drafts(folder: &Path) -> io::Result<()> {
+    fs::read_dir(folder)?.try_for_each(|entry| {
+        let entry = entry?;
+        let is_draft = entry.file_name().as_encoded_bytes().starts_with(DRAFT_PREFIX.as_bytes());
+        if is_draft { fs::remove_file(entry.path()) } else { Ok(()) }
+    })
 }
 
 /// Fails now where [`replace`] would fail after long work for want of a folder or a permission.

@@ -131,7 +131,9 @@ impl Conversation<'_> {
         } else {
             let duty = board.forced_pass().map(|pass| format!(", and has to '{pass}'"));
             news.push(format!("{} to move{}.", board.name_of_mover(), duty.unwrap_or_default()));
-            news.extend(self.engine.of(game).look_up(board).map(|it| format!("Tablebases: {it}.")));
+            // It would spoil a game against the engine.
+            let known = self.engine.of(game).look_up(board).filter(|_| person.is_none());
+            news.extend(known.map(|it| format!("Tablebases: {it}.")));
         }
         let text =
             format!("\n{}\n\n{}", painted.unwrap_or_else(|| board.diagram()), news.join(" "));

@@ -140,7 +140,7 @@ impl Arguments {
         let limits =
             Limits { depth: self.depth, nodes: self.nodes, move_time, ..Limits::default() };
         match limits.is_bounded() || self.exact {
-            true => limits,
+            true => Limits { is_exact: self.exact, ..limits },
             false => Limits { move_time: Some(Duration::from_secs(1)), ..limits },
         }
     }

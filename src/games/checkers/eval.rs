@@ -1,11 +1,12 @@
-//! What the network sees, and a hand-written evaluation: material, and where it stands.
+//! The network's shape, and a hand-written evaluation: material, and where it stands.
 
+use super::features::SIDE_FEATURES;
 use super::rules::{CROWNING_ROWS, Checkers, MOST_PIECES, count, span};
 use crate::game::Side;
 use crate::network::{Evaluate, Features};
 
-/// The bits of a bitboard that hold the squares, with the gaps between them.
-const PLANE: usize = 35;
+/// The stage of a game with one or two pieces, with three or four, and so on.
+const STAGES: [usize; 12] = [0, 0, 0, 1, 2, 3, 3, 4, 4, 5, 5, 5];
 
 pub(super) const MAN: i32 = 100;
 const KING: i32 = 130;
@@ -54,26 +55,24 @@ impl Checkers {
 }
 
 impl Evaluate for Checkers {
-    /// One's own men and kings, and then the enemy's.
-    const FEATURES: usize = 4 * PLANE;
-    /// By the number of pieces, in steps of six.
-    const OUTPUT_BUCKETS: usize = 4;
+    const FEATURES: usize = 2 * SIDE_FEATURES;
+    /// By the stage, and by whether there is a king.
+    const OUTPUT_BUCKETS: usize = 12;
+    const DECISIVE_LEAD: Option<i32> = Some(600);
+    /// Makes a man about 100.
+    const DISPLAY_FACTOR: f32 = 0.35;
+    const WEIGHTS: Option<&'static [u8]> =
+        Some(include_bytes!("../../../weights/checkers.weights"));
 
     #[inline(always)]
     fn list_features(&self, viewer: Side, features: &mut Features) {
-        for (owner, side) in [viewer, !viewer].into_iter().enumerate() {
-            for (kind, pieces) in [!self.kings, self.kings].into_iter().enumerate() {
-                let pieces = pieces & self.pieces(side);
-                let turned = pieces.reverse_bits() >> (64 - PLANE);
-                let seen = if viewer == Side::First { pieces } else { turned };
-                features.add_bits((2 * owner + kind) * PLANE, seen);
-            }
-        }
+        self.list_side(viewer, viewer, features);
+        self.list_side(!viewer, viewer, features);
     }
 
     #[inline(always)]
     fn output_bucket(&self) -> usize {
-        (count(self.own | self.enemy) - 1) as usize / 6
+        2 * STAGES[(count(self.own | self.enemy) - 1) as usize / 2] + usize::from(self.kings != 0)
     }
 
     #[inline(always)]

@@ -1,20 +1,28 @@
 //! Checkers (English draughts).
 
 mod eval;
+mod features;
 mod notation;
 mod rules;
+pub mod tablebases;
 #[cfg(test)]
 mod tests;
 
 pub use rules::Checkers;
 
 use super::{Profile, RecordFormat};
-use crate::search::Negamax;
+use crate::search::{NEGAMAX_TUNABLES, Negamax};
 
 pub const PROFILE: Profile<Negamax<Checkers>> = {
     let mut profile = Profile::PLAIN;
     profile.facts.numbers_moves = true;
     profile.facts.record_format = RecordFormat::Pdn;
     profile.facts.record_names = &["21", "checkers", "English", "American"];
+    profile.facts.bench.depth = 20;
+    profile.facts.tunables = NEGAMAX_TUNABLES;
+    profile.facts.tablebase_option = Some("TablebasePath");
+    profile.facts.tablebase_maker = Some(tablebases::MAKER);
+    profile.open_tablebases = Some(tablebases::open);
+    profile.built_in_tablebases = || Some(tablebases::built_in());
     profile
 };

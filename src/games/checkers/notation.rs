@@ -122,7 +122,9 @@ impl Notation for Checkers {
     fn parse_move(&self, text: &str) -> Result<Move, NotationError> {
         let written = move_squares(text).map(|(_, squares)| squares).unwrap_or_default();
         let mut fitting = self.legal_moves();
-        fitting.retain(|mv| abbreviates(&written, &mv.squares()));
+        let ends = |mv: Move| [mv.from(), mv.to()].map(|bit| square_number(bit.trailing_zeros()));
+        let written_ends = if let [first, .., last] = written[..] { [first, last] } else { [0; 2] };
+        fitting.retain(|&mut mv| ends(mv) == written_ends && abbreviates(&written, &mv.squares()));
         let exact = fitting.iter().find(|mv| mv.squares() == written);
         let &mv = exact.or(fitting.first()).ok_or_else(|| illegal_move(self, text))?;
         if exact.is_none() && fitting.iter().any(|&other| self.play(other) != self.play(mv)) {
@@ -134,12 +136,10 @@ impl Notation for Checkers {
     }
 }
 
-/// Whether `written` has the ends of `path` and, in order, some of the squares between them.
+/// Whether `written` has some of the squares of `path`, in order.
 fn abbreviates(written: &[u32], path: &[u32]) -> bool {
     let mut rest = path.iter();
-    written.len() >= 2
-        && (written.first(), written.last()) == (path.first(), path.last())
-        && written.iter().all(|square| rest.any(|other| other == square))
+    written.iter().all(|square| rest.any(|other| other == square))
 }
 
 /// Books write jumps with a dash too, so the separator carries no meaning.

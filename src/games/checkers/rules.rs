@@ -14,7 +14,7 @@ pub(super) const CROWNING_ROWS: [u64; 2] = [span(29, 32), span(1, 4)];
 pub(super) const STEPS: [u32; 4] = [4, 5, 64 - 4, 64 - 5];
 pub(super) const MOST_PIECES: i32 = 12;
 /// Forty moves each.
-const MOST_QUIET_PLIES: u32 = 80;
+pub(super) const MOST_QUIET_PLIES: u32 = 80;
 
 pub(super) const fn bit_index(square: u32) -> u32 {
     (square - 1) + (square - 1) / 8
@@ -27,6 +27,12 @@ pub(super) const fn square_number(bit_index: u32) -> u32 {
 /// The squares from `first` to `last`.
 pub(super) const fn span(first: u32, last: u32) -> u64 {
     if first > last { 0 } else { 1 << bit_index(first) | span(first + 1, last) }
+}
+
+/// The same squares as the other player sees them.
+#[inline(always)]
+pub(super) fn turned(bits: u64) -> u64 {
+    bits.reverse_bits() >> BOARD.leading_zeros()
 }
 
 #[inline(always)]

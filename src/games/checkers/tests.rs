@@ -1,8 +1,8 @@
 use std::sync::atomic::AtomicBool;
 
 use super::eval::MAN;
-use super::rules::{BOARD, Checkers, Move, STEPS, span};
-use crate::game::{Game, GameHistory, Notation, Outcome, Side, perft};
+use super::rules::{BOARD, Checkers, Move, STEPS, span, turned};
+use crate::game::{Game, GameHistory, Notation, Outcome, Side, Weights, perft};
 use crate::learn::data::MoveCode;
 use crate::network::{Evaluate, FeatureSet};
 use crate::search::{FullWidth, Limits, Line, Negamax, Searcher, Table, ThreadPool};
@@ -173,7 +173,6 @@ fn the_diagram_shows_pieces_beside_square_numbers() {
 #[test]
 fn the_evaluation_is_the_same_for_both_colours() {
     let mut random = fastrand::Rng::with_seed(2);
-    let turned = |bits: u64| bits.reverse_bits() >> 29;
     for _ in 0..50 {
         let mut position = Checkers::start();
         while let Some(&mv) = random.choice(&position.legal_moves()) {
@@ -212,7 +211,7 @@ fn only_the_tuned_search_looks_beyond_its_depth_to_the_end_of_an_exchange() {
     fn best_line<S: Searcher<Game = Checkers>>() -> Line<Move> {
         let history = replay(Checkers::start(), "11-15 22-18");
         let mut table = Table::new(1).unwrap();
-        let report = ThreadPool::<S>::new(Default::default()).best_move(
+        let report = ThreadPool::<S>::new(Weights::named("handwritten").unwrap()).best_move(
             &history,
             Limits::depth(1),
             &mut table,

@@ -288,8 +288,5 @@ fn take(path: &Path) -> io::Result<File> {
     }
     let lock = File::options().append(true).create(true).open(path.join(LOCK))?;
     stored::check_alone(&lock, "another run is learning there")?;
-    for name in names.iter().filter(|name| name.starts_with(stored::DRAFT_PREFIX)) {
-        fs::remove_file(path.join(name))?;
-    }
-    Ok(lock)
+    stored::remove_drafts(path).map(|()| lock)
 }

@@ -11,7 +11,8 @@ use crate::search::{Bound, Bucket, Table};
 // Where the fields start. The bound comes first, and the score last to keep its sign.
 const DEPTH_SHIFT: u32 = 2;
 const GENERATION_SHIFT: u32 = 10;
-const INDEX_SHIFT: u32 = 18;
+const SELECTIVE_SHIFT: u32 = 18;
+const INDEX_SHIFT: u32 = 19;
 const SCORE_SHIFT: u32 = 36;
 /// Stands for no move, and for any that is too far down its list to be stored.
 const NO_INDEX: usize = (1 << (SCORE_SHIFT - INDEX_SHIFT)) - 1;
@@ -23,6 +24,8 @@ pub struct Entry {
     pub depth: u32,
     /// The best move's place among the legal moves, which suits a move of any type.
     pub best_index: Option<usize>,
+    /// Whether its search may have pruned, so that no proof can rest on it.
+    pub is_selective: bool,
 }
 
 impl Entry {
@@ -44,6 +47,7 @@ impl Entry {
             bound: Bound::from_bits(word)?,
             depth: depth_of(word),
             best_index: (index != NO_INDEX).then_some(index),
+            is_selective: word >> SELECTIVE_SHIFT & 1 == 1,
         })
     }
 
@@ -58,6 +62,7 @@ impl Entry {
         let index = self.best_index.unwrap_or(NO_INDEX).min(NO_INDEX);
         let word = (self.score.0 as u64) << SCORE_SHIFT
             | (index as u64) << INDEX_SHIFT
+            | u64::from(self.is_selective) << SELECTIVE_SHIFT
             | u64::from(table.generation()) << GENERATION_SHIFT
             | u64::from(self.depth) << DEPTH_SHIFT
             | self.bound as u64;
@@ -105,8 +110,13 @@ mod tests {
     use super::*;
     use crate::search::MAX_DEPTH;
 
-    const ENTRY: Entry =
-        Entry { score: Score(-7), bound: Bound::Lower, depth: 5, best_index: None };
+    const ENTRY: Entry = Entry {
+        score: Score(-7),
+        bound: Bound::Lower,
+        depth: 5,
+        best_index: None,
+        is_selective: true,
+    };
 
     #[test]
     fn extreme_entries_come_back_whole() {
@@ -114,7 +124,13 @@ mod tests {
         assert_eq!(Entry::load(&table, 0), None);
         for score in [Score::loss_in(0), Score(-1), Score::win_in(0)] {
             for best_index in [None, Some(0), Some(NO_INDEX - 1)] {
-                let entry = Entry { score, best_index, depth: MAX_DEPTH, ..ENTRY };
+                let entry = Entry {
+                    score,
+                    best_index,
+                    depth: MAX_DEPTH,
+                    is_selective: score.is_win(),
+                    ..ENTRY
+                };
                 entry.store(&table, 9);
                 assert_eq!(Entry::load(&table, 9), Some(entry));
             }

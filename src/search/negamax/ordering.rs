@@ -5,55 +5,87 @@ use std::hash::{BuildHasher, Hash};
 use arrayvec::ArrayVec;
 use rustc_hash::FxBuildHasher;
 
+use super::parameters::{history_bonus_slope, killer_bonus};
 use crate::game::Side;
 use crate::search::MAX_PLY;
 
 /// Moves share these by their hash. A collision costs only a worse order.
-const HISTORY_SLOTS: usize = 1 << 13;
+const HISTORY_SLOTS: usize = 1 << 16;
 const HISTORY_LIMIT: i32 = 1 << 14;
-/// Given twice to the latest killer. Putting killers before all history costs more nodes.
-const KILLER_BONUS: i32 = HISTORY_LIMIT / 8;
+/// Keeps a move's promise above zero.
+const NEUTRAL_PROMISE: i32 = 4 * HISTORY_LIMIT;
 /// Picking the best move each time is quadratic, so the rest of a longer list keeps its order.
 const MOST_RANKED: usize = 128;
+
+/// What tells a move's three histories apart: its side, the move that it answers, and the move
+/// that it follows up.
+type Contexts = [u32; 3];
 
 /// Which moves have caused cut-offs.
 pub struct Experience<M> {
     /// The latest two at each ply.
     killers: Box<[[Option<M>; 2]; MAX_PLY + 1]>,
-    /// For each side, how a move has done anywhere in the tree, within `HISTORY_LIMIT` of zero.
-    history: Box<[[i16; HISTORY_SLOTS]; 2]>,
+    /// How a move has done in a context, within `HISTORY_LIMIT` of zero.
+    history: Box<[i16; HISTORY_SLOTS]>,
+    /// The hashes of the moves of the current line, from two plies above the root.
+    line: Box<[u32; MAX_PLY + 3]>,
 }
 
 impl<M: Copy + Eq + Hash> Experience<M> {
     pub fn new() -> Self {
-        Self { killers: Box::new([[None; 2]; _]), history: Box::new([[0; _]; _]) }
+        Self {
+            killers: Box::new([[None; 2]; _]),
+            history: bytemuck::zeroed_box(),
+            line: Box::new([0; _]),
+        }
     }
 
-    /// Makes room for what a new root will teach.
-    pub fn fade(&mut self) {
+    /// Each ply now holds other positions.
+    pub fn forget_killers(&mut self) {
         self.killers.fill([None; 2]);
-        self.history.as_flattened_mut().iter_mut().for_each(|merit| *merit /= 2);
     }
 
-    /// Higher for a move that is more likely to be the best; never negative.
     #[inline(always)]
-    fn promise(&self, mv: M, side: Side, ply: usize) -> u32 {
-        let [latest, earlier] = self.killers[ply].map(|killer| i32::from(killer == Some(mv)));
-        let merit = i32::from(self.history[side.index()][history_slot(mv)]);
-        (HISTORY_LIMIT + merit + (2 * latest + earlier) * KILLER_BONUS) as u32
+    pub fn note_played(&mut self, mv: M, ply: usize) {
+        self.line[ply + 2] = hash(mv);
     }
 
-    /// Moves a merit towards the limit on the side of `change`, more slowly as it gets near.
     #[inline(always)]
-    fn adjust(&mut self, mv: M, side: Side, change: i32) {
-        let merit = &mut self.history[side.index()][history_slot(mv)];
-        *merit += (change - i32::from(*merit) * change.abs() / HISTORY_LIMIT) as i16;
+    fn contexts(&self, side: Side, ply: usize) -> Contexts {
+        let side = side.index() as u32;
+        [side, self.line[ply + 1] >> 16 << 1 | side, self.line[ply] >> 8 << 1 | side]
+    }
+
+    /// Higher for a move that is more likely to be the best.
+    #[inline(always)]
+    fn promise(&self, mv: M, contexts: Contexts, ply: usize) -> u32 {
+        let [latest, earlier] = self.killers[ply];
+        let killings = 2 * i32::from(latest == Some(mv)) + i32::from(earlier == Some(mv));
+        let mut promise = NEUTRAL_PROMISE + killings * killer_bonus();
+        for context in contexts {
+            promise += i32::from(self.history[slot(mv, context)]);
+        }
+        promise as u32
+    }
+
+    /// Moves each merit towards the limit on the side of `change`, more slowly as it gets near.
+    #[inline(always)]
+    fn adjust(&mut self, mv: M, contexts: Contexts, change: i32) {
+        for context in contexts {
+            let merit = &mut self.history[slot(mv, context)];
+            *merit += (change - i32::from(*merit) * change.abs() / HISTORY_LIMIT) as i16;
+        }
     }
 }
 
 #[inline(always)]
-fn history_slot(mv: impl Hash) -> usize {
-    FxBuildHasher.hash_one(mv) as usize % HISTORY_SLOTS
+fn hash(mv: impl Hash) -> u32 {
+    FxBuildHasher.hash_one(mv) as u32
+}
+
+#[inline(always)]
+fn slot(mv: impl Hash, context: u32) -> usize {
+    (hash(mv) ^ context) as usize % HISTORY_SLOTS
 }
 
 /// Gives the index of every move once: the hint, then the others by history and killers.
@@ -109,17 +141,26 @@ impl<'a, M: Copy + Eq + Hash> Picker<'a, M> {
         if killers[0] != Some(mv) {
             *killers = [Some(mv), killers[0]];
         }
-        let change = (16 * (depth * depth) as i32).min(HISTORY_LIMIT / 4);
-        experience.adjust(mv, self.side, change);
+        let contexts = experience.contexts(self.side, self.ply);
+        let change = (history_bonus_slope() * depth as i32).min(HISTORY_LIMIT / 4);
+        experience.adjust(mv, contexts, change);
         for &rank in self.ranked.iter().take(self.given.saturating_sub(1)) {
-            experience.adjust(self.moves[index_of(rank)], self.side, -change);
+            experience.adjust(self.moves[index_of(rank)], contexts, -change);
         }
+    }
+
+    /// The record of the move just given, unless that was the hint; zero is neither good nor bad.
+    #[inline(always)]
+    pub fn history_of_last(&self) -> i32 {
+        let rank = self.ranked.get(self.given.wrapping_sub(1));
+        rank.map_or(0, |rank| (rank >> 8) as i32 - NEUTRAL_PROMISE)
     }
 
     #[inline(always)]
     fn rank(&mut self, experience: &Experience<M>) {
+        let contexts = experience.contexts(self.side, self.ply);
         for (index, &mv) in self.moves.iter().take(MOST_RANKED).enumerate() {
-            let promise = experience.promise(mv, self.side, self.ply);
+            let promise = experience.promise(mv, contexts, self.ply);
             self.ranked.push(promise << 8 | u32::from(!(index as u8)));
         }
     }
