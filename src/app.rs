@@ -85,12 +85,8 @@ impl App {
         &self,
         arguments: impl IntoIterator<Item: Into<std::ffi::OsString>>,
     ) -> ExitCode {
-        cli::run(
-            self.identity,
-            &self.registrations,
-            self.games(),
-            arguments.into_iter().map(Into::into).collect(),
-        )
+        let arguments = arguments.into_iter().map(Into::into).collect();
+        cli::run(self.identity, &self.registrations, arguments)
     }
 
     pub(crate) fn games(&self) -> Games {

@@ -14,7 +14,6 @@ use crate::learn::Model;
 use crate::learn::chances::{ChancesFit, FEWEST_GAMES};
 use crate::learn::data::MoveCode;
 use crate::learn::data::import::import;
-use crate::support::stored;
 
 /// Compare the stated chances of winning with what happened in games, and fit them anew
 ///
@@ -46,16 +45,11 @@ impl Arguments {
             M::MARGIN_SCALE.is_none(),
             "{game} has no curve of chances: its scores are margins"
         );
-        let bytes = match &self.weights {
-            Some(path) => WeightsFile::read(path),
-            None => <M::Game as Evaluation>::Weights::BUILT_IN
-                .map(Vec::from)
-                .ok_or("there are none".into()),
+        let built_in = || <M::Game as Evaluation>::Weights::BUILT_IN.ok_or("there are none".into());
+        let (name, bytes) = match &self.weights {
+            Some(path) => (path.display().to_string(), WeightsFile::read(path)),
+            None => ("the built-in weights".into(), built_in().map(Vec::from)),
         };
-        let name = self
-            .weights
-            .as_ref()
-            .map_or("the built-in weights".into(), |it| it.display().to_string());
         let unloadable = |why| anyhow!("cannot load {name}: {why}");
         let bytes = bytes.map_err(unloadable)?;
         let weights = <M::Game as Evaluation>::Weights::from_file(&bytes).map_err(unloadable)?;
@@ -71,8 +65,10 @@ impl Arguments {
         writeln!(stdout, "fitted to {} games: {}", fit.games, report(&fit, &fitted))?;
         if let Some(out) = &self.out {
             let file = WeightsFile::parse(&bytes, game).map_err(unloadable)?;
-            stored::replace(out, &WeightsFile { chances: Some(fitted), ..file }.to_bytes(game))
-                .with_context(|| format!("cannot write {}", out.display()))?;
+            super::train::write(
+                out,
+                &WeightsFile { chances: Some(fitted), ..file }.to_bytes(game),
+            )?;
         }
         Ok(ExitCode::SUCCESS)
     }
@@ -84,17 +80,16 @@ impl Arguments {
     ) -> anyhow::Result<ChancesFit> {
         let mut fit = ChancesFit::default();
         for path in &self.games {
-            let imported =
-                import::<G>(&mut super::input::open(path)?, start, &mut |game, is_displayed| {
-                    let factor =
-                        |it: &G| if is_displayed { it.display_factor(weights) } else { 1.0 };
-                    fit.add(&game, &Side::BOTH, factor)
-                        .ok_or(io::Error::other("a game has an illegal move"))
-                });
-            let imported = imported.with_context(|| format!("cannot read {}", path.display()))?;
-            imported
-                .warnings()
-                .for_each(|it| note(format_args!("warning: {}: {it}", path.display())));
+            let mut add = |game, is_displayed| {
+                let factor = |it: &G| if is_displayed { it.display_factor(weights) } else { 1.0 };
+                let added = fit.add(&game, &Side::BOTH, factor);
+                added.ok_or(io::Error::other("a game has an illegal move"))
+            };
+            let imported = import::<G>(&mut super::input::open(path)?, start, &mut add);
+            let name = path.display();
+            for warning in imported.with_context(|| format!("cannot read {name}"))?.warnings() {
+                note(format_args!("warning: {name}: {warning}"));
+            }
         }
         Ok(fit)
     }

@@ -88,14 +88,12 @@ fn thread_count(asked: Option<u16>) -> usize {
 pub fn run(
     identity: Identity,
     registrations: &[Registration],
-    games: Games,
     arguments: Vec<OsString>,
 ) -> ExitCode {
     // A program that embeds this one may have a logger of its own.
     let _ =
         env_logger::Builder::from_env(env_logger::Env::new().default_filter_or("off")).try_init();
-    let (command, protocol, setup) = match parse(identity, games, registrations[0].game, arguments)
-    {
+    let (command, protocol, setup) = match parse(identity, registrations, arguments) {
         Ok(parsed) => parsed,
         Err(usage) => {
             let _ = usage.print();
@@ -122,10 +120,10 @@ pub fn run(
 
 fn parse(
     identity: Identity,
-    games: Games,
-    default: GameKind,
+    registrations: &[Registration],
     arguments: Vec<OsString>,
 ) -> Result<(Option<Command>, Option<Protocol>, Setup), clap::Error> {
+    let games = Games::new(registrations.iter().map(|it| it.game));
     let (names, known) = (games.names(), games.clone());
     let help = format!("The game: {} (the default), {}", names[0], names[1..].join(", "));
     let usage = Arguments::command()
@@ -138,15 +136,9 @@ fn parse(
     let matches = usage.try_get_matches_from_mut(genfens::split_command(arguments))?;
     let Arguments { game, protocol, mut option, mut command } =
         Arguments::from_arg_matches(&matches)?;
-    option.extend(
-        matches
-            .subcommand()
-            .and_then(|(_, it)| it.get_many("option"))
-            .into_iter()
-            .flatten()
-            .cloned(),
-    );
-    let mut setup = Setup::new(identity, games, default, game, option);
+    let later = matches.subcommand().and_then(|(_, it)| it.get_many("option"));
+    option.extend(later.into_iter().flatten().cloned());
+    let mut setup = Setup::new(identity, games, registrations[0].game, game, option);
     let taken = match (&mut command, matches.subcommand_name()) {
         (Some(_), _) if protocol.is_some() => {
             Err("--protocol is for the daemon, and goes with no subcommand".into())

@@ -59,11 +59,8 @@ impl Arguments {
             .solve()
             .context("too few positions to fit: it takes 40 or more, from as many games")?;
         weights.spread = Some(spread);
-        stored::replace(
-            &self.weights,
-            &WeightsFile { body: &weights.to_body(), ..file }.to_bytes(Othello::NAME),
-        )
-        .with_context(|| format!("cannot write {name}"))?;
+        let file = WeightsFile { body: &weights.to_body(), ..file };
+        super::train::write(&self.weights, &file.to_bytes(Othello::NAME))?;
         let discs = |empties, shallow, deep| spread.between(empties, shallow, deep) / DISC as f32;
         writeln!(
             io::stdout(),

@@ -138,10 +138,8 @@ impl Arguments {
         let earlier_games = former.map_or(0, |it| it.games.unwrap_or(M::RECIPE.usual_games));
         let (games, chances) =
             (Some(earlier_games.saturating_add(games)), former.and_then(|it| it.chances));
-        write(
-            &self.out,
-            &WeightsFile { games, chances, body: &trainer.export() }.to_bytes(M::Game::NAME),
-        )?;
+        let file = WeightsFile { games, chances, body: &trainer.export() };
+        write(&self.out, &file.to_bytes(M::Game::NAME))?;
         fs::remove_file(&checkpoint)
             .with_context(|| format!("cannot remove {}", checkpoint.display()))?;
         let last = trainer.losses().last().copied().map(describe).unwrap_or_default();
@@ -244,7 +242,7 @@ pub fn check_destination(out: &Path) -> anyhow::Result<()> {
     stored::check_replaceable(out).with_context(failure)
 }
 
-fn write(path: &Path, bytes: &[u8]) -> anyhow::Result<()> {
+pub fn write(path: &Path, bytes: &[u8]) -> anyhow::Result<()> {
     stored::replace(path, bytes).with_context(|| format!("cannot write {}", path.display()))
 }
 

@@ -351,22 +351,16 @@ fn starts_with_settings<G: Notation>() -> Result<Vec<G>, String> {
 /// The suite for a game of the library's user, who has the generic searcher and network.
 pub fn check_own_game<G: Evaluate + Notation>() -> Result<(), Breach> {
     check::<Negamax<G>>(|position| check_key(position).and_then(|()| check_features(position)))?;
-    let mut history = GameHistory::new(G::start());
     let lists_any = |position: &G| {
         let mut features = Features::new(G::FEATURES);
         position.list_features(position.side_to_move(), &mut features);
         features.iter().next().is_some()
     };
-    let random = &mut Rng::with_seed(1);
-    while G::FEATURES > 0 && !lists_any(history.position()) {
-        let plies = history.moves().len();
-        if history.outcome().is_some() || plies == LONGEST_RANDOM_GAME {
-            let problem = "list_features must add a feature at some time in a game".into();
-            return Err(Breach { problem, position: "startpos".into() });
-        }
-        history.play_at_random(plies + 1, random);
-    }
-    Ok(())
+    let mut history = GameHistory::new(G::start());
+    history.play_at_random(LONGEST_RANDOM_GAME, &mut Rng::with_seed(1));
+    let problem = "list_features must add a feature at some time in a game".into();
+    let is_kept = G::FEATURES == 0 || history.positions().iter().any(lists_any);
+    if is_kept { Ok(()) } else { Err(Breach { problem, position: "startpos".into() }) }
 }
 
 fn check_key<G: Notation>(position: &G) -> Checked {
