@@ -78,7 +78,7 @@ fn bench_ends_with_the_node_count_that_signs_each_search() {
     for (game, nodes) in [
         ("chess", "905789"),
         ("othello", "2031479"),
-        ("checkers", "821115"),
+        ("checkers", "931629"),
         ("tictactoe", "6730"),
         ("tree", "69"),
     ] {

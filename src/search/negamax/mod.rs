@@ -6,6 +6,8 @@ mod node;
 mod ordering;
 pub mod parameters;
 mod selectivity;
+#[cfg(test)]
+mod tests;
 
 use std::sync::Arc;
 
