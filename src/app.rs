@@ -6,8 +6,9 @@ use crate::cli::{self, Registration};
 use crate::engine::{Games, Identity};
 use crate::game::Notation;
 use crate::games::checkers::{self, Checkers};
-use crate::games::{Profile, chess, othello, tictactoe, tree};
+use crate::games::{Profile, chess, go, othello, tictactoe, tree};
 use crate::learn::chess::ChessModel;
+use crate::learn::go::GoModel;
 use crate::learn::othello::OthelloModel;
 use crate::learn::sparse::{Listed, SparseModel};
 use crate::network::Evaluate;
@@ -46,6 +47,7 @@ impl App {
             Registration::learning::<_, OthelloModel>(&othello::PROFILE),
             Registration::learning::<_, SparseModel<Listed<Checkers>>>(&checkers::PROFILE),
             Registration::new(&tree::PROFILE),
+            Registration::learning::<_, GoModel>(&go::PROFILE),
         ];
         Self { identity: Identity::PLYWARD, registrations }
     }

@@ -31,7 +31,7 @@ pub fn resume(path: &Path, game: GameKind) -> bool {
         Folder::open(path, game.record_format, &terms, &mut schedule, &mut openings).is_ok();
     if is_open && schedule.games() > 0 {
         let report = Report { engine: "a", opponent: "b", standing: &schedule.standings()[0] };
-        assert!(report.json().is_object() && report.details().contains("Elo"));
+        assert!(report.json().is_object() && report.details("discs").contains("Elo"));
         assert!(!report.verdict().is_empty() && chart::svg(&[report]).contains("<svg"));
         assert!(schedule.expected_games() >= schedule.games());
     }

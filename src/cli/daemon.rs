@@ -7,16 +7,19 @@ use super::options::Setup;
 use crate::protocol::{self, Protocol};
 use crate::terminal;
 
-/// A protocol that knows one game chooses it before the options, since `EvalFile` is for the game in play.
+/// A protocol that knows only some games chooses one before the options, since `EvalFile` is for the game in play.
 pub fn choose_game(setup: &mut Setup, protocol: Option<Protocol>) -> Result<(), String> {
-    let Some((protocol, game)) = protocol.and_then(|it| Some((it.name(), it.only_game()?))) else {
+    let Some((protocol, games)) = protocol.and_then(|it| Some((it.name(), it.only_games()?)))
+    else {
         return Ok(());
     };
     setup.take_game()?;
-    if setup.is_game_named && setup.game().name != game {
-        return Err(format!("--protocol {protocol} plays only {game}, not {}", setup.game().name));
+    if !setup.is_game_named {
+        setup.start = setup.games.find(games[0])?.start();
+    } else if !games.contains(&setup.game().name) {
+        let (games, named) = (games.join(" and "), setup.game().name);
+        return Err(format!("--protocol {protocol} plays only {games}, not {named}"));
     }
-    setup.start = setup.games.find(game)?.start();
     Ok(())
 }
 
@@ -28,7 +31,9 @@ pub fn run(mut setup: Setup, protocol: Option<Protocol>) -> anyhow::Result<ExitC
         false => Some(String::new()),
     };
     if let Some(already_read) = already_read {
-        protocol::serve(engine, board, protocol, io::Cursor::new(already_read).chain(io::stdin()))?;
+        let is_game_named = setup.is_game_named || board.game() != setup.game();
+        let input = io::Cursor::new(already_read).chain(io::stdin());
+        protocol::serve(engine, (board, is_game_named), protocol, input)?;
     }
     Ok(ExitCode::SUCCESS)
 }

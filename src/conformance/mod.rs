@@ -200,8 +200,10 @@ impl<S: Searcher> Suite<S> {
         })?;
         let is_same =
             reread.position_text() == text && reread.side_to_move() == position.side_to_move();
-        let is_same =
-            is_same && repairs.is_empty() && reread.count_moves() == position.count_moves();
+        // A text need not tell the past.
+        let has_same_moves =
+            S::Game::LEGALITY_DEPENDS_ON_PATH || reread.count_moves() == position.count_moves();
+        let is_same = is_same && repairs.is_empty() && has_same_moves;
         promise!(is_same, "parse_position must give back the position of {}", quoted(&text));
         promise!(!position.diagram().is_empty(), "diagram must not be empty");
         let mut history = self.history.clone();

@@ -77,6 +77,9 @@ pub trait AnyHistory: Any + Send + Sync {
 
     fn outcome(&self) -> Option<Outcome>;
 
+    /// What keeps this position from being solved, in a game that can be.
+    fn why_unsolvable(&self) -> Option<String>;
+
     fn position_text(&self) -> String;
 
     fn diagram(&self) -> String;
@@ -174,6 +177,10 @@ impl<G: Notation> AnyHistory for GameHistory<G> {
 
     fn outcome(&self) -> Option<Outcome> {
         GameHistory::outcome(self)
+    }
+
+    fn why_unsolvable(&self) -> Option<String> {
+        self.position().why_unsolvable()
     }
 
     fn position_text(&self) -> String {

@@ -50,6 +50,8 @@ pub struct PvLine {
     pub win_draw_loss: Option<[u32; 3]>,
     /// At least one move, and none after the end of the game.
     pub moves: Vec<String>,
+    /// Those that the leading thread has spent on its first move.
+    pub nodes: u64,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -1,5 +1,6 @@
 //! One game's weights, tablebases and searchers, behind a trait that names none of its types.
 
+use std::any::Any;
 use std::collections::HashSet;
 use std::io;
 use std::sync::{Arc, Mutex};
@@ -22,6 +23,9 @@ type OnResult<'a> = &'a mut dyn FnMut(BenchResult) -> io::Result<()>;
 /// Each board has to be one of its game.
 pub trait GameEngine: Send {
     fn evaluate(&self, board: &Board) -> Score;
+
+    /// Those in use, for code that knows the game.
+    fn weights(&self) -> &dyn Any;
 
     /// Loads the weights that `name` stands for, or the built-in ones if it is empty. Returns
     /// whether that changed anything.
@@ -72,6 +76,10 @@ impl<S: Searcher> GameEngine for EngineFor<S> {
     fn evaluate(&self, board: &Board) -> Score {
         let position = board.history::<S::Game>().position();
         displayed(position.static_eval(&self.weights), position, &self.weights)
+    }
+
+    fn weights(&self) -> &dyn Any {
+        &self.weights
     }
 
     fn use_weights(&mut self, name: &str) -> Result<bool, String> {
@@ -207,6 +215,7 @@ fn describe<G: Evaluation + Notation>(
     let lines = report.lines.iter().map(|line| PvLine {
         score: displayed(line.score, history.position(), weights),
         bound: line.bound,
+        nodes: line.nodes,
         win_draw_loss: win_draw_loss(line, history.position(), weights),
         moves: spell(history.position(), history.playable_part(&line.moves)),
     });

@@ -74,7 +74,7 @@ impl<S: Searcher> Pools<S> {
             // Without probes in its way, the search can find the mate.
             tablebases.take_if(|_| ratings.ensure_progress);
         }
-        self.tuned.briefing = Briefing { tablebases, flaws: None };
+        self.tuned.briefing = Briefing { tablebases, ..Briefing::NONE };
         let Some(ratings) = ratings else {
             return self.tuned.search(&request, table, control, on_report);
         };
@@ -90,7 +90,7 @@ impl<S: Searcher> Pools<S> {
     ) -> Option<Report<MoveOf<S>>> {
         let handicap = Handicap::at(elo, if levels.is_empty() { AMATEUR_LEVELS } else { levels });
         let flaws = Some(Flaws { handicap, seed: fastrand::u64(..) });
-        let briefing = Briefing { tablebases: None, flaws };
+        let briefing = Briefing { flaws, ..Briefing::NONE };
         let nodes = handicap.nodes * request.lines.min(request.candidates.len()) as u64;
         request.limits.nodes = Some(request.limits.nodes.map_or(nodes, |asked| asked.min(nodes)));
         request.threads = 1;

@@ -12,7 +12,7 @@ pub struct GameHistory<G: Game> {
     positions: Vec<G>,
     keys: Vec<u64>,
     moves: Vec<G::Move>,
-    /// The plies that a null move led to. No repetition reaches across one.
+    /// The plies that a null move led to. No draw by repetition reaches across one.
     after_null_moves: Vec<usize>,
 }
 
@@ -48,9 +48,13 @@ impl<G: Game> GameHistory<G> {
     pub fn path(&self) -> &[u64] {
         let first = match G::LEGALITY_DEPENDS_ON_PATH {
             true => 0,
-            false => self.moves.len().saturating_sub(self.position().reversible_plies()),
+            false => self
+                .moves
+                .len()
+                .saturating_sub(self.position().reversible_plies())
+                .max(self.first_regular_ply()),
         };
-        &self.keys[first.max(self.first_regular_ply())..]
+        &self.keys[first..]
     }
 
     /// The path without the present position.

@@ -120,7 +120,13 @@ pub trait Game: Clone + Debug + Hash + Send + Sync + 'static {
         }
     }
 
-    /// The position after `mv`, if that is the null move that analysis allows and `play` does not.
+    /// What keeps `analyse --exact` from this position of a game that can be solved.
+    #[doc(hidden)]
+    fn why_unsolvable(&self) -> Option<String> {
+        None
+    }
+
+    /// The position after `mv`, if that is a null move: one that analysis allows and the rules do not.
     #[doc(hidden)]
     #[inline(always)]
     fn after_null_move(&self, _mv: Self::Move) -> Option<Self> {

@@ -32,6 +32,8 @@ pub enum Surface {
     /// Light at the top left.
     Chequered,
     Cloth,
+    /// The cells are the crossings of its lines.
+    Wood,
 }
 
 #[derive(Clone, Copy, Debug, Default)]

@@ -2,6 +2,7 @@
 
 pub mod checkers;
 pub mod chess;
+pub mod go;
 mod grid;
 pub mod othello;
 mod profile;

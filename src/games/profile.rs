@@ -25,6 +25,7 @@ impl<S: Searcher> Profile<S> {
             can_be_solved: S::Game::CAN_BE_SOLVED,
             numbers_moves: false,
             scores_in_hundredths: true,
+            margin_unit: "discs",
             record_format: RecordFormat::Pgn,
             record_names: &[S::Game::NAME],
             variant: None,
@@ -52,6 +53,8 @@ pub struct Facts {
     pub numbers_moves: bool,
     /// Whether people read a score of 100 as 1.00.
     pub scores_in_hundredths: bool,
+    /// What a match calls the units that a game is won by.
+    pub margin_unit: &'static str,
     pub record_format: RecordFormat,
     /// What the tag that names a record's game may say. The first is written, unless it is empty.
     pub record_names: &'static [&'static str],
@@ -70,6 +73,7 @@ pub enum RecordFormat {
     Pgn,
     Pdn,
     Ggf,
+    Sgf,
 }
 
 impl RecordFormat {
@@ -78,6 +82,7 @@ impl RecordFormat {
             Self::Pgn => "pgn",
             Self::Pdn => "pdn",
             Self::Ggf => "ggf",
+            Self::Sgf => "sgf",
         }
     }
 }

@@ -10,6 +10,9 @@ use crate::game::{Evaluation, Game, GameHistory, Notation, Weights, WeightsFile,
 use crate::games::checkers::{Checkers, tablebases};
 use crate::games::chess::inputs::KingBuckets;
 use crate::games::chess::{ChessSearcher, ChessWeights, Position, network};
+use crate::games::go::eval::network::row_count;
+use crate::games::go::eval::weights as go_weights;
+use crate::games::go::{Go, GoSearcher};
 use crate::games::othello::weights::{ANCHORS, WEIGHTS};
 use crate::games::othello::{Othello, OthelloSearcher, OthelloWeights, spread};
 use crate::learn::checkpoint::{self, Checkpoint};
@@ -17,6 +20,7 @@ use crate::learn::chess::ChessModel;
 use crate::learn::data::dataset::{Dataset, Place};
 use crate::learn::data::games_file::{self, GamesReader};
 use crate::learn::data::import::import;
+use crate::learn::go::GoModel;
 use crate::learn::othello::OthelloModel;
 use crate::learn::{Model, probcut};
 use crate::network::{BLOCK, Network, Shape};
@@ -48,6 +52,13 @@ pub fn weights(bytes: &[u8]) {
         b'o' => {
             let body = painted(4 * spread::TERMS + 2 * ANCHORS * WEIGHTS, rest);
             play::<OthelloSearcher>(&body, Othello::start());
+        }
+        b'g' => {
+            let blank = go_weights::to_body(&vec![Default::default(); row_count(2)]);
+            play::<GoSearcher>(
+                &[&blank[..4], &painted(blank.len() - 4, rest)].concat(),
+                Go::start(),
+            );
         }
         b'k' => {
             let file = checkpoint::FORMAT.seal(Position::NAME, rest);
@@ -110,6 +121,7 @@ pub fn self_play(bytes: &[u8]) {
     }
     for content in [bytes, &games_file::frame(bytes)] {
         file_of::<ChessModel>(content);
+        file_of::<GoModel>(content);
         let file = file_of::<OthelloModel>(content);
         if let Ok(Some(game)) =
             GamesReader::new(&file[..], Othello::NAME).and_then(|mut reader| reader.next_game())

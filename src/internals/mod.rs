@@ -7,7 +7,7 @@ mod fuzz_text;
 /// Feeds bytes to a reader and uses whatever it accepts. Any panic is a fault.
 type FuzzTarget = fn(&[u8]);
 
-pub const FUZZ_TARGETS: [(&str, FuzzTarget); 14] = [
+pub const FUZZ_TARGETS: [(&str, FuzzTarget); 15] = [
     ("dialects", fuzz_text::dialects),
     ("positions", fuzz_text::positions),
     ("moves", fuzz_text::moves),
@@ -16,6 +16,7 @@ pub const FUZZ_TARGETS: [(&str, FuzzTarget); 14] = [
     ("ggf", |bytes| fuzz_text::records("othello", bytes)),
     ("obf", |bytes| fuzz_text::problems("othello", bytes)),
     ("pdn", |bytes| fuzz_text::records("checkers", bytes)),
+    ("sgf", |bytes| fuzz_text::records("go", bytes)),
     ("trees", fuzz_text::tree),
     ("efg", |bytes| fuzz_text::tree(&[b"EFG 2 R ", bytes].concat())),
     ("weights", fuzz_files::weights),

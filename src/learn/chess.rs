@@ -6,7 +6,7 @@ use super::data::MoveCode;
 use super::data::samples::Targets;
 use super::opening::Openings;
 use super::sparse::{Encoding, SparseModel};
-use super::{Recipe, Size};
+use super::{Cadence, Recipe, Size};
 use crate::game::{Game, Side};
 use crate::games::chess::activity::{TERMS, survey};
 use crate::games::chess::inputs::{Board, INPUTS, KingBuckets, PLACINGS};
@@ -46,6 +46,7 @@ impl Encoding for ChessEncoding {
         weight_decay: 0.1,
         reuse: 2.0,
         usual_games: 40_000,
+        cadence: Cadence::USUAL,
     };
     /// The search's margins are in this unit.
     const SCORE_PER_LOG_ODDS: f32 = 108.0;

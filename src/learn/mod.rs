@@ -4,6 +4,7 @@ pub mod chances;
 pub mod checkpoint;
 pub mod chess;
 pub mod data;
+pub mod go;
 mod interior;
 mod model;
 pub mod opening;
@@ -15,4 +16,4 @@ pub mod selfplay;
 pub mod sparse;
 pub mod trainer;
 
-pub use model::{Model, Recipe, Size, Start};
+pub use model::{Cadence, Model, Recipe, Size, Start};

@@ -27,6 +27,8 @@ pub trait Model: Send + Sync + Sized {
     const GROUP: usize = 1;
     /// Whether following a slope costs so much more than a prediction that most small ones are skipped.
     const THINS_SLOPES: bool = false;
+    /// Whether [`Self::add_sequel`] is asked.
+    const LEARNS_FROM_SEQUEL: bool = false;
     /// A parameter whose gradients are smaller than this moves more slowly than the rate.
     const DAMPING: f32 = 1e-8;
 
@@ -48,6 +50,14 @@ pub trait Model: Send + Sync + Sized {
     }
 
     fn encode(position: &Self::Game) -> Self::Input;
+
+    /// Adds to an input the move that was played there, and how its game ended.
+    fn add_sequel(
+        _input: &mut Self::Input,
+        _played: <Self::Game as Game>::Move,
+        _end: &Self::Game,
+    ) {
+    }
 
     /// The positions behind one step, which visits every parameter.
     fn batch(&self) -> usize;
@@ -120,6 +130,25 @@ pub struct Recipe {
     pub reuse: f32,
     /// About how many games stand behind trained weights whose file does not say.
     pub usual_games: u64,
+    pub cadence: Cadence,
+}
+
+/// How large the steps of `learn` are.
+#[derive(Clone, Copy, Debug)]
+pub struct Cadence {
+    /// A generation plays this share of all the games before it.
+    pub growth: f64,
+    /// Training takes this share of all the games, the latest ones.
+    pub window: f64,
+    /// A generation's match has this many times the nodes a move of self-play.
+    pub trial_factor: u64,
+    pub trial_openings: Openings,
+}
+
+impl Cadence {
+    /// For an evaluation that learns far sooner than it can be given new games.
+    pub const USUAL: Self =
+        Self { growth: 0.25, window: 0.6, trial_factor: 3, trial_openings: Openings::Even };
 }
 
 /// From log-odds to the expected result, between 0 and 1.

@@ -3,7 +3,7 @@
 use fastrand::Rng;
 
 use super::selfplay::{Conditions, Seat};
-use crate::game::{Evaluation, GameHistory, Notation};
+use crate::game::{Evaluation, GameHistory, Notation, setting};
 use crate::search::{Limits, Searcher, random_moves, random_opening};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -24,7 +24,11 @@ impl<G: Evaluation + Notation> Conditions<G> {
             Openings::Even => random_opening(&self.start, &mut seat.pool, seat.table, random),
             Openings::Varied => self.varied(seat, random),
             Openings::Random(most) => {
-                let mut history = GameHistory::new(self.start.clone());
+                // Whoever chose a size of board wants games on that size.
+                let varied = self.varied_start.filter(|_| setting::changed(&self.start).is_empty());
+                let mut history = GameHistory::new(
+                    varied.map_or_else(|| self.start.clone(), |make| make(random)),
+                );
                 history.play_at_random(random.u16(most / 4..=most).into(), random);
                 history
             }

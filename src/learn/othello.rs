@@ -7,7 +7,7 @@ use super::data::games_file::StoredGame;
 use super::data::samples::Targets;
 use super::opening::Openings;
 use super::probcut::{SpreadFit, sample};
-use super::{Model, Recipe, Size, Start};
+use super::{Cadence, Model, Recipe, Size, Start};
 use crate::game::Game;
 use crate::games::othello::Move;
 use crate::games::othello::patterns::{FEATURES, entries, weight_numbers};
@@ -81,6 +81,7 @@ impl Model for OthelloModel {
         weight_decay: 0.1,
         reuse: 8.0,
         usual_games: 400_000,
+        cadence: Cadence::USUAL,
     };
     const MARGIN_SCALE: Option<f32> = Some(SCORE_PER_LOG_ODDS);
     const DAMPING: f32 = 1e-3;

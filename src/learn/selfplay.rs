@@ -57,6 +57,7 @@ impl<G: Evaluation + MoveCode> Conditions<G> {
     ) -> io::Result<()> {
         let play = |id, [table]: &mut [Table; 1]| {
             let mut seat = self.seat::<S>(weights, table);
+            seat.pool.briefing.exploration_seed = Some(id);
             self.play(id, self.opening(id, &mut seat), &mut [seat])
         };
         self.on_all_threads(ids, play, keep)

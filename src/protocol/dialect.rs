@@ -2,6 +2,7 @@
 
 use super::{gtp, nboard};
 use crate::game::Game;
+use crate::games::go::Go;
 use crate::games::othello::Othello;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -25,9 +26,13 @@ impl Protocol {
         }
     }
 
-    /// The game of one that serves no other.
-    pub fn only_game(self) -> Option<&'static str> {
-        matches!(self, Self::NBoard | Self::Gtp).then_some(Othello::NAME)
+    /// The games of one that does not serve all, with the usual one first.
+    pub fn only_games(self) -> Option<&'static [&'static str]> {
+        match self {
+            Self::Uci | Self::Ugi => None,
+            Self::NBoard => Some(&[Othello::NAME]),
+            Self::Gtp => Some(&[Othello::NAME, Go::NAME]),
+        }
     }
 
     /// The protocol other than UCI and UGI that `line` opens. GTP has no handshake, so only a

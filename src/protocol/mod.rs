@@ -28,7 +28,7 @@ struct Client {
 /// client's lines decide.
 pub fn serve(
     engine: Engine,
-    board: Board,
+    (board, is_game_named): (Board, bool),
     fixed: Option<Protocol>,
     input: impl Read + Send + 'static,
 ) -> io::Result<()> {
@@ -41,12 +41,14 @@ pub fn serve(
             None => return Ok(()),
         },
     };
-    // These know one game, whatever `Game` has been set to.
-    let game = client.engine.games.find(protocol.only_game().unwrap_or_default());
+    // These know their own games, whatever `Game` has been set to.
+    let (games, present) = (protocol.only_games().unwrap_or_default(), client.board.game().name);
+    let is_served = games.contains(&present);
+    let game = client.engine.games.find(if is_served { present } else { games[0] });
     client.board = client.engine.games.start(game.map_err(io::Error::other)?);
     client.engine.prepare_for(client.board.game());
     if protocol == Protocol::Gtp {
-        gtp::serve(client, opening)
+        gtp::serve(client, opening, is_game_named && is_served)
     } else {
         nboard::serve(client, opening)
     }

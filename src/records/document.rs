@@ -1,5 +1,6 @@
 //! A game as people keep it: its tags, and a tree of moves with their comments.
 
+use std::fmt;
 use std::time::Duration;
 
 use crate::engine::{Board, Spelling};
@@ -32,6 +33,8 @@ pub struct Node {
     /// PGN's numeric annotation glyphs: 1 is `!`, 2 is `?`.
     pub glyphs: Vec<u8>,
     pub note: Option<MoveNote>,
+    /// The properties of SGF that mean nothing to us, as its file had them.
+    pub markup: String,
 }
 
 /// What an engine said of its move, and how long it took.
@@ -40,6 +43,16 @@ pub struct MoveNote {
     pub score: Option<Score>,
     pub depth: u32,
     pub time: Duration,
+}
+
+impl fmt::Display for MoveNote {
+    /// `+0.35/12 0.081s`, the form that other runners write and their tools read.
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        if let Some(score) = self.score {
+            write!(out, "{score}/{} ", self.depth)?;
+        }
+        write!(out, "{:.3}s", self.time.as_secs_f64())
+    }
 }
 
 impl Document {

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use nom::Offset;
 
-use super::{Cursor, Document, MoveNote, NodeId, ROOT};
+use super::{Cursor, Document, MoveNote, NodeId, ROOT, sgf};
 use crate::engine::Board;
 use crate::games::{Facts, RecordFormat};
 use crate::support::text::quoted;
@@ -27,6 +27,8 @@ pub enum Item<'a> {
     Comment(&'a str),
     Glyph(u8),
     Note(MoveNote),
+    /// One of SGF, whose variations follow their parent and not the move that they replace.
+    Node(&'a str),
     /// Each with the rest of the file, from its bracket on.
     OpenVariation(&'a str),
     CloseVariation(&'a str),
@@ -114,9 +116,16 @@ impl<'a> Entry<'a> {
         model: &Board,
         repairs: &mut Vec<String>,
     ) -> Result<(Document, Cursor), Problem<'a>> {
+        if self.items.len() > Self::MOST_ITEMS {
+            let why = format!("the game has more than {} moves and comments", Self::MOST_ITEMS);
+            return Err(Problem::at(self.place, why));
+        }
         let mut document = Document::new(&self.start(model, repairs)?);
         let tags = self.tags.iter().filter(|(name, _)| !describes_start(name, model));
         document.tags = tags.map(|(name, value)| (name.to_string(), value.to_string())).collect();
+        if let [Item::Node(_), ..] = self.items[..] {
+            return sgf::replay(self, &mut document, repairs).map(|cursor| (document, cursor));
+        }
         let cursor = Cursor::new(&document);
         let mut replay = Replay { document, cursor, open: Vec::new(), introduction: Vec::new() };
         let mut items = self.items.iter().copied();
@@ -129,10 +138,6 @@ impl<'a> Entry<'a> {
             repairs.push(format!("kept a variation as a comment: {why}"));
             replay.comment(text);
             replay.close();
-        }
-        if self.items.len() > Self::MOST_ITEMS {
-            let why = format!("the game has more than {} moves and comments", Self::MOST_ITEMS);
-            return Err(Problem::at(self.place, why));
         }
         Ok((replay.document, replay.cursor))
     }
@@ -195,6 +200,7 @@ impl<'a> Replay<'a> {
                 self.cursor.go_to(&self.document, self.document[node].parent);
             }
             Item::CloseVariation(_) => self.close(),
+            Item::Node(_) => {}
         }
         Ok(())
     }

@@ -1,4 +1,4 @@
-//! Files of games and positions: PGN, PDN, GGF, EPD and move lists.
+//! Files of games and positions: PGN, PDN, GGF, SGF, EPD and move lists.
 
 mod answers;
 mod document;
@@ -8,6 +8,7 @@ mod lines;
 mod pgn;
 mod scored;
 mod scoresheet;
+mod sgf;
 #[cfg(test)]
 mod tests;
 
@@ -23,7 +24,7 @@ use crate::engine::{Board, GameKind};
 use crate::games::RecordFormat;
 use crate::support::text::{content_lines, line_ends};
 
-/// Those that say how a game ended. `RE` is GGF's, which has the margin.
+/// Those that say how a game ended. `RE` is GGF's and SGF's, which has the margin.
 const ENDING_TAGS: [&str; 4] = ["Result", "Termination", "PlyCount", "RE"];
 
 /// One game or position of a file.
@@ -86,7 +87,9 @@ pub fn game_of(text: &str, games: &[GameKind]) -> Option<GameKind> {
 }
 
 fn entries<'a>(text: &'a str, model: &Board) -> Entries<'a> {
-    if ggf::is_format_of(text) {
+    if sgf::is_format_of(text, &model.game()) {
+        Box::new(sgf::entries(text))
+    } else if ggf::is_format_of(text) {
         Box::new(ggf::entries(text))
     } else if pgn::is_format_of(text) {
         Box::new(pgn::entries(text))
@@ -148,6 +151,7 @@ impl Document {
         match self.format() {
             RecordFormat::Pgn | RecordFormat::Pdn => pgn::write(self),
             RecordFormat::Ggf => ggf::write(self),
+            RecordFormat::Sgf => sgf::write(self),
         }
     }
 }

@@ -67,6 +67,7 @@ impl Scoresheet<'_> {
         let sides = document.player_tags();
         let date = match document.format() {
             RecordFormat::Ggf => "%Y.%m.%d_%H:%M:%S.UTC",
+            RecordFormat::Sgf => "%Y-%m-%d",
             RecordFormat::Pgn | RecordFormat::Pdn => "%Y.%m.%d",
         };
         let mut add = |name: &str, value: &str| {

@@ -108,9 +108,14 @@ impl<'a> Watch<'a> {
         self.nodes += nodes;
     }
 
-    /// A probe may have waited for a disk, so the next node looks at the limits.
+    /// A probe may have waited for a disk.
     pub fn count_tablebase_hit(&mut self) {
         self.control.count_tablebase_hits(1);
+        self.poll_soon();
+    }
+
+    /// Makes the next node look at the limits, after one that was slow.
+    pub fn poll_soon(&mut self) {
         self.next_poll = self.nodes;
     }
 

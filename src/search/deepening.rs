@@ -22,6 +22,8 @@ pub struct Line<M> {
     pub is_proven_draw: bool,
     /// Never empty.
     pub moves: Vec<M>,
+    /// Those that this thread has spent on its first move.
+    pub nodes: u64,
 }
 
 /// The state of a search after an iteration, or at its end.
@@ -42,7 +44,6 @@ struct RootMove<M> {
     line: Line<M>,
     /// The iteration of that search.
     iteration: Iteration,
-    nodes: u64,
 }
 
 pub struct Deepening<'a, S: Searcher> {
@@ -65,12 +66,14 @@ impl<'a, S: Searcher> Deepening<'a, S> {
         searcher.set_root(request.history);
         let unsearched = |&mv| {
             let (score, bound) = (Score::DRAW, Bound::Exact);
-            let line = Line { score, bound, is_proven_draw: false, moves: vec![mv] };
-            RootMove { line, iteration: Iteration::default(), nodes: 0 }
+            let line = Line { score, bound, is_proven_draw: false, moves: vec![mv], nodes: 0 };
+            RootMove { line, iteration: Iteration::default() }
         };
-        let mut moves: Vec<_> = request.candidates.iter().map(unsearched).collect();
+        let mut candidates = request.candidates.clone();
+        searcher.order_root(&mut candidates);
+        let mut moves: Vec<_> = candidates.iter().map(unsearched).collect();
         if let Some(expected) = searcher.expected_move(table)
-            && let Some(index) = request.candidates.iter().position(|&mv| mv == expected)
+            && let Some(index) = candidates.iter().position(|&mv| mv == expected)
         {
             moves[..=index].rotate_right(1);
         }
@@ -126,7 +129,7 @@ impl<'a, S: Searcher> Deepening<'a, S> {
             stable_iterations =
                 if best.moves[0] == before.moves[0] { stable_iterations + 1 } else { 0 };
             let stability = Stability {
-                node_share: self.moves[0].nodes as f64 / self.watch.own_nodes().max(1) as f64,
+                node_share: self.moves[0].line.nodes as f64 / self.watch.own_nodes().max(1) as f64,
                 stable_iterations,
                 score_drop: before.score.0 - best.score.0,
             };
@@ -174,7 +177,8 @@ impl<'a, S: Searcher> Deepening<'a, S> {
             && let Some(index) = self.moves.iter().position(|root| root.line.moves[0] == moves[0])
         {
             let (root, score) = (&mut self.moves[index], Score::win_in(2 * count as usize - 1));
-            root.line = Line { score, bound: Bound::Exact, is_proven_draw: false, moves };
+            root.line =
+                Line { score, bound: Bound::Exact, is_proven_draw: false, moves, ..root.line };
             root.iteration = iteration;
             self.moves[..=index].rotate_right(1);
         }
@@ -188,7 +192,7 @@ impl<'a, S: Searcher> Deepening<'a, S> {
         self.watch.deepest_ply = 0;
         let lines = self.line_count();
         // Former best moves stay in front; of the others, those hardest to refute come first.
-        self.moves[lines..].sort_by_key(|root| Reverse((root.iteration, root.nodes)));
+        self.moves[lines..].sort_by_key(|root| Reverse((root.iteration, root.line.nodes)));
         for line in 0..lines {
             self.aspire(line, iteration)?;
             self.moves[..=line].sort_by_key(|root| Reverse(root.line.score));
@@ -245,7 +249,7 @@ impl<'a, S: Searcher> Deepening<'a, S> {
             let nodes_before = self.watch.own_nodes();
             let score = self.probe_then_search(task)?;
             let root = &mut self.moves[index];
-            root.nodes += self.watch.own_nodes() - nodes_before;
+            root.line.nodes += self.watch.own_nodes() - nodes_before;
             best = best.max(score);
             if score > window.alpha {
                 // A move that fails high is the one to play, but has only a bound and no line yet.

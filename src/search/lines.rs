@@ -18,6 +18,10 @@ impl<M: Copy> Lines<M> {
         self.0[ply].clear();
     }
 
+    pub fn set(&mut self, ply: usize, line: Vec<M>) {
+        self.0[ply] = line;
+    }
+
     /// Makes the line at `ply` the move `best` followed by the line one ply deeper.
     pub fn extend(&mut self, ply: usize, best: M) {
         let (upper, lower) = self.0.split_at_mut(ply + 1);

@@ -74,6 +74,9 @@ pub trait Searcher: Send + Sized + 'static {
     /// Makes the end of `history` the root of the calls that follow.
     fn set_root(&mut self, history: &GameHistory<Self::Game>);
 
+    /// Sorts the moves at the root before any is searched.
+    fn order_root(&self, _moves: &mut [MoveOf<Self>]) {}
+
     /// The iteration that follows `done`, which is at first the default, if any is left.
     fn next_iteration(&self, done: Iteration, limits: &Limits) -> Option<Iteration> {
         done.deeper(limits)

@@ -52,10 +52,12 @@ impl<'a, G: Game> Request<'a, G> {
 pub struct Briefing<G: Game> {
     pub tablebases: Option<Arc<dyn Tablebases<G>>>,
     pub flaws: Option<Flaws>,
+    /// Set in self-play, where a searcher that learns which moves to try has to try others too.
+    pub exploration_seed: Option<u64>,
 }
 
 impl<G: Game> Briefing<G> {
-    pub const NONE: Self = Self { tablebases: None, flaws: None };
+    pub const NONE: Self = Self { tablebases: None, flaws: None, exploration_seed: None };
 }
 
 /// One searcher a thread, kept between the searches of a game.

@@ -59,6 +59,9 @@ impl Easel {
             Some(token) if self.has_colour && self.has_unicode => token.symbol,
             Some(token) => token.letter,
             None if cell.is_playable => '+',
+            None if self.has_colour && matches!(ground.surface, Surface::Wood) => {
+                if self.has_unicode { '·' } else { '.' }
+            }
             None if self.has_colour || cell.is_unused => ' ',
             None => '.',
         };
@@ -70,6 +73,7 @@ impl Easel {
             _ if is_marked => LAST_MOVE,
             Ground { surface: Surface::Cloth, .. } if cell.is_unused => FAINT,
             Ground { surface: Surface::Cloth, is_dark } => CLOTH[usize::from(is_dark)],
+            Ground { surface: Surface::Wood, .. } => DARK_SQUARE,
             Ground { is_dark: true, .. } => DARK_SQUARE,
             Ground { is_dark: false, .. } => LIGHT_SQUARE,
         });

@@ -80,6 +80,13 @@ pub fn run(commands: &str) -> Replies {
     Client::new().send(commands).finish()
 }
 
+/// Each response of GTP, without the empty line that must end it.
+pub fn gtp(commands: &str) -> Vec<String> {
+    let text = run(commands).0.join("\n") + "\n";
+    assert!(text.ends_with("\n\n"), "{text}");
+    text.split_terminator("\n\n").map(|response| response.trim_end().into()).collect()
+}
+
 #[derive(Debug)]
 pub struct Replies(pub Vec<String>);
 

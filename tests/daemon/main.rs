@@ -2,6 +2,7 @@
 
 mod chess;
 mod client;
+mod go;
 mod levels;
 mod lines;
 mod manual;

@@ -2,7 +2,7 @@
 
 use std::process::Command;
 
-use crate::client::{BINARY, Client, Replies, run};
+use crate::client::{BINARY, Client, Replies, gtp, run};
 
 /// After these moves Black has none.
 const BEFORE_A_PASS: [&str; 8] = ["d3", "c3", "b3", "b2", "f5", "a3", "a1", "c1"];
@@ -14,13 +14,6 @@ const ENDING: &str = "-XXXXXXOXXXXXXXXXXXXXXXOXXXXXXXOXXXXXXXOXXXXXXXOXXXXXXXOXX
 fn plays(moves: &[&str]) -> String {
     let colours = ["b", "w"].into_iter().cycle();
     colours.zip(moves).map(|(colour, mv)| format!("play {colour} {mv}; ")).collect()
-}
-
-/// Each response, without the empty line that must end it.
-fn gtp(commands: &str) -> Vec<String> {
-    let text = run(commands).0.join("\n") + "\n";
-    assert!(text.ends_with("\n\n"), "{text}");
-    text.split_terminator("\n\n").map(|response| response.trim_end().into()).collect()
 }
 
 fn nboard(lines: &[&str]) -> Replies {

@@ -248,3 +248,16 @@ fn othello_is_played_in_every_protocol_and_counted_in_discs() {
     desk.assert_refused(&format!("{gtp} --openings boards"), 1, "cannot set up a position");
     desk.assert_refused("new --engine cmd=old proto=nboard", 1, "needs --game othello");
 }
+
+#[test]
+fn a_match_of_go_is_played_out_over_gtp_from_any_position() {
+    let desk = Desk::new();
+    desk.write("openings", "(;SZ[5]KM[2.5]AB[bb][dd];W[cc])");
+    let engines = "--engine cmd=new nodes=50 --engine cmd=old proto=gtp tc=0.5 timemargin=60000";
+    let result =
+        desk.result(&format!("--game go {engines} --openings openings --games 2 --out out"));
+    assert_eq!(result["forfeits"], json!({"new": 0, "old": 0}));
+    let record = desk.read("out/games.sgf");
+    assert_eq!(record.matches("SZ[5]KM[2.5]").count(), 2, "{record}");
+    assert_eq!(record.matches("wins by area]").count(), 2, "{record}");
+}

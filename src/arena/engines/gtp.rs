@@ -5,20 +5,36 @@ use std::time::Instant;
 use super::entrant::Entrant;
 use super::process::{Fault, Process};
 use super::{Player, Started, Turn, failed_greeting, unsent_settings};
-use crate::game::Side;
+use crate::engine::Board;
+use crate::game::{Game, Notation, Side};
+use crate::games::go::Go;
+use crate::games::go::notation::{komi_text, point_text};
 use crate::records::MoveNote;
 use crate::support::text::quoted;
+
+const CLEANUP: &str = "kgs-genmove_cleanup";
 
 pub struct GtpPlayer<'a> {
     process: Process<'a>,
     entrant: &'a Entrant,
-    /// How many moves of the game the engine knows.
-    plies: usize,
+    /// How many moves of the game the engine knows, once it has the first position.
+    plies: Option<usize>,
+    /// The command that asks for a move.
+    genmove: &'static str,
+    /// In Go, that of the engine's board.
+    size: Option<usize>,
 }
 
 impl<'a> GtpPlayer<'a> {
-    pub fn start(process: Process<'a>, entrant: &'a Entrant) -> Result<Started<'a>, String> {
-        let (mut player, limits) = (Self { process, entrant, plies: 0 }, entrant.limits);
+    pub fn start(
+        process: Process<'a>,
+        entrant: &'a Entrant,
+        start: &Board,
+    ) -> Result<Started<'a>, String> {
+        let (mut player, limits) = (
+            Self { process, entrant, plies: None, genmove: "genmove", size: None },
+            entrant.limits,
+        );
         let unsendable = [
             limits.nodes.map(|_| "nodes"),
             limits.depth.map(|_| "depth"),
@@ -30,11 +46,44 @@ impl<'a> GtpPlayer<'a> {
         let warnings = unsent_settings(entrant, unsendable)?;
         let timeout = limits.greeting_timeout();
         let deadline = Instant::now() + timeout;
-        let greeted = player
-            .ask("set_game Othello", deadline)
-            .and_then(|_| player.order("boardsize 8", deadline));
+        let greeted = match start.game().name {
+            Go::NAME => player.greet_for_go(start.history().position(), deadline),
+            _ => player
+                .ask("set_game Othello", deadline)
+                .and_then(|_| player.order("boardsize 8", deadline))
+                .map(drop),
+        };
         greeted.map_err(|fault| failed_greeting(fault, "=", timeout, entrant))?;
         Ok((Box::new(player), warnings))
+    }
+
+    fn greet_for_go(&mut self, start: &Go, deadline: Instant) -> Result<(), Fault> {
+        drop(self.ask("set_game Go", deadline)?);
+        self.set_up(start, deadline)?;
+        self.order(&format!("komi {}", komi_text(start.komi)), deadline)?;
+        // The referee counts every stone as alive, so an engine should capture before it passes.
+        if self.ask(&format!("known_command {CLEANUP}"), deadline)?.is_ok_and(|it| it == "true") {
+            self.genmove = CLEANUP;
+        }
+        Ok(())
+    }
+
+    /// The stones of a legal position can be played in any order without a capture.
+    fn set_up(&mut self, position: &Go, deadline: Instant) -> Result<(), Fault> {
+        let size = position.size();
+        if self.size.replace(size) != Some(size) {
+            self.order(&format!("boardsize {size}"), deadline)?;
+            self.order("clear_board", deadline)?;
+        }
+        for side in Side::BOTH {
+            for point in position.board.stones()[side.index()].iter() {
+                self.order(
+                    &format!("play {} {}", colour(side), point_text(point, size)),
+                    deadline,
+                )?;
+            }
+        }
+        Ok(())
     }
 
     /// The first line of the answer, or of the refusal. Not every engine knows every command.
@@ -65,7 +114,7 @@ fn colour(side: Side) -> &'static str {
 
 impl Player for GtpPlayer<'_> {
     fn new_game(&mut self, deadline: Instant) -> Result<(), Fault> {
-        self.plies = 0;
+        self.plies = None;
         self.order("clear_board", deadline)?;
         let limits = self.entrant.limits;
         let settings = match (limits.control, limits.move_time) {
@@ -78,21 +127,27 @@ impl Player for GtpPlayer<'_> {
 
     fn choose_move(&mut self, turn: &Turn, deadline: Instant) -> Result<(String, MoveNote), Fault> {
         let moves: Vec<_> = turn.moves.split_whitespace().collect();
-        for (ply, &mv) in moves.iter().enumerate().skip(self.plies) {
-            let command = format!("play {} {mv}", colour(Side::BOTH[ply % 2]));
+        if let Some(start) =
+            turn.start.filter(|_| self.plies.is_none()).and_then(|it| Go::parse_position(it).ok())
+        {
+            self.set_up(&start, deadline)?;
+        }
+        for (ply, &mv) in moves.iter().enumerate().skip(self.plies.unwrap_or(0)) {
+            let side = if (moves.len() - ply).is_multiple_of(2) { turn.side } else { !turn.side };
+            let command = format!("play {} {mv}", colour(side));
             // Some engines need to hear of a pass, and others refuse it and infer it.
             match mv {
                 "pass" => drop(self.ask(&command, deadline)?),
                 _ => drop(self.order(&command, deadline)?),
             }
         }
-        self.plies = moves.len() + 1;
+        self.plies = Some(moves.len() + 1);
         let colour = colour(turn.side);
         if let Some(clock) = turn.clocks[turn.side.index()] {
             let (seconds, moves) = (clock.remaining.as_secs(), clock.moves_to_go.unwrap_or(0));
             drop(self.ask(&format!("time_left {colour} {seconds} {moves}"), deadline)?);
         }
-        Ok((self.order(&format!("genmove {colour}"), deadline)?, MoveNote::default()))
+        Ok((self.order(&format!("{} {colour}", self.genmove), deadline)?, MoveNote::default()))
     }
 
     fn quit(&mut self) {

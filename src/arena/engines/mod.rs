@@ -86,12 +86,12 @@ impl<'a> Launcher<'a> {
         let started = match self.entrant.protocol {
             Protocol::Uci | Protocol::Ugi => UciPlayer::start(process, self.entrant, &self.start),
             protocol
-                if let Some(game) =
-                    protocol.only_game().filter(|&it| it != self.start.game().name) =>
+                if let Some(games) =
+                    protocol.only_games().filter(|it| !it.contains(&self.start.game().name)) =>
             {
-                Err(format!("proto={} needs --game {game}", protocol.name()))
+                Err(format!("proto={} needs --game {}", protocol.name(), games.join(" or ")))
             }
-            Protocol::Gtp => GtpPlayer::start(process, self.entrant),
+            Protocol::Gtp => GtpPlayer::start(process, self.entrant, &self.start),
             Protocol::NBoard => NBoardPlayer::start(process, self.entrant, &self.start),
         };
         started.map_err(refusal)

@@ -24,7 +24,7 @@ impl Report<'_> {
         )
     }
 
-    pub fn details(&self) -> String {
+    pub fn details(&self, margin_unit: &str) -> String {
         let Self { engine, opponent, standing } = self;
         let ([losses, draws, wins], pairs) = (standing.results, standing.pentanomial);
         let (games, score) = (standing.games(), standing.score_percent());
@@ -38,7 +38,7 @@ impl Report<'_> {
             self.elo(),
         );
         if let Some(margin) = standing.mean_margin() {
-            text += &format!("  Margin {margin:+.2} discs a game\n");
+            text += &format!("  Margin {margin:+.2} {margin_unit} a game\n");
         }
         if let Some((sprt, llr)) = standing.sprt().zip(self.llr()) {
             text += &format!("  SPRT   LLR {llr}, {sprt}\n");

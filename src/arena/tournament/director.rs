@@ -16,6 +16,8 @@ use crate::arena::statistics::report::Report;
 use crate::arena::storage::folder::Folder;
 use crate::arena::{Error, Plan};
 use crate::engine::GameKind;
+use crate::game::Game;
+use crate::games::go::Go;
 use crate::protocol::Protocol;
 
 const TICK: Duration = Duration::from_millis(100);
@@ -70,11 +72,12 @@ impl<'a> Match<'a> {
         }
         let start = plan.start(game, book.as_ref())?;
         if book.as_ref().is_some_and(Book::has_set_up_positions)
+            && game.name != Go::NAME
             && let Some(entrant) = plan.entrants.iter().find(|it| it.protocol == Protocol::Gtp)
         {
             let name = &entrant.name;
             return Err(Error(format!(
-                "{name} speaks GTP, which cannot set up a position; use openings that are lists of moves"
+                "{name} speaks GTP, which cannot set up a position of Othello; use openings that are lists of moves"
             )));
         }
         let launchers = plan.entrants.iter().map(|entrant| Launcher::new(entrant, start.clone()));

@@ -84,6 +84,9 @@ impl Referee {
             let (number, side) = board.turn(board.plies());
             let turn = Turn { start: start.as_deref(), moves: &moves, side, clocks };
             let (text, note) = ask(&mut seats[side.index()], &turn)?;
+            if text.eq_ignore_ascii_case("resign") {
+                return Ok(Ending::new(Outcome::win(!side, "resignation"), &game));
+            }
             let mv = board.play_move(&text).map_err(|_| {
                 Stop::Forfeit(
                     side,

@@ -15,13 +15,13 @@ use super::options::Setup;
 use super::progress::{Progress, note};
 use crate::analysis::Assessment;
 use crate::engine::{Engine, Order};
-use crate::records;
+use crate::records::{self, Loaded, ReadError};
 use crate::search::{Limits, MAX_DEPTH};
 
 /// Search each position of a file, and check the answers that it gives
 ///
 /// It reads FEN, EPD, OBF and move lists, one a line, and the last position of each game in PGN,
-/// PDN or GGF. It checks EPD's bm, am and dm, and the scores of OBF.
+/// PDN, GGF or SGF. It checks EPD's bm, am and dm, and the scores of OBF.
 #[derive(clap::Args)]
 pub struct Arguments {
     /// The positions, or - for stdin
@@ -39,7 +39,8 @@ pub struct Arguments {
     #[arg(long, value_name = "MS", value_parser = value_parser!(u64).range(1..))]
     movetime: Option<u64>,
 
-    /// Solve each to the end of the game, however long that takes (not chess or checkers)
+    /// Solve each to the end of the game, however long that takes (not chess or checkers; Go up
+    /// to 5x5, under positional superko)
     #[arg(long, conflicts_with_all = ["depth", "nodes", "movetime"])]
     exact: bool,
 
@@ -85,7 +86,12 @@ impl Arguments {
         let (mut progress, mut totals) =
             (Progress::new(count as u64, "positions"), Totals::default());
         for loaded in records::read(&text, &setup.start) {
-            match loaded.and_then(Problem::new) {
+            let within_reach =
+                |loaded: Loaded| match loaded.board.why_unsolvable().filter(|_| self.exact) {
+                    Some(problem) => Err(ReadError { line: loaded.line, problem }),
+                    None => Ok(loaded),
+                };
+            match loaded.and_then(within_reach).and_then(Problem::new) {
                 Ok(problem) => {
                     let line = problem.loaded.line;
                     for repair in &problem.loaded.repairs {

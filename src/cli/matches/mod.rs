@@ -35,7 +35,7 @@ pub fn run(game: GameKind, arguments: &Arguments) -> anyhow::Result<ExitCode> {
     announce(plan, game, contest.games_played());
     let played = play(&mut contest);
     let reports = contest.reports();
-    let printed = print(&reports, arguments.json);
+    let printed = print(&reports, game, arguments.json);
     played?;
     if CANCELLED.load(Relaxed) {
         note(match plan.out {
@@ -107,8 +107,8 @@ fn announce(plan: &Plan, game: GameKind, games_played: u64) {
     }
 }
 
-fn print(reports: &[Report], json: bool) -> io::Result<()> {
-    let mut summary: String = reports.iter().map(Report::details).collect();
+fn print(reports: &[Report], game: GameKind, json: bool) -> io::Result<()> {
+    let mut summary: String = reports.iter().map(|it| it.details(game.margin_unit)).collect();
     for report in reports {
         if reports.len() > 1 {
             summary += &format!("against {}: ", report.opponent);

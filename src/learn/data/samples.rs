@@ -71,7 +71,13 @@ pub fn extract<M: Model>(
     samples: &mut Vec<Sample<M::Input>>,
 ) -> Option<()> {
     let results = Side::BOTH.map(|side| result_for::<M>(game, side));
-    let mut all_targets = None;
+    let (mut all_targets, mut end) = (None, None);
+    if M::LEARNS_FROM_SEQUEL {
+        replay(game, |_, position: &M::Game, mv| {
+            end = Some(position.play(mv));
+            Some(())
+        })?;
+    }
     replay(game, |number, position: &M::Game, mv| {
         let first_result = results[position.side_to_move().index()];
         let targets =
@@ -79,18 +85,20 @@ pub fn extract<M: Model>(
         if number % selection.turn_step != selection.first_turn {
             return Some(());
         }
-        let mut add = |position: &M::Game, target, bound| {
-            let result = results[position.side_to_move().index()];
-            samples.push(Sample::new(M::encode(position), target, bound, result));
+        let mut add = |position: &M::Game, target, bound, sequel: Option<_>| {
+            let (mut input, result) =
+                (M::encode(position), results[position.side_to_move().index()]);
+            sequel.into_iter().for_each(|end| M::add_sequel(&mut input, mv, end));
+            samples.push(Sample::new(input, target, bound, result));
         };
         let turn = &game.turns[number];
         if turn.score.is_some() && position.is_calm(Some(mv)) {
-            add(position, targets[number], Bound::Exact);
+            add(position, targets[number], Bound::Exact, end.as_ref());
         }
         let nodes = if selection.has_interior { &turn.interior[..] } else { &[] };
         interior::replay(position, nodes, |position, node| {
             if let Some(bound) = node.bound() {
-                add(position, sigmoid(f32::from(node.score()) / score_scale), bound);
+                add(position, sigmoid(f32::from(node.score()) / score_scale), bound, None);
             }
         })
     })

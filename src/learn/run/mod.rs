@@ -28,11 +28,8 @@ use crate::engine::Board;
 use crate::game::{Game, Weights, WeightsFile, mix};
 use crate::search::{Searcher, WeightsOf};
 
-/// A generation plays this share of all the games before it, within `GENERATION_GAMES`.
-const GROWTH: f64 = 0.25;
+/// The fewest and the most that a generation plays.
 const GENERATION_GAMES: [u64; 2] = [200, 50_000];
-/// Training takes this share of all the games, the latest ones.
-const WINDOW: f64 = 0.6;
 
 pub struct Plan<G> {
     pub out: PathBuf,
@@ -155,7 +152,8 @@ impl<'a, S: Searcher<Game: MoveCode>, M: Model<Game = S::Game>> Run<'a, S, M> {
 
     fn games_wanted(&self) -> Result<u64, Error> {
         let [fewest, most] = GENERATION_GAMES;
-        Ok(((self.experience()? as f64 * GROWTH) as u64).clamp(fewest, most))
+        Ok(((self.experience()? as f64 * self.plan.recipe.cadence.growth) as u64)
+            .clamp(fewest, most))
     }
 
     fn step(&mut self, name: &'static str, unit: &'static str, done: u64, total: u64) {
@@ -194,7 +192,7 @@ impl<'a, S: Searcher<Game: MoveCode>, M: Model<Game = S::Game>> Run<'a, S, M> {
         if experience >= recipe.usual_games {
             data.score_scale = data.score_scale.or(recipe.held_scale);
         }
-        let window = |new_games| (experience + new_games) as f64 * WINDOW;
+        let window = |new_games| (experience + new_games) as f64 * recipe.cadence.window;
         for (path, is_new) in self.folder.games_newest_first()? {
             if !is_new && data.games as f64 >= window(new_games) || self.pace.is_over() {
                 break;

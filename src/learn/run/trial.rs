@@ -1,5 +1,4 @@
-//! The match of a candidate against the best weights. Its games are searched more deeply than those
-//! of self-play, and the next generations train on them too.
+//! The match of a candidate against the best weights. The next generations train on its games too.
 
 use std::collections::HashMap;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -8,16 +7,13 @@ use super::folder::{self, Kind};
 use super::{Error, News, Run, load};
 use crate::arena::Pentanomial;
 use crate::game::{Chances, Side};
-use crate::learn::Model;
 use crate::learn::chances::ChancesFit;
 use crate::learn::data::MoveCode;
-use crate::learn::opening::Openings;
 use crate::learn::selfplay::{Conditions, game_id};
+use crate::learn::{Cadence, Model};
 use crate::search::{Searcher, Table};
 
-/// A match has this many times the nodes a move of self-play.
-const NODE_FACTOR: u64 = 3;
-/// It has a pair of games for this many of self-play, and at least `USUAL_PAIRS`.
+/// A match has a pair of games for this many of self-play, and at least `USUAL_PAIRS`.
 const GAMES_A_PAIR: u64 = 16;
 const USUAL_PAIRS: u64 = 40;
 /// A match that the time cuts shorter than this is left for the next run to finish.
@@ -43,8 +39,9 @@ impl<S: Searcher<Game: MoveCode>, M: Model<Game = S::Game>> Run<'_, S, M> {
         self.step("testing", "games", present.len() as u64, 2 * wanted);
         let (seed, is_full) = (self.seed(Kind::Test), AtomicBool::new(false));
         let Self { plan, folder, pace, tell, .. } = self;
-        let nodes = plan.conditions.nodes.saturating_mul(NODE_FACTOR);
-        let conditions = &Conditions { nodes, openings: Openings::Even, ..plan.conditions.clone() };
+        let Cadence { trial_factor, trial_openings: openings, .. } = plan.recipe.cadence;
+        let nodes = plan.conditions.nodes.saturating_mul(trial_factor);
+        let conditions = &Conditions { nodes, openings, ..plan.conditions.clone() };
         let ids = (0..)
             .take_while(|&pair| pace.may_test(pair >= wanted) && !is_full.load(Relaxed))
             .map(|pair| game_id(seed, pair) & !SWAPPED)

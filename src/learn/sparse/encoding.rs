@@ -8,7 +8,7 @@ use crate::game::{Evaluation, Side};
 use crate::learn::data::MoveCode;
 use crate::learn::data::samples::Targets;
 use crate::learn::opening::Openings;
-use crate::learn::{Recipe, Size};
+use crate::learn::{Cadence, Recipe, Size};
 use crate::network::{Evaluate, FeatureSet, Network, Shape};
 
 pub trait Encoding: Send + Sync + Sized {
@@ -67,6 +67,7 @@ impl<G: Evaluate + MoveCode> Encoding for Listed<G> {
         weight_decay: 0.01,
         reuse: 3.0,
         usual_games: 40_000,
+        cadence: Cadence::USUAL,
     };
     const SCORE_PER_LOG_ODDS: f32 = match G::LARGE_MARGIN {
         Some(margin) => margin as f32,

@@ -12,6 +12,8 @@ pub struct TimeSettings {
     pub main: Duration,
     pub overtime: Duration,
     pub overtime_moves: u32,
+    /// In Japanese byo-yomi a controller reports the periods that are left, and each is for one move.
+    pub counts_periods: bool,
 }
 
 /// One side's clock. It runs by itself, since not every controller reports it.
@@ -37,7 +39,8 @@ impl Clock {
     }
 
     pub fn set(&mut self, time: Duration, moves: u32) {
-        let TimeSettings { overtime, overtime_moves, .. } = self.settings;
+        let TimeSettings { overtime, overtime_moves, counts_periods, .. } = self.settings;
+        let moves = if counts_periods { moves.min(1) } else { moves };
         let begins_period = time.is_zero() && moves == 0 && overtime_moves > 0;
         self.left = Some(if begins_period { (overtime, overtime_moves) } else { (time, moves) });
     }
@@ -73,7 +76,7 @@ mod tests {
 
     fn clock(main: u64, overtime: u64, overtime_moves: u32) -> Clock {
         let [main, overtime] = [main, overtime].map(Duration::from_secs);
-        Clock::new(TimeSettings { main, overtime, overtime_moves })
+        Clock::new(TimeSettings { main, overtime, overtime_moves, counts_periods: false })
     }
 
     #[test]

@@ -1,5 +1,6 @@
 //! From a GTP line to a command.
 
+use std::str::FromStr;
 use std::time::Duration;
 
 use nom::bytes::complete::take_till1;
@@ -14,7 +15,7 @@ use crate::game::Side;
 use crate::support::text::{quoted, suggestion};
 
 /// Each command with the arguments that it takes.
-const USAGES: [&str; 25] = [
+const USAGES: [&str; 27] = [
     "protocol_version",
     "name",
     "version",
@@ -22,16 +23,18 @@ const USAGES: [&str; 25] = [
     "list_commands",
     "quit",
     "list_games",
-    "set_game Othello",
-    "boardsize 8",
+    "set_game Othello|Go",
+    "boardsize SIZE",
     "komi NUMBER",
     "clear_board",
-    "play COLOUR SQUARE",
+    "play COLOUR POINT",
     "genmove COLOUR",
     "reg_genmove COLOUR",
     "undo",
     "time_settings SECONDS OVERTIME MOVES",
     "time_left COLOUR SECONDS MOVES",
+    "kgs-time_settings none|absolute|byoyomi|canadian [SECONDS [OVERTIME COUNT]]",
+    "cputime",
     "showboard",
     "final_score",
     "gogui-rules_game_id",
@@ -41,6 +44,19 @@ const USAGES: [&str; 25] = [
     "gogui-rules_side_to_move",
     "gogui-rules_final_result",
 ];
+const USAGES_FOR_GO: [&str; 9] = [
+    "fixed_handicap STONES",
+    "place_free_handicap STONES",
+    "set_free_handicap POINT POINT...",
+    "final_status_list alive|dead|seki",
+    "kgs-genmove_cleanup COLOUR",
+    "loadsgf FILE [MOVE]",
+    "lz-analyze [COLOUR] [interval] [CENTISECONDS]",
+    "lz-genmove_analyze [COLOUR] [interval] [CENTISECONDS]",
+    "gogui-analyze_commands",
+];
+/// What GoGui offers in its menu: the kind of answer, a label and the command.
+const GOGUI_MENU: &str = "string/Final score/final_score\nplist/Dead stones/final_status_list dead";
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Command {
@@ -48,11 +64,23 @@ pub enum Command {
     Answer(String),
     Name,
     Version,
+    IsKnown(String),
+    ListCommands,
+    CpuTime,
     Quit,
+    SetGame(String),
+    /// `None` for one that no game has.
+    BoardSize(Option<usize>),
+    Komi(String),
     ClearBoard,
     Play(Side, String),
     GenerateMove {
         side: Side,
+        purpose: Purpose,
+    },
+    Analyse {
+        side: Option<Side>,
+        interval: Duration,
         is_played: bool,
     },
     Undo,
@@ -68,6 +96,45 @@ pub enum Command {
     LegalMoves,
     SideToMove,
     FinalResult,
+    GameName,
+    Size,
+    Go(GoCommand),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Purpose {
+    Play,
+    /// The move is not played.
+    Advice,
+    /// There is no pass while dead stones remain, and no giving up.
+    Cleanup,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum GoCommand {
+    FixedHandicap(usize),
+    PlaceHandicap(usize),
+    SetHandicap(Vec<String>),
+    Stones(Standing),
+    Load(String, Option<usize>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Standing {
+    Alive,
+    Dead,
+    InSeki,
+}
+
+impl Command {
+    pub fn is_for_go(&self) -> bool {
+        matches!(
+            self,
+            Self::Go(_)
+                | Self::Analyse { .. }
+                | Self::GenerateMove { purpose: Purpose::Cleanup, .. }
+        )
+    }
 }
 
 pub struct Request {
@@ -88,7 +155,7 @@ pub fn parse(line: &str) -> Option<Request> {
     // People type these at the other dialects too.
     let is_common =
         matches!(name.as_str(), "quit" | "undo") || (name == "play" && command.is_err());
-    let is_distinctive = names().any(|known| known == name) && (id.is_some() || !is_common);
+    let is_distinctive = names(true).any(|known| known == name) && (id.is_some() || !is_common);
     Some(Request { id: id.unwrap_or_default().into(), command, is_distinctive })
 }
 
@@ -97,38 +164,69 @@ fn request(text: &str) -> IResult<&str, (Option<&str>, Vec<&str>)> {
     preceded(space0, (opt(terminated(digit1, space1)), many0(word))).parse(text)
 }
 
-fn names() -> impl Iterator<Item = &'static str> {
-    USAGES.into_iter().map(|usage| usage.split_once(' ').map_or(usage, |(name, _)| name))
+fn usages(with_go: bool) -> impl Iterator<Item = &'static str> {
+    USAGES.into_iter().chain(USAGES_FOR_GO.into_iter().filter(move |_| with_go))
+}
+
+pub fn names(with_go: bool) -> impl Iterator<Item = &'static str> {
+    usages(with_go).map(|usage| usage.split_once(' ').map_or(usage, |(name, _)| name))
 }
 
 fn command(name: &str, arguments: &[&str]) -> Result<Command, String> {
     let answer = |text: &str| Command::Answer(text.into());
+    let generate =
+        |colour, purpose| side(colour).map(|side| Command::GenerateMove { side, purpose });
     Ok(match (name, arguments) {
         ("protocol_version", []) => answer("2"),
         ("name", []) => Command::Name,
         ("version", []) => Command::Version,
-        ("known_command", [asked]) => answer(&names().any(|known| known == *asked).to_string()),
-        ("list_commands", []) => answer(&names().collect::<Vec<_>>().join("\n")),
-        ("list_games" | "gogui-rules_game_id", []) => answer("Othello"),
-        ("gogui-rules_board_size", []) => answer("8"),
-        ("set_game", [game]) if ["othello", "reversi"].contains(&&*game.to_lowercase()) => {
-            answer("")
+        ("known_command", [asked]) => Command::IsKnown((*asked).into()),
+        ("list_commands", []) => Command::ListCommands,
+        ("cputime", []) => Command::CpuTime,
+        ("list_games", []) => answer("Othello\nGo"),
+        ("gogui-rules_game_id", []) => Command::GameName,
+        ("gogui-rules_board_size", []) => Command::Size,
+        ("gogui-analyze_commands", []) => answer(GOGUI_MENU),
+        ("set_game", [_, ..]) => Command::SetGame(arguments.join(" ")),
+        ("boardsize", [size] | [size, _]) => {
+            Command::BoardSize(size.parse().ok().filter(|_| arguments.last() == Some(size)))
         }
-        ("set_game", [_, ..]) => return Err("unsupported game".into()),
-        ("boardsize", ["8"] | ["8", "8"]) | ("clear_board", []) => Command::ClearBoard,
-        ("boardsize", [_] | [_, _]) => return Err("unacceptable size".into()),
-        ("komi", [number]) if number.parse::<f64>().is_ok() => answer(""),
+        ("clear_board", []) => Command::ClearBoard,
+        ("komi", [number]) if number.parse::<f64>().is_ok() => Command::Komi((*number).into()),
         ("quit", _) => Command::Quit,
         ("play", [colour, square]) => Command::Play(side(colour)?, (*square).into()),
-        ("genmove" | "reg_genmove", [colour]) => {
-            Command::GenerateMove { side: side(colour)?, is_played: name == "genmove" }
+        ("genmove", [colour]) => generate(colour, Purpose::Play)?,
+        ("reg_genmove", [colour]) => generate(colour, Purpose::Advice)?,
+        ("kgs-genmove_cleanup", [colour]) => generate(colour, Purpose::Cleanup)?,
+        ("lz-analyze" | "lz-genmove_analyze", _)
+            if let Some((side, interval)) = analysis(arguments) =>
+        {
+            Command::Analyse { side, interval, is_played: name != "lz-analyze" }
         }
         ("undo", []) => Command::Undo,
-        ("time_settings", [main, overtime, moves]) => Command::TimeSettings(TimeSettings {
-            main: seconds(main)?,
-            overtime: seconds(overtime)?,
-            overtime_moves: count(moves)?,
-        }),
+        ("time_settings", [main, overtime, moves])
+        | ("kgs-time_settings", ["canadian", main, overtime, moves]) => {
+            Command::TimeSettings(time_settings([main, overtime, moves], false)?)
+        }
+        ("kgs-time_settings", ["byoyomi", main, overtime, periods]) => {
+            Command::TimeSettings(time_settings([main, overtime, periods], true)?)
+        }
+        ("kgs-time_settings", ["absolute", main]) => {
+            Command::TimeSettings(time_settings([main, "0", "0"], false)?)
+        }
+        ("kgs-time_settings", ["none"]) => Command::TimeSettings(TimeSettings::default()),
+        ("fixed_handicap", [stones]) => Command::Go(GoCommand::FixedHandicap(count(stones)?)),
+        ("place_free_handicap", [stones]) => Command::Go(GoCommand::PlaceHandicap(count(stones)?)),
+        ("set_free_handicap", points) => {
+            Command::Go(GoCommand::SetHandicap(points.iter().map(|&it| it.into()).collect()))
+        }
+        ("final_status_list", ["alive"]) => Command::Go(GoCommand::Stones(Standing::Alive)),
+        ("final_status_list", ["dead"]) => Command::Go(GoCommand::Stones(Standing::Dead)),
+        ("final_status_list", ["seki"]) => Command::Go(GoCommand::Stones(Standing::InSeki)),
+        ("loadsgf", [path] | [path, _]) => Command::Go(GoCommand::Load(
+            (*path).into(),
+            arguments.get(1).map(|it| count(it)).transpose()?,
+        )),
         ("time_left", [colour, time, moves]) => {
             Command::TimeLeft { side: side(colour)?, time: seconds(time)?, moves: count(moves)? }
         }
@@ -139,12 +237,33 @@ fn command(name: &str, arguments: &[&str]) -> Result<Command, String> {
         ("gogui-rules_side_to_move", []) => Command::SideToMove,
         ("gogui-rules_final_result", []) => Command::FinalResult,
         _ => {
-            return Err(match names().position(|known| known == name) {
-                Some(index) => format!("syntax error: the form is '{}'", USAGES[index]),
-                None => format!("unknown command{}", suggestion(name, names())),
+            return Err(match names(true).zip(usages(true)).find(|(known, _)| *known == name) {
+                Some((_, usage)) => format!("syntax error: the form is '{usage}'"),
+                None => format!("unknown command{}", suggestion(name, names(true))),
             });
         }
     })
+}
+
+/// The side, if one is named, and the time between two reports.
+fn analysis(arguments: &[&str]) -> Option<(Option<Side>, Duration)> {
+    let side = arguments.first().and_then(|word| side(word).ok());
+    let centiseconds = match &arguments[usize::from(side.is_some())..] {
+        [] => 100,
+        [number] | ["interval", number] => number.parse::<u32>().ok()?.max(1),
+        _ => return None,
+    };
+    Some((side, centiseconds * Duration::from_millis(10)))
+}
+
+fn time_settings(
+    [main, overtime, moves]: [&str; 3],
+    counts_periods: bool,
+) -> Result<TimeSettings, String> {
+    let (main, overtime, moves) = (seconds(main)?, seconds(overtime)?, count::<u32>(moves)?);
+    let (overtime, overtime_moves) =
+        if counts_periods { (overtime * moves.min(1), moves.min(1)) } else { (overtime, moves) };
+    Ok(TimeSettings { main, overtime, overtime_moves, counts_periods })
 }
 
 fn side(word: &str) -> Result<Side, String> {
@@ -162,6 +281,6 @@ fn seconds(word: &str) -> Result<Duration, String> {
     time.ok_or_else(|| format!("syntax error: {} is not a number of seconds", quoted(word)))
 }
 
-fn count(word: &str) -> Result<u32, String> {
-    word.parse().map_err(|_| format!("syntax error: {} is not a number of moves", quoted(word)))
+fn count<T: FromStr>(word: &str) -> Result<T, String> {
+    word.parse().map_err(|_| format!("syntax error: {} is not a whole number", quoted(word)))
 }

@@ -4,7 +4,7 @@ use crate::engine::Spelling;
 use crate::game::Side;
 use crate::games::RecordFormat;
 use crate::records::scoresheet::winner_in;
-use crate::records::{Cursor, Document, MoveNote, NodeId, ROOT, defused};
+use crate::records::{Cursor, Document, NodeId, ROOT, defused};
 
 const LINE_WIDTH: usize = 79;
 
@@ -99,7 +99,7 @@ fn movetext(document: &Document) -> Vec<String> {
                     _ => mv,
                 };
                 item.extend(node.glyphs.iter().map(|glyph| format!(" ${glyph}")));
-                let note = node.note.as_ref().map(comment);
+                let note = node.note.map(|note| note.to_string());
                 let mut comments = note.iter().chain(&node.comments).map(braced);
                 item.extend(comments.next().map(|first| format!(" {first}")));
                 items.extend(node.introduction.iter().map(braced).chain([item]).chain(comments));
@@ -111,13 +111,4 @@ fn movetext(document: &Document) -> Vec<String> {
         }
     }
     items
-}
-
-/// `+0.35/12 0.081s`, the form that other runners write and their tools read.
-fn comment(note: &MoveNote) -> String {
-    let seconds = note.time.as_secs_f64();
-    match note.score {
-        Some(score) => format!("{score}/{} {seconds:.3}s", note.depth),
-        None => format!("{seconds:.3}s"),
-    }
 }

@@ -1,0 +1,72 @@
+use fastrand::Rng;
+
+use super::*;
+use crate::game::Notation;
+use crate::games::go::rules::tests::busy_game;
+use crate::games::go::rules::{Board, Points};
+
+fn samples() -> Vec<Go> {
+    let mut random = Rng::with_seed(1);
+    let games = [2, 5, 9, 9, 13, 19].map(|size| busy_game(size, size * size, &mut random));
+    games
+        .iter()
+        .flat_map(|game| game.positions().iter().rev().step_by(game.moves().len() / 3 + 1))
+        .cloned()
+        .collect()
+}
+
+#[test]
+fn every_processor_gives_the_same_numbers() {
+    let (weights, [mut portable, mut fast]) =
+        (GoWeights::default(), [Cpu::PORTABLE, Cpu::detect()].map(Judge::on));
+    for position in samples() {
+        let (one, other) = (portable.judge(&position, &weights), fast.judge(&position, &weights));
+        assert_eq!((&one.ownership, &one.logits), (&other.ownership, &other.logits));
+    }
+}
+
+#[test]
+fn turning_the_board_or_swapping_the_colours_changes_nothing() {
+    let mut judge = Judge::default();
+    for weights in [GoWeights::default(), GoWeights::named("handwritten").unwrap()] {
+        for (symmetry, position) in (1..8).cycle().zip(samples()) {
+            let turned = |point| position.board.geometry.transformed(point, symmetry);
+            let [black, white] =
+                position.board.stones().map(|it| it.iter().map(turned).collect::<Points>());
+            let board = Board::with_stones(position.size(), [white, black]);
+            let twin = Go {
+                komi: -position.komi,
+                ko: position.ko.map(turned),
+                ..Go::new(board, !position.to_move)
+            };
+            let [one, other] = [&position, &twin].map(|it| judge.judge(it, &weights).score.0);
+            assert!((one - other).abs() <= 1, "{position:?}: {one} and {other}");
+        }
+    }
+}
+
+#[test]
+fn a_ladder_works_unless_a_stone_breaks_it() {
+    let is_doomed = |far_row: &str| {
+        let rows = ["---------", "--X------", "-XOX-----", "-X-------"];
+        let text = format!("{}/{0}/{far_row}/{0}/{0}/{0} O", "---------").replacen(
+            "---------",
+            &rows.join("/"),
+            1,
+        );
+        let mut inputs = Inputs::new();
+        inputs.describe(&Go::parse_position(&text).unwrap());
+        !inputs.doomed.is_empty()
+    };
+    assert!(is_doomed("---------") && is_doomed("O--------"));
+    assert!(!is_doomed("-----O---"));
+}
+
+#[test]
+fn the_built_in_network_tells_the_dead_from_the_living() {
+    let text = "---XO----/-O-XO----/---XO-X--/XXXXO----/---XO----/---XOOOOO/---XO----/---XO----/---XO---- X";
+    let position = Go::parse_position(text).unwrap();
+    let status = crate::games::go::Status::of(&position, &GoWeights::default());
+    assert_eq!(Vec::from_iter(status.dead.iter()), [10, 24]);
+    assert_eq!(status.cleared.count(), (36 - 45) * POINT - position.komi);
+}
