@@ -57,7 +57,7 @@ pub struct Arguments {
     #[command(flatten)]
     size: SizeArguments,
 
-    /// Nodes a move in self-play; the matches take three times as many [default: by the game]
+    /// Nodes a move in self-play; the matches take three times as many, except in Go [default: by the game]
     #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..))]
     nodes: Option<u64>,
 

@@ -5,9 +5,9 @@ use std::process::Command;
 use crate::client::{BINARY, Client, gtp, run};
 
 const GO: &str = "setoption name Game value go";
-/// A wall for each side, with a dead white stone on b8 and a dead black one on g7.
+/// Nothing is left to play for, with a dead white stone on a8 and a dead black one on j7.
 const FINISHED: &str =
-    "---XO----/-O-XO----/---XO-X--/XXXXO----/---XO----/---XOOOOO/---XO----/---XO----/---XO----";
+    "-X-XO-O--/OX-XO-OOO/-X-XO-O-X/XXXXOOOO-/-X-XO-O--/-X-XO-OOO/XXXXOOO--/-X-XO-O--/-X-XO-O--";
 
 /// The commands that put the stones of a 9x9 position on the board.
 fn plays(rows: &str) -> String {
@@ -46,16 +46,17 @@ fn a_position_sets_the_size_and_a_small_board_is_solved() {
 #[test]
 fn it_captures_the_dead_and_then_passes_without_filling_its_own_land() {
     let (mut client, mut moves) = (Client::new(), String::new());
-    let position = FINISHED.replace("-X--/", "----/");
+    let position = FINISHED.replace("O-X/", "O--/");
     client.send(GO);
     while !moves.ends_with("pass pass ") {
         client.send(&format!("position fen {position} X moves {moves}; go nodes 300"));
-        moves += &format!("{} pass ", client.until("bestmove").best_moves()[0]);
+        moves += &format!("{} ", client.until("bestmove").best_moves()[0]);
+        moves += if moves.ends_with("pass pass ") { "" } else { "pass " };
     }
     let replies =
         client.send(&format!("position fen {position} X moves {moves}; go depth 1")).finish();
-    assert_eq!(replies.last_info().score(), "cp -1650");
-    assert!(moves.split_whitespace().count() <= 14, "{moves}");
+    assert_eq!(replies.last_info().score(), "cp 1650");
+    assert!(moves.split_whitespace().count() <= 7, "{moves}");
 }
 
 #[test]
@@ -111,7 +112,7 @@ fn dead_stones_are_listed_counted_and_cleaned_up() {
         3,
         &format!("{}final_status_list dead; final_score; kgs-genmove_cleanup w", plays(FINISHED)),
     );
-    assert_eq!(responses[..2], ["= G7\nB8", "= W+16.5"]);
+    assert_eq!(responses[..2], ["= J7\nA8", "= W+16.5"]);
     assert!(!["= pass", "= resign"].contains(&&*responses[2]));
 }
 

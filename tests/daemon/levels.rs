@@ -11,7 +11,7 @@ fn at(elo: u32) -> String {
 
 #[test]
 fn a_level_varies_its_move_and_gives_the_one_that_it_reported() {
-    for game in ["chess", "othello", "checkers", "tictactoe"] {
+    for game in ["chess", "othello", "checkers", "tictactoe", "go"] {
         let searches = ["ucinewgame; go movetime 60000"; 30].join("; ");
         let replies = run(&format!("setoption name Game value {game}; {}; {searches}", at(600)));
         assert!(replies.best_moves().into_iter().collect::<HashSet<_>>().len() > 1, "{game}");

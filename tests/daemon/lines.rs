@@ -79,7 +79,7 @@ fn bench_ends_with_the_node_count_that_signs_each_search() {
         ("chess", "905789"),
         ("othello", "2031479"),
         ("checkers", "931629"),
-        ("tictactoe", "6730"),
+        ("tictactoe", "6849"),
         ("tree", "69"),
     ] {
         let output = Command::new(BINARY).args(["bench", "--game", game]).output().unwrap().stdout;

@@ -52,7 +52,7 @@ struct Flags {
     #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=1024))]
     concurrency: Option<u16>,
 
-    /// A file of positions (EPD), games (PGN, PDN, GGF) or move lists [default: made from the seed]
+    /// A file of positions (EPD), games (PGN, PDN, GGF, SGF) or move lists [default: made from the seed]
     #[arg(long, value_name = "FILE")]
     openings: Option<PathBuf>,
 

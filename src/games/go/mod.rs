@@ -6,14 +6,13 @@ pub mod notation;
 pub mod rules;
 mod search;
 mod solver;
+mod starts;
 mod status;
 
-use fastrand::Rng;
 pub use rules::Go;
 pub use search::GoSearcher;
 pub use status::Status;
 
-use self::rules::{BLACK, Board};
 use super::{Profile, RecordFormat};
 
 pub const PROFILE: Profile<GoSearcher> = {
@@ -25,17 +24,6 @@ pub const PROFILE: Profile<GoSearcher> = {
     profile.facts.bench.depth = 20;
     profile.facts.tunables = search::parameters::ALL;
     profile.levels = search::LEVELS;
-    profile.varied_start = Some(varied_start);
+    profile.varied_start = Some(starts::varied_start);
     profile
 };
-
-/// Mostly 9x9. A game on 19x19 costs as much as twenty of those.
-fn varied_start(random: &mut Rng) -> Go {
-    let size = match random.u32(..400) {
-        0 => 19,
-        1..=8 => 13,
-        9..=48 => random.u8(4..=8).into(),
-        _ => 9,
-    };
-    Go::new(Board::empty(size), BLACK)
-}

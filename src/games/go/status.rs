@@ -1,8 +1,13 @@
 //! Which stones are dead at the end of a game that was not played out.
 
+use super::GoSearcher;
 use super::eval::{GoWeights, Judge};
 use super::rules::{Board, Go, Points};
-use crate::game::Side;
+use crate::game::{GameHistory, Side};
+use crate::search::{Limits, Table, ThreadPool};
+
+/// The nodes of a move in a playout, times the points of the board.
+const EFFORT: u64 = 8000;
 
 pub struct Status {
     pub dead: Points,
@@ -13,20 +18,25 @@ pub struct Status {
 }
 
 impl Status {
-    /// A chain is dead if the evaluation gives its points to the opponent, on average over who moves.
+    /// The engine plays the game out twice, with each side first. A chain is dead if its points end
+    /// as the opponent's both times, and where the two differ, the evaluation decides.
     pub fn of(position: &Go, weights: &GoWeights) -> Self {
-        let (board, frame, mut judge) =
-            (&position.board, &position.board.geometry.frame, Judge::default());
-        let ownership = Side::BOTH.map(|to_move| {
-            judge.judge(&Go { to_move, ko: None, ..position.clone() }, weights).ownership.clone()
-        });
+        let (board, frame) = (&position.board, &position.board.geometry.frame);
+        let mut black_hold = vec![0.0; board.geometry.area()];
+        for (to_move, sign) in Side::BOTH.into_iter().zip([1.0, -1.0]) {
+            let start = Go { to_move, passes: 0, ko: None, ..position.clone() };
+            let estimate = Judge::default().judge(&start, weights).ownership.clone();
+            let [black, white] = frame.areas(played_out(start, weights).board.stones());
+            for (point, hold) in black_hold.iter_mut().enumerate() {
+                *hold += f32::from(black.contains(point)) - f32::from(white.contains(point))
+                    + sign * estimate[point] / 2.0;
+            }
+        }
         let mut dead = Points::NONE;
-        for side in Side::BOTH {
-            let hold =
-                |point: usize| ownership[side.index()][point] - ownership[(!side).index()][point];
-            let chains = frame.parts(board.stones()[side.index()]);
-            let lost = chains.filter(|chain| chain.iter().map(hold).sum::<f32>() < 0.0);
-            dead = lost.fold(dead, |dead, chain| dead | chain);
+        for (stones, sign) in board.stones().into_iter().zip([1.0, -1.0]) {
+            let is_lost =
+                |chain: &Points| sign * chain.iter().map(|it| black_hold[it]).sum::<f32>() < 0.0;
+            dead = frame.parts(stones).filter(is_lost).fold(dead, |dead, chain| dead | chain);
         }
         let living = board.stones().map(|stones| stones - dead);
         let board = Board::with_stones(position.size(), living);
@@ -39,4 +49,20 @@ impl Status {
             frame.flood(next_to_standoff, living[0]) | frame.flood(next_to_standoff, living[1]);
         Self { dead, in_seki, cleared: Go { board, ..position.clone() } }
     }
+}
+
+fn played_out(start: Go, weights: &GoWeights) -> Go {
+    let table = &mut Table::new(1).expect("there is memory for a small table");
+    let (area, mut pool) =
+        (start.board.geometry.area(), ThreadPool::<GoSearcher>::new(weights.clone()));
+    let (mut history, limits) = (
+        GameHistory::new(start),
+        Limits { nodes: Some(EFFORT / area as u64), ..Limits::default() },
+    );
+    while history.moves().len() < 2 * area
+        && let Some(report) = pool.best_move(&history, limits, table)
+    {
+        history.play(report.lines[0].moves[0]);
+    }
+    history.position().clone()
 }

@@ -63,7 +63,7 @@ impl Model for GoModel {
     type Derived = TwoWayNetwork;
 
     const RECIPE: Recipe = Recipe {
-        nodes: 50,
+        nodes: 80,
         keeps_interior: false,
         openings: Openings::Random(4),
         targets: Targets { result_weight: 0.05, lookahead: 0.85 },

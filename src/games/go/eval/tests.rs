@@ -61,12 +61,3 @@ fn a_ladder_works_unless_a_stone_breaks_it() {
     assert!(is_doomed("---------") && is_doomed("O--------"));
     assert!(!is_doomed("-----O---"));
 }
-
-#[test]
-fn the_built_in_network_tells_the_dead_from_the_living() {
-    let text = "---XO----/-O-XO----/---XO-X--/XXXXO----/---XO----/---XOOOOO/---XO----/---XO----/---XO---- X";
-    let position = Go::parse_position(text).unwrap();
-    let status = crate::games::go::Status::of(&position, &GoWeights::default());
-    assert_eq!(Vec::from_iter(status.dead.iter()), [10, 24]);
-    assert_eq!(status.cleared.count(), (36 - 45) * POINT - position.komi);
-}

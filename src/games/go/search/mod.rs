@@ -1,5 +1,6 @@
 //! The Go searcher: principal variation search, with moves ordered and reduced by the network.
 
+mod blend;
 mod entry;
 mod node;
 pub(super) mod parameters;

@@ -1,10 +1,11 @@
 //! One node of the search, whose depth is a budget that unlikely moves use up sooner.
 
+use super::blend::Blend;
 use super::entry::{Choice, Entry};
 use super::parameters::*;
 use super::{GoSearcher, Shared};
 use crate::game::{Game, Score};
-use crate::games::go::rules::{Go, Move, POINT};
+use crate::games::go::rules::{Go, Move};
 use crate::search::{Bound, MAX_PLY, Stopped, Window};
 
 #[derive(Clone, Copy)]
@@ -109,37 +110,21 @@ impl GoSearcher {
             entry
         });
         let eval = entry.eval() + self.flaws.map_or(0, |flaws| flaws.error(key) as i32);
-        let mut budget = node.budget;
-        if window.is_null() {
-            let lead = eval.0 - window.beta.0;
-            let cost = if lead > 0 { surplus_cost() } else { deficit_cost() };
-            budget -= lead.abs().min(100 * POINT) * cost / (10 * POINT);
-        }
-        if budget <= 0 || node.ply >= MAX_PLY {
+        if node.budget <= 0 || node.ply >= MAX_PLY {
             return Ok(eval);
         }
-        if let Some(score) = entry.settles(budget, window).filter(|_| window.is_null()) {
+        if let Some(score) = entry.settles(node.budget, window).filter(|_| window.is_null()) {
             return Ok(score);
         }
-        let node = Node { budget, least_surprise: entry.least_surprise(), ..node };
-        let share = if budget <= smoothing_budget() { smoothing() } else { 0 };
-        let stretch = |bound: Score| {
-            let gap = i64::from(bound.0 - eval.0) * 100;
-            let gap = if gap < 0 {
-                gap / i64::from(100 - share)
-            } else {
-                (gap + i64::from(99 - share)) / i64::from(100 - share)
-            };
-            eval + gap as i32
-        };
-        let inner = Window { alpha: stretch(window.alpha + 1) - 1, beta: stretch(window.beta) };
+        let (node, blend) = (
+            Node { least_surprise: entry.least_surprise(), ..node },
+            Blend::new(eval, node.budget),
+        );
         self.path.push(key);
-        let found = self.search_moves(shared, (position, node), &entry, inner);
+        let found = self.search_moves(shared, (position, node), &entry, blend.window_for(window));
         self.path.pop();
-        let (score, best) = found?.unwrap_or((eval, None));
-        let score =
-            eval + (i64::from(score.0 - eval.0) * i64::from(100 - share)).div_euclid(100) as i32;
-        entry.note_search(budget, score, window.bound_of(score), best);
+        let (score, best) = found?.map_or((eval, None), |(score, best)| (blend.of(score), best));
+        entry.note_search(node.budget, score, window.bound_of(score), best);
         entry.store(shared.table, key);
         Ok(score)
     }
