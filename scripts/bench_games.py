@@ -5,7 +5,6 @@ import argparse
 import random
 import re
 import time
-from collections import Counter
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -141,43 +140,6 @@ def search(arguments: argparse.Namespace) -> None:
     print(f"{nodes[10]} nodes to depth 10, {nodes[30]} to depth 30: branching factor {factor:.2f}")
 
 
-def bot_move(bot: Any, state: State) -> str:
-    after = state.clone()
-    while after.current_player() == state.current_player():
-        after.apply_action(bot.step(after))
-    return next(
-        move for move, it in checkers_moves(state).items() if it.history() == after.history()
-    )
-
-
-def mcts(arguments: argparse.Namespace) -> None:
-    """Plays checkers at 100 ms a move against OpenSpiel's MCTS bot at 1,000 simulations."""
-    game, tally = pyspiel.load_game("checkers"), Counter[str]()
-    with launch(find(arguments.plyward), "Game value checkers") as engine:
-        for seed in range(arguments.games):
-            bot = pyspiel.MCTSBot(
-                game,
-                pyspiel.RandomRolloutEvaluator(n_rollouts=1, seed=seed),
-                uct_c=2,
-                max_simulations=1000,
-                max_memory_mb=1000,
-                solve=True,
-                seed=seed,
-                verbose=False,
-            )
-            state, played, our_side = game.new_initial_state(), list[str](), seed % 2
-            engine.send("ucinewgame", "position startpos")
-            while not state.is_terminal() and result(engine) == "none":
-                is_ours = state.current_player() == our_side
-                played.append(
-                    best_move(engine, "movetime 100") if is_ours else bot_move(bot, state)
-                )
-                state = checkers_moves(state)[played[-1]]
-                set_position(engine, played)
-            tally[{1: "wins", 0: "draws", -1: "losses"}[state.returns()[our_side]]] += 1
-            print(dict(tally), flush=True)
-
-
 def search_score(engine: Engine, position: str, nodes: int) -> str:
     """As in `cp 35` or `mate -2`."""
     info = engine.ask(f"position {position}", f"go nodes {nodes}", until="bestmove")[-2]
@@ -251,13 +213,12 @@ def tables(arguments: argparse.Namespace) -> None:
 
 
 def main() -> None:
-    measures = rules, correct, perft, search, mcts, endings, tables
+    measures = rules, correct, perft, search, endings, tables
     parser, commands = command_line(__doc__, *measures)
     commands[rules].add_argument("--games", type=int, default=200)
     commands[correct].add_argument("game")
     commands[correct].add_argument("file", type=Path)
     commands[correct].add_argument("--depth", type=int, default=12)
-    commands[mcts].add_argument("--games", type=int, default=50)
     commands[endings].add_argument("--nodes", type=int, default=1_000_000)
     commands[endings].add_argument("--tables", default="", metavar="FOLDER")
     commands[tables].add_argument("folder")

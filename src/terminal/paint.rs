@@ -55,13 +55,13 @@ impl Easel {
 
     fn cell(&self, cell: &Cell, ground: Ground, is_marked: bool, width: usize) -> String {
         let number = cell.number.map(|number| format!("{number:<2}")).unwrap_or_default();
+        let is_crossing = matches!(ground.surface, Surface::Wood);
         let symbol = match cell.token {
             Some(token) if self.has_colour && self.has_unicode => token.symbol,
             Some(token) => token.letter,
             None if cell.is_playable => '+',
-            None if self.has_colour && matches!(ground.surface, Surface::Wood) => {
-                if self.has_unicode { '·' } else { '.' }
-            }
+            None if is_crossing && self.has_colour && self.has_unicode => '·',
+            None if is_crossing => '.',
             None if self.has_colour || cell.is_unused => ' ',
             None => '.',
         };

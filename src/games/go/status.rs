@@ -7,7 +7,7 @@ use crate::game::{GameHistory, Side};
 use crate::search::{Limits, Table, ThreadPool};
 
 /// The nodes of a move in a playout, times the points of the board.
-const EFFORT: u64 = 8000;
+const EFFORT: u64 = 30_000;
 
 pub struct Status {
     pub dead: Points,
@@ -41,7 +41,10 @@ impl Status {
         let living = board.stones().map(|stones| stones - dead);
         let board = Board::with_stones(position.size(), living);
         let is_standoff = |&point: &usize| {
-            Side::BOTH.iter().all(|&side| board.liberties_after(point, side, 2) < 2)
+            Side::BOTH.iter().all(|&side| {
+                board.liberties_after(point, side, 2) < 2
+                    && board.victims(point, side).next().is_none()
+            })
         };
         let shared = board.empties() & frame.around(living[0]) & frame.around(living[1]);
         let next_to_standoff = frame.around(shared.iter().filter(is_standoff).collect());
