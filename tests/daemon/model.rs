@@ -7,7 +7,7 @@ use fastrand::Rng;
 
 use crate::client::{Client, Info};
 
-const GAMES: [&str; 5] = ["chess", "othello", "checkers", "tictactoe", "tree"];
+const GAMES: [&str; 6] = ["chess", "othello", "checkers", "tictactoe", "tree", "go"];
 const STARTS: [(&str, &str); 6] = [
     ("chess", "fen r3k2r/8/8/8/8/8/1p4P1/R3K2R w KQkq - 90 70"),
     ("chess", "fen 1r2k1r1/2pppp2/8/8/8/8/2PPPP2/1R2K1R1 w GBgb - 0 1"),

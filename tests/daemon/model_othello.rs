@@ -41,7 +41,7 @@ fn nboard_answers_every_go_and_every_ping() {
 fn gtp_answers_every_command_once() {
     let commands = "play b @; play w @; play b pass; play w pass; genmove b; genmove w; genmove b; \
         genmove w; reg_genmove b; undo; showboard; final_score; gogui-rules_legal_moves; \
-        gogui-rules_final_result; time_left b -1 4294967295; time_left w 0.001 0; boardsize 19; \
+        gogui-rules_final_result; time_left b -1 4294967295; time_left w 0.001 0; boardsize 20; \
         time_settings 0.001 0.001 1; play; banana";
     let (sent, replies) = othello_session("gtp", "time_settings 0.001 0 0", commands);
     assert_eq!(count(&replies, "=") + count(&replies, "?"), sent.len());

@@ -6,8 +6,9 @@ use super::rules::{Board, Go, Points};
 use crate::game::{GameHistory, Side};
 use crate::search::{Limits, Table, ThreadPool};
 
-/// The nodes of a move in a playout, times the points of the board.
-const EFFORT: u64 = 30_000;
+/// The nodes of a move in a playout, times the points of the board, times the empty ones. So any
+/// playout takes about as long.
+const EFFORT: u64 = 1_000_000;
 
 pub struct Status {
     pub dead: Points,
@@ -58,10 +59,9 @@ fn played_out(start: Go, weights: &GoWeights) -> Go {
     let table = &mut Table::new(1).expect("there is memory for a small table");
     let (area, mut pool) =
         (start.board.geometry.area(), ThreadPool::<GoSearcher>::new(weights.clone()));
-    let (mut history, limits) = (
-        GameHistory::new(start),
-        Limits { nodes: Some(EFFORT / area as u64), ..Limits::default() },
-    );
+    let nodes = EFFORT / area as u64 / start.board.empties().count().max(25) as u64;
+    let (mut history, limits) =
+        (GameHistory::new(start), Limits { nodes: Some(nodes), ..Limits::default() });
     while history.moves().len() < 2 * area
         && let Some(report) = pool.best_move(&history, limits, table)
     {

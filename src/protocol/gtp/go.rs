@@ -6,6 +6,7 @@ use super::Connection;
 use super::command::{GoCommand, Standing};
 use crate::engine::{Board, Order, Spelling};
 use crate::game::{Game, Notation, Score, Side};
+use crate::games::go::eval::{GoWeights, Judge};
 use crate::games::go::notation::{checked_board, is_setup, parse_point, point_text, result_text};
 use crate::games::go::rules::{BLACK, Go, POINT, Points};
 use crate::games::go::{Status, handicap};
@@ -28,9 +29,13 @@ impl Connection {
         self.board.history().position()
     }
 
-    pub(super) fn status(&mut self) -> Status {
-        let weights = self.engine.of(self.board.game()).weights().downcast_ref();
-        Status::of(self.board.history().position(), weights.expect("the game is Go"))
+    fn weights(&mut self) -> GoWeights {
+        self.engine.of(self.board.game()).weights().downcast_ref().cloned().expect("the game is Go")
+    }
+
+    fn status(&mut self) -> Status {
+        let weights = self.weights();
+        Status::of(self.position(), &weights)
     }
 
     pub(super) fn execute_for_go(&mut self, command: GoCommand) -> Result<String, String> {
@@ -63,10 +68,11 @@ impl Connection {
         result_text(self.status().cleared.final_outcome())
     }
 
-    /// The moves that take a liberty from a dead stone of the opponent's.
+    /// The moves that take a liberty from a dead stone of the opponent's. The clock runs, so the
+    /// evaluation alone says which are dead.
     pub(super) fn cleanup_moves(&mut self) -> Vec<String> {
-        let (dead, position) = (self.status().dead, self.position());
-        let targets = position.board.geometry.frame.around(dead & position.stones_by_turn()[1]);
+        let (weights, position) = (self.weights(), self.position());
+        let targets = Judge::default().judge(position, &weights).cleanup(position);
         let moves = self.board.history::<Go>().legal_moves().into_iter();
         moves
             .filter(|mv| mv.point().is_some_and(|it| targets.contains(it)))

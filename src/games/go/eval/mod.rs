@@ -13,11 +13,12 @@ use std::sync::{Arc, LazyLock};
 
 use self::inputs::Inputs;
 use self::network::{Network, Number, Plane, Workings};
-use super::rules::{Go, Move, POINT};
+use super::rules::{Go, Move, POINT, Point, Points};
 use crate::game::{Evaluation, Game, Score, Weights, WeightsFile, is_handwritten};
 use crate::support::cpu::Cpu;
 
 const EMBEDDED: &[u8] = include_bytes!("../../../../weights/go.weights");
+const SURE_OWNERSHIP: f32 = 0.8;
 
 /// Without a network, the evaluation is the hand-written one.
 #[derive(Clone)]
@@ -37,6 +38,16 @@ pub struct Judgement {
 }
 
 impl Judgement {
+    /// The points next to stones of the opponent's that are surely dead.
+    pub fn cleanup(&self, position: &Go) -> Points {
+        let is_dead = |&stone: &Point| self.ownership[stone] > SURE_OWNERSHIP;
+        position
+            .board
+            .geometry
+            .frame
+            .around(position.stones_by_turn()[1].iter().filter(is_dead).collect())
+    }
+
     /// Each move with the negative logarithm of its chance.
     pub fn surprises(&self) -> impl Iterator<Item = (Move, f32)> {
         let top = self.logits.iter().copied().fold(f32::MIN, f32::max);

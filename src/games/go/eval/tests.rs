@@ -1,7 +1,7 @@
 use fastrand::Rng;
 
 use super::*;
-use crate::game::Notation;
+use crate::game::{Notation, mix};
 use crate::games::go::rules::tests::busy_game;
 use crate::games::go::rules::{Board, Points};
 
@@ -60,4 +60,18 @@ fn a_ladder_works_unless_a_stone_breaks_it() {
     };
     assert!(is_doomed("---------") && is_doomed("O--------"));
     assert!(!is_doomed("-----O---"));
+}
+
+/// A network is stored by the numbers of its inputs and the order of its rows, which must not change.
+#[test]
+fn a_stored_network_keeps_its_meaning() {
+    let values =
+        (0..network::WIDTH * network::row_count(2)).map(|it| (mix(it as u64) % 1601) as i16 - 800);
+    let body = weights::to_body(Vec::from_iter(values).as_chunks().0);
+    let weights = GoWeights::from_file(&WeightsFile::unlearned(&body).to_bytes(Go::NAME)).unwrap();
+    let busy =
+        Go::parse_position("-X-X---/XXXX-O-/---OXO-/--XO---/-XO-O--/--XO---/------- X").unwrap();
+    let positions =
+        [busy.play(busy.parse_move("d3").unwrap()), Go::parse_position("--/-X O").unwrap()];
+    assert_eq!(positions.map(|it| it.static_eval(&weights).0), [-308, 752]);
 }

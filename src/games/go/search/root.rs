@@ -8,9 +8,6 @@ use super::parameters::{exploration, finishing_bonus};
 use crate::game::{Game, mix};
 use crate::games::go::rules::{Move, POINT, Points};
 
-/// An opponent's stone on a point that is this surely one's own is dead.
-const SURE_OWNERSHIP: f32 = 0.8;
-
 impl GoSearcher {
     /// Those that may be of some use, the likeliest first. There is at least one.
     pub(super) fn root_choices(&mut self) -> Vec<Choice> {
@@ -19,11 +16,7 @@ impl GoSearcher {
         let is_early = 5 * root.board.empties().count() as usize > 3 * geometry.area();
         // Under area scoring a needless stone costs nothing, so what ends the game needs a push:
         // the pass, and after the opponent's pass the capture of its dead stones.
-        let is_dead =
-            |&stone: &usize| root.passes == 1 && judgement.ownership[stone] > SURE_OWNERSHIP;
-        let cleanup = geometry
-            .frame
-            .around(root.stones_by_turn()[1].iter().filter(is_dead).collect::<Points>());
+        let cleanup = if root.passes == 1 { judgement.cleanup(root) } else { Points::NONE };
         let finishes = |mv: Move| mv.point().map_or(!is_early, |point| cleanup.contains(point));
 
         let mut random = self.exploration_seed.map(|seed| Rng::with_seed(seed ^ root.key()));
