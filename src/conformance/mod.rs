@@ -200,9 +200,12 @@ impl<S: Searcher> Suite<S> {
         })?;
         let is_same =
             reread.position_text() == text && reread.side_to_move() == position.side_to_move();
-        // A text need not tell the past.
-        let has_same_moves =
-            S::Game::LEGALITY_DEPENDS_ON_PATH || reread.count_moves() == position.count_moves();
+        // A text need not tell the past, which can only forbid moves.
+        let (moves, offered) = (position.legal_moves(), reread.legal_moves());
+        let has_same_moves = match S::Game::LEGALITY_DEPENDS_ON_PATH {
+            true => moves.iter().all(|mv| offered.contains(mv)),
+            false => moves.len() == offered.len(),
+        };
         let is_same = is_same && repairs.is_empty() && has_same_moves;
         promise!(is_same, "parse_position must give back the position of {}", quoted(&text));
         promise!(!position.diagram().is_empty(), "diagram must not be empty");

@@ -5,7 +5,7 @@ use std::time::Instant;
 use super::entrant::Entrant;
 use super::process::{Fault, Process};
 use super::{Player, Started, Turn, failed_greeting, unsent_settings};
-use crate::engine::Board;
+use crate::engine::{Board, GameKind};
 use crate::game::{Game, Notation, Side};
 use crate::games::go::Go;
 use crate::games::go::notation::{komi_text, point_text};
@@ -108,6 +108,11 @@ impl<'a> GtpPlayer<'a> {
     }
 }
 
+/// The only way is to play the stones, which in Othello would turn others over.
+pub fn can_set_up(game: GameKind) -> bool {
+    game.name == Go::NAME
+}
+
 fn colour(side: Side) -> &'static str {
     ["black", "white"][side.index()]
 }
@@ -148,6 +153,10 @@ impl Player for GtpPlayer<'_> {
             drop(self.ask(&format!("time_left {colour} {seconds} {moves}"), deadline)?);
         }
         Ok((self.order(&format!("{} {colour}", self.genmove), deadline)?, MoveNote::default()))
+    }
+
+    fn resigns_by(&self, answer: &str) -> bool {
+        answer.eq_ignore_ascii_case("resign")
     }
 
     fn quit(&mut self) {

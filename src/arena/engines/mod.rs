@@ -31,6 +31,11 @@ pub trait Player: Send {
     /// The engine's move as it spelled it, and what it said about it.
     fn choose_move(&mut self, turn: &Turn, deadline: Instant) -> Result<(String, MoveNote), Fault>;
 
+    /// Whether that answer gives the game up, in a protocol that has a way to.
+    fn resigns_by(&self, _answer: &str) -> bool {
+        false
+    }
+
     /// Lets the engine end in its own way. Dropping a player kills it.
     fn quit(&mut self);
 }
@@ -57,6 +62,11 @@ pub struct Launcher<'a> {
 }
 
 impl<'a> Launcher<'a> {
+    /// Whether its protocol can tell it to start from any position.
+    pub fn can_set_up(&self) -> bool {
+        self.entrant.protocol != Protocol::Gtp || gtp::can_set_up(self.start.game())
+    }
+
     pub fn new(entrant: &'a Entrant, start: Board) -> Result<Self, Error> {
         let refusal = |cause| Error(format!("cannot start {}: {cause}", entrant.name));
         if let Some(directory) = entrant.directory.as_ref().filter(|path| !path.is_dir()) {

@@ -16,9 +16,6 @@ use crate::arena::statistics::report::Report;
 use crate::arena::storage::folder::Folder;
 use crate::arena::{Error, Plan};
 use crate::engine::GameKind;
-use crate::game::Game;
-use crate::games::go::Go;
-use crate::protocol::Protocol;
 
 const TICK: Duration = Duration::from_millis(100);
 const PLOT_INTERVAL: Duration = Duration::from_secs(10);
@@ -71,17 +68,16 @@ impl<'a> Match<'a> {
             log::warn!("cannot raise the limit on open files: {error}");
         }
         let start = plan.start(game, book.as_ref())?;
-        if book.as_ref().is_some_and(Book::has_set_up_positions)
-            && game.name != Go::NAME
-            && let Some(entrant) = plan.entrants.iter().find(|it| it.protocol == Protocol::Gtp)
-        {
-            let name = &entrant.name;
-            return Err(Error(format!(
-                "{name} speaks GTP, which cannot set up a position of Othello; use openings that are lists of moves"
-            )));
-        }
         let launchers = plan.entrants.iter().map(|entrant| Launcher::new(entrant, start.clone()));
         let launchers = launchers.collect::<Result<Vec<_>, _>>()?;
+        if book.as_ref().is_some_and(Book::has_set_up_positions)
+            && let Some(launcher) = launchers.iter().find(|it| !it.can_set_up())
+        {
+            let (name, game) = (&launcher.entrant.name, game.name);
+            return Err(Error(format!(
+                "{name} speaks GTP, which cannot set up a position of {game}; use openings that are lists of moves"
+            )));
+        }
         let mut players = Vec::new();
         for launcher in &launchers {
             let (player, warnings) = launcher.start(cancelled)?;

@@ -84,7 +84,7 @@ impl Referee {
             let (number, side) = board.turn(board.plies());
             let turn = Turn { start: start.as_deref(), moves: &moves, side, clocks };
             let (text, note) = ask(&mut seats[side.index()], &turn)?;
-            if text.eq_ignore_ascii_case("resign") {
+            if seats[side.index()].player.resigns_by(&text) {
                 return Ok(Ending::new(Outcome::win(!side, "resignation"), &game));
             }
             let mv = board.play_move(&text).map_err(|_| {
