@@ -3,9 +3,10 @@
 use std::cmp::Reverse;
 use std::time::Duration;
 
-use super::{Runner, best_lines};
-use crate::engine::{Board, PvLine, Spelling};
+use super::{Assessment, Runner};
+use crate::engine::{Board, Spelling};
 use crate::game::Score;
+use crate::search::Limits;
 
 const TIME_PER_BRANCHING: Duration = Duration::from_millis(150);
 const MOVES: usize = 3;
@@ -33,8 +34,9 @@ fn branches(
     let moves = board.legal_moves(Spelling::Protocol).len();
     let width = if moves == width + 1 { moves } else { width };
     let mut all = Vec::new();
-    for PvLine { score, moves, .. } in best_lines(runner, board, width, TIME_PER_BRANCHING)?.lines {
-        let next = board.after(&moves[..1]).ok()?;
+    let lines = runner.best_lines(board, width, Limits::time(TIME_PER_BRANCHING)).ok()?;
+    for Assessment { score, line: moves, .. } in lines {
+        let next = board.after(moves.get(..1)?).ok()?;
         let goes_on = plies > 1 && !runner.is_interrupted() && next.outcome().is_none();
         let replies =
             if goes_on { branches(runner, &next, plies - 1, REPLIES)? } else { Vec::new() };

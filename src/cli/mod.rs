@@ -12,6 +12,8 @@ mod options;
 mod probcut;
 mod progress;
 mod registration;
+mod review;
+mod searching;
 mod selfplay;
 mod spsa;
 mod tablebase;
@@ -55,6 +57,7 @@ struct Arguments {
 enum Command {
     #[command(visible_alias = "analyze")]
     Analyse(analyse::Arguments),
+    Review(review::Arguments),
     Bench(bench::Arguments),
     Learn(learn::Arguments),
     Selfplay(selfplay::Arguments),
@@ -157,6 +160,7 @@ impl Command {
         setup.take_game()?;
         match self {
             Self::Analyse(arguments) => arguments.take_options(setup),
+            Self::Review(arguments) => arguments.take_options(setup),
             Self::Learn(arguments) => arguments.take_options(setup),
             Self::Selfplay(arguments) => arguments.take_options(setup),
             Self::Train(arguments) => arguments.take_options(setup),
@@ -182,6 +186,7 @@ impl Command {
         });
         match self {
             Self::Analyse(arguments) => arguments.run(setup),
+            Self::Review(arguments) => arguments.run(setup),
             Self::Bench(arguments) => arguments.run(&setup),
             Self::Learn(arguments) => (learner?.learn)(arguments, start),
             Self::Train(arguments) => (learner?.train)(arguments, start),

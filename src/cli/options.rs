@@ -4,10 +4,10 @@ use std::str::FromStr;
 
 use super::progress::note;
 use crate::engine::{Board, Engine, GameKind, Games, Identity};
-use crate::records;
+use crate::records::Stream;
 
 pub struct Setup {
-    identity: Identity,
+    pub identity: Identity,
     pub games: Games,
     /// The game's start, under the settings that have been taken.
     pub start: Board,
@@ -35,9 +35,9 @@ impl Setup {
     }
 
     /// Takes the game that a file shows, unless the user has chosen one.
-    pub fn tell_game_from(&mut self, text: &str) {
+    pub fn tell_game_from(&mut self, file: &Stream) {
         let games: Vec<_> = std::iter::once(self.game()).chain(self.games.iter()).collect();
-        if let Some(game) = records::game_of(text, &games).filter(|_| !self.is_game_named) {
+        if let Some(game) = file.game(&games).filter(|_| !self.is_game_named) {
             self.start = self.games.start(game);
         }
     }
@@ -63,7 +63,21 @@ impl Setup {
     }
 
     pub fn take_settings(&mut self) -> Result<(), String> {
-        for (name, ..) in self.start.settings() {
+        self.take_settings_of(self.game())
+    }
+
+    /// Takes the settings and the tablebases of any game that a file may turn out to be of.
+    pub fn take_for_files(&mut self) -> Result<(), String> {
+        let games = self.games.iter().filter(|&game| !self.is_game_named || game == self.game());
+        for game in Vec::from_iter(games) {
+            self.take_settings_of(game)?;
+            self.take_for_engine(game.tablebase_option.as_slice())?;
+        }
+        Ok(())
+    }
+
+    fn take_settings_of(&mut self, game: GameKind) -> Result<(), String> {
+        for (name, ..) in game.start().settings() {
             if let Some(value) = self.take(name)? {
                 self.games
                     .configure(name, &value, &mut self.start)

@@ -6,6 +6,8 @@ use std::time::{Duration, Instant};
 use indicatif::{HumanDuration, ProgressBar, ProgressFinish, ProgressStyle};
 
 const LOG_INTERVAL: Duration = Duration::from_secs(30);
+/// Work that is done sooner leaves no lines in a log.
+const MOMENT: Duration = Duration::from_secs(2);
 
 pub struct Progress {
     bar: ProgressBar,
@@ -52,7 +54,7 @@ impl Progress {
         if !self.bar.is_hidden() {
             self.bar.set_message(status());
         } else if self.last_logged.elapsed() >= LOG_INTERVAL
-            || self.logs_tenths && tenths(&self.bar) > tenths_before
+            || self.logs_tenths && tenths(&self.bar) > tenths_before && self.bar.elapsed() >= MOMENT
         {
             self.last_logged = Instant::now();
             let (unit, status) = (self.unit, status().replace('\n', "; "));

@@ -48,11 +48,18 @@ pub trait AnyHistory: Any + Send + Sync {
     /// Reads exactly one legal move, and spells it as the protocols do.
     fn read_move(&self, text: &str) -> Result<String, NotationError>;
 
+    /// The legal moves that an ambiguous text may mean, as records write them.
+    fn meanings(&self, text: &str) -> Vec<String>;
+
     /// Takes back all but the first `plies` moves.
     fn truncate(&mut self, plies: usize);
 
     /// Starts from the position after the last null move, since other programs may know none.
     fn drop_null_moves(&mut self);
+
+    /// Starts from the present position with the other side to move. Returns whether the game and the
+    /// position allow that.
+    fn hand_over(&mut self) -> bool;
 
     fn plies(&self) -> usize;
 
@@ -128,6 +135,11 @@ impl<G: Notation> AnyHistory for GameHistory<G> {
         self.parse_move(text).map(|mv| self.position().move_text(mv))
     }
 
+    fn meanings(&self, text: &str) -> Vec<String> {
+        let position = self.position();
+        position.meanings(text).into_iter().map(|mv| position.record_move_text(mv)).collect()
+    }
+
     fn truncate(&mut self, plies: usize) {
         GameHistory::truncate(self, plies);
     }
@@ -136,6 +148,11 @@ impl<G: Notation> AnyHistory for GameHistory<G> {
         let first = self.first_regular_ply();
         let whole = std::mem::replace(self, Self::new(self.positions()[first].clone()));
         whole.moves()[first..].iter().for_each(|&mv| self.play(mv));
+    }
+
+    fn hand_over(&mut self) -> bool {
+        let other = self.position().handed_over().filter(|_| self.position().count_moves() > 0);
+        other.map(|position| *self = Self::new(position)).is_some()
     }
 
     fn plies(&self) -> usize {

@@ -55,6 +55,13 @@ impl Board {
         Ok(board)
     }
 
+    /// The game after only its first `plies` moves.
+    pub fn up_to(&self, plies: usize) -> Self {
+        let mut board = self.clone();
+        board.truncate(plies);
+        board
+    }
+
     /// Another game with the same settings, from a position's text or the start, and a list of moves.
     pub fn at(
         mut self,
@@ -84,6 +91,20 @@ impl Board {
     /// A line from here as people write it, with the numbers that they use.
     pub fn written(&self, line: &[String]) -> Vec<String> {
         self.after(line).map_or_else(|_| line.to_vec(), |longer| longer.written_from(self.plies()))
+    }
+
+    /// A line from here on one line of text, likewise.
+    pub fn line_text(&self, line: &[String]) -> String {
+        self.written(line).join(" ")
+    }
+
+    /// The move at `ply` with its number, even in a game whose lines go without. Those count plies.
+    pub fn numbered(&self, ply: usize, mv: &str) -> String {
+        match self.turn(ply) {
+            _ if !self.game.numbers_moves => format!("{}. {mv}", ply + 1),
+            (number, Side::First) => format!("{number}. {mv}"),
+            (number, Side::Second) => format!("{number}... {mv}"),
+        }
     }
 
     /// The moves from the ply `first` on, written likewise.

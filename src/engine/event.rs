@@ -47,6 +47,8 @@ pub struct PvLine {
     pub score: Score,
     /// Not exact if the search was stopped while it was finding the score anew.
     pub bound: Bound,
+    /// Whether tablebases vouch for a score of zero.
+    pub is_proven_draw: bool,
     pub win_draw_loss: Option<[u32; 3]>,
     /// At least one move, and none after the end of the game.
     pub moves: Vec<String>,

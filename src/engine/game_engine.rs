@@ -37,6 +37,9 @@ pub trait GameEngine: Send {
     /// What the tablebases say of the position, if they cover it.
     fn look_up(&self, board: &Board) -> Option<String>;
 
+    /// Another with the same weights and tablebases.
+    fn twin(&self) -> Box<dyn GameEngine>;
+
     /// Drops what the searchers have learned.
     fn forget(&mut self);
 
@@ -103,6 +106,17 @@ impl<S: Searcher> GameEngine for EngineFor<S> {
 
     fn look_up(&self, board: &Board) -> Option<String> {
         self.tablebases.as_ref()?.describe(board.history().position())
+    }
+
+    fn twin(&self) -> Box<dyn GameEngine> {
+        Box::new(Self {
+            profile: self.profile,
+            weights: self.weights.clone(),
+            weights_name: self.weights_name.clone(),
+            tablebases: self.tablebases.clone(),
+            tablebase_folders: self.tablebase_folders.clone(),
+            pools: Arc::new(Mutex::new(Pools::new(&self.weights))),
+        })
     }
 
     fn forget(&mut self) {
@@ -215,6 +229,7 @@ fn describe<G: Evaluation + Notation>(
     let lines = report.lines.iter().map(|line| PvLine {
         score: displayed(line.score, history.position(), weights),
         bound: line.bound,
+        is_proven_draw: line.is_proven_draw,
         nodes: line.nodes,
         win_draw_loss: win_draw_loss(line, history.position(), weights),
         moves: spell(history.position(), history.playable_part(&line.moves)),

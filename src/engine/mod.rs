@@ -85,6 +85,17 @@ impl Engine {
         })
     }
 
+    /// Another with the same options, which can search beside this one. Its table has the usual size.
+    pub fn twin(&self) -> io::Result<Self> {
+        Ok(Self {
+            engines: self.engines.iter().map(|(game, engine)| (*game, engine.twin())).collect(),
+            games: self.games.clone(),
+            table: Arc::new(Mutex::new(Table::new(DEFAULT_TABLE_MEBIBYTES)?)),
+            worker: Worker::spawn()?,
+            ..*self
+        })
+    }
+
     /// The part that belongs to one game.
     pub fn of(&mut self, game: GameKind) -> &mut dyn GameEngine {
         let place =

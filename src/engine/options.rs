@@ -34,6 +34,12 @@ impl Options {
         is_full_width: false,
     };
 
+    /// For an analysis of the best `lines` moves, whatever level and style the engine plays at.
+    pub fn for_analysis(self, lines: usize) -> Self {
+        let (opponent, move_overhead) = (Opponent::Perfect, Duration::ZERO);
+        Self { lines, limits_strength: false, opponent, move_overhead, ..self }
+    }
+
     /// The level, unless it plays at full strength.
     pub fn level(&self) -> Option<u32> {
         (self.limits_strength && self.elo < *ELO_RANGE.end()).then_some(self.elo)

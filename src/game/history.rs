@@ -127,12 +127,21 @@ impl<G: Notation> GameHistory<G> {
     pub fn play_word(&mut self, word: &str) -> Result<(), NotationError> {
         let plies = self.moves.len();
         let is_result = plies > 0
-            && matches!(word, "1-0" | "0-1" | "1/2-1/2" | "*")
+            && (matches!(word, "1-0" | "0-1" | "1/2-1/2" | "*") || self.is_final_count(word))
             && self.position().parse_move(word).is_err();
         let Some(word) = bare_move(word).filter(|_| !is_result) else { return Ok(()) };
         let moves = self.position().parse_moves(word)?;
         let played = moves.into_iter().try_for_each(|mv| self.check(mv).map(|mv| self.play(mv)));
         played.inspect_err(|_| self.truncate(plies))
+    }
+
+    /// Whether `word` is such as `32-32`, after a game that is won by a margin.
+    fn is_final_count(&self, word: &str) -> bool {
+        let is_number = |text: &str| text.parse::<u16>().is_ok();
+        word.split_once(['-', '–', ':'])
+            .is_some_and(|(own, other)| is_number(own) && is_number(other))
+            && self.position().count_moves() == 0
+            && self.position().final_outcome().margin.is_some()
     }
 
     /// Refuses what the position alone cannot.

@@ -21,7 +21,7 @@ pub use chances::Chances;
 pub use evaluation::{CacheOf, Evaluation};
 pub use history::{GameHistory, LONGEST_GAME, allowed_moves, outcome, repetitions};
 pub use key::mix;
-pub use notation::{Notation, NotationError, bare_move, find_move, illegal_move};
+pub use notation::{Notation, NotationError, bare_move, find_move, illegal_move, illegal_move_in};
 pub use outcome::Outcome;
 pub use perft::perft;
 pub use picture::{Cell, Picture, Surface, Token};
@@ -123,6 +123,12 @@ pub trait Game: Clone + Debug + Hash + Send + Sync + 'static {
     /// What keeps `analyse --exact` from this position of a game that can be solved.
     #[doc(hidden)]
     fn why_unsolvable(&self) -> Option<String> {
+        None
+    }
+
+    /// The same with the other side to move, in which a search finds what that side threatens.
+    #[doc(hidden)]
+    fn handed_over(&self) -> Option<Self> {
         None
     }
 

@@ -107,6 +107,12 @@ pub trait Notation: Game {
         1
     }
 
+    /// The moves that a text may mean, which [`Self::parse_move`] has refused as ambiguous.
+    #[doc(hidden)]
+    fn meanings(&self, _text: &str) -> Vec<Self::Move> {
+        Vec::new()
+    }
+
     /// By their text. Worth overriding where spelling every move would slow down learning.
     #[doc(hidden)]
     fn sort_alphabetically(&self, moves: &mut [Self::Move]) {
@@ -132,9 +138,18 @@ pub fn find_move<G: Notation>(position: &G, text: &str) -> Result<G::Move, Notat
 
 /// The refusal of `text`, with the legal moves if they are few.
 pub fn illegal_move<G: Notation>(position: &G, text: &str) -> NotationError {
+    illegal_move_in(G::record_move_text, position, text)
+}
+
+/// The same for someone who writes moves in this way.
+pub fn illegal_move_in<G: Notation>(
+    spelling: fn(&G, G::Move) -> String,
+    position: &G,
+    text: &str,
+) -> NotationError {
     const MOST_LISTED: usize = 12;
     let moves = position.legal_moves();
-    let spell = |&mv: &G::Move| position.move_text(mv);
+    let spell = |&mv: &G::Move| spelling(position, mv);
     let side = G::SIDE_NAMES[position.side_to_move().index()];
     let hint = match moves.len() {
         0 => ": the game is over".into(),

@@ -91,6 +91,13 @@ impl Picture {
         &mut self.cells[row * width + column]
     }
 
+    /// What players call the cell at this place in [`Self::cells`].
+    pub(crate) fn name_of(&self, cell: usize) -> String {
+        let [columns, rows] = self.names();
+        let named = || format!("{}{}", columns[cell % self.width], rows[cell / self.width]);
+        self.cells[cell].number.map_or_else(named, |number| number.to_string())
+    }
+
     /// Those of the columns, and those of the rows.
     pub(crate) fn names(&self) -> [Vec<&str>; 2] {
         self.names.each_ref().map(|names| names.split(' ').collect())

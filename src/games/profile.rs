@@ -1,6 +1,6 @@
 //! All that the commands need of a game, beyond its traits.
 
-use super::TablebaseMaker;
+use super::{Lore, TablebaseMaker};
 use crate::game::{Game, Notation, Side};
 use crate::search::{Bench, Handicap, MaybeTablebases, OpenTablebases, Searcher, Tunable};
 
@@ -33,6 +33,7 @@ impl<S: Searcher> Profile<S> {
             tunables: &[],
             tablebase_option: None,
             tablebase_maker: None,
+            lore: Lore::PLAIN,
         },
         levels: &[],
         open_tablebases: None,
@@ -65,6 +66,7 @@ pub struct Facts {
     /// The option that names the folders of its tablebases.
     pub tablebase_option: Option<&'static str>,
     pub tablebase_maker: Option<TablebaseMaker>,
+    pub lore: Lore,
 }
 
 /// The file format in which a game's players keep their games.

@@ -66,6 +66,10 @@ impl Game for TicTacToe {
         mix(self.marks[0] | self.marks[1] << 9 | (self.to_move.index() as u64) << 18)
     }
 
+    fn handed_over(&self) -> Option<Self> {
+        Some(Self { to_move: !self.to_move, ..*self })
+    }
+
     fn final_outcome(&self) -> Outcome {
         if self.has_line(!self.to_move) {
             Outcome::win(!self.to_move, "three in a row")

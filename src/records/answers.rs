@@ -1,10 +1,9 @@
 //! What a test suite expects of a position: EPD's `bm`, `am` and `dm`, and OBF's scores.
 
 use nom::branch::alt;
-use nom::bytes::complete::{is_not, take_till};
+use nom::bytes::complete::{take_till, take_till1};
 use nom::character::complete::{alphanumeric1, char, i32, space0};
 use nom::combinator::{all_consuming, opt, recognize};
-use nom::multi::{many1_count, separated_list0};
 use nom::sequence::separated_pair;
 use nom::{IResult, Parser};
 
@@ -42,13 +41,14 @@ impl Answers {
         spell: impl Fn(&str) -> Result<String, String>,
     ) -> Result<Self, String> {
         let (mut answers, mut scored) = (Self::default(), Vec::new());
-        for operation in split(operations).into_iter().map(str::trim) {
+        for operation in split(operations) {
             let (opcode, operands) =
                 operation.split_once(char::is_whitespace).unwrap_or((operation, ""));
             let (operands, refusal) =
                 (operands.trim(), |why| format!("in {}: {why}", quoted(operation)));
             let moves = || {
-                let words = operands.split([' ', '\t', ',']).filter(|word| !word.is_empty());
+                let is_sign = |word: &str| word.trim_matches(['+', '#', '!', '?']).is_empty();
+                let words = super::words(operands).filter(|word| !is_sign(word));
                 words.map(&spell).collect::<Result<Vec<_>, _>>().map_err(refusal)
             };
             let distance =
@@ -106,12 +106,30 @@ impl Answers {
     }
 }
 
-/// A semicolon in quotes ends no operation.
-fn split(operations: &str) -> Vec<&str> {
+/// An operation ends at a semicolon outside quotes, or where a file leaves that out, at an opcode.
+pub(super) fn split(mut text: &str) -> impl Iterator<Item = &str> {
+    const OPCODES: [&str; 11] =
+        ["bm", "am", "dm", "id", "c0", "ce", "pv", "acd", "acn", "hmvc", "fmvn"];
+    let is_opcode = |word: &str| OPCODES.iter().any(|known| known.eq_ignore_ascii_case(word));
+    std::iter::from_fn(move || {
+        let start = text.trim_start_matches(|c: char| c.is_whitespace() || c == ';');
+        let (mut rest, opcode) = word(start).ok()?;
+        // A comment or a name that has no quotes may hold any word.
+        let is_text = matches!(opcode.as_bytes(), [b'c' | b'C', b'0'..=b'9'] | b"id" | b"ID");
+        let is_open = is_text && !rest.trim_start().starts_with('"');
+        while let Ok((after, next)) = word(rest.trim_start())
+            && (is_open || !is_opcode(next))
+        {
+            rest = after;
+        }
+        text = rest;
+        Some(&start[..start.len() - rest.len()])
+    })
+}
+
+fn word(text: &str) -> IResult<&str, &str> {
     let in_quotes = recognize((char('"'), take_till(|c| c == '"'), opt(char('"'))));
-    let operation = opt(many1_count(alt((is_not(";\""), in_quotes))));
-    let parsed: IResult<_, _> = separated_list0(char(';'), recognize(operation)).parse(operations);
-    parsed.map_or(Vec::new(), |(_, operations)| operations)
+    alt((in_quotes, take_till1(|c: char| c.is_whitespace() || c == ';' || c == '"'))).parse(text)
 }
 
 fn scored_move(text: &str) -> IResult<&str, (&str, i32)> {
@@ -143,6 +161,9 @@ mod tests {
             ("; A2:+38; C7:+38; D8:-4;", "d8", Score(3800), false, Some(false)),
             ("; A2:+38;", "a2", Score(3600), true, Some(false)),
             ("; A2:+38;", "c7", Score(3800), true, Some(true)),
+            ("; bm a1 +; id one", "a1", Score(0), false, Some(true)),
+            ("hmvc 3 bm a1 dm 1", "a1", Score::win_in(3), false, Some(false)),
+            ("c0 I am a1; bm a1", "a1", Score(0), false, Some(true)),
             ("wdl 2; id \"open", "a1", Score(0), false, None),
         ] {
             let found = parse(operations).unwrap().are_met_by(Some(mv), score, is_exact);

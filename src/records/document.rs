@@ -9,6 +9,8 @@ use crate::game::{NotationError, Score};
 pub type NodeId = usize;
 /// The first position.
 pub const ROOT: NodeId = 0;
+/// The glyph of a move that alone will do. Those below it are the other judgements of a move.
+pub const ONLY_MOVE: u8 = 7;
 
 #[derive(Clone, Debug)]
 pub struct Document {
@@ -92,7 +94,12 @@ impl Document {
 
     /// From the root to the last position.
     pub fn main_line(&self) -> impl Iterator<Item = NodeId> {
-        std::iter::successors(Some(ROOT), |&node| self[node].children.first().copied())
+        self.line_from(ROOT)
+    }
+
+    /// From `node` to the end of its line.
+    pub fn line_from(&self, node: NodeId) -> impl Iterator<Item = NodeId> {
+        std::iter::successors(Some(node), |&node| self[node].children.first().copied())
     }
 
     pub fn last(&self) -> NodeId {
@@ -106,11 +113,10 @@ impl Document {
         cursor.board
     }
 
-    /// Takes a move out of the game, with all that follows it and the variations that stand for it.
+    /// Takes a move out of the game, with all that follows it.
     pub fn remove(&mut self, node: NodeId) {
         let parent = self[node].parent;
-        let is_main = self[parent].children.first() == Some(&node);
-        self[parent].children.retain(|&child| child != node && !is_main);
+        self[parent].children.retain(|&child| child != node);
     }
 
     /// The same document under the settings of `board`, unless its start or a move changes by that.
@@ -153,7 +159,6 @@ impl std::ops::IndexMut<NodeId> for Document {
 /// A place in a document, with the game that leads to it.
 #[derive(Clone, Debug)]
 pub struct Cursor {
-    /// The nodes from the root to the place.
     path: Vec<NodeId>,
     board: Board,
 }
@@ -177,6 +182,11 @@ impl Cursor {
 
     pub fn board(&self) -> &Board {
         &self.board
+    }
+
+    /// The nodes from the root to the place.
+    pub fn path(&self) -> &[NodeId] {
+        &self.path
     }
 
     /// Takes back and plays only the moves in which the two lines differ.
@@ -207,6 +217,21 @@ impl Cursor {
     /// As [`Self::play`], but each move is added, as a variation may begin with the move that was played.
     pub fn add(&mut self, document: &mut Document, word: &str) -> Result<(), NotationError> {
         self.advance(document, word, false)
+    }
+
+    /// Of the moves that an ambiguous word may mean, the one after which the most of the `later` words
+    /// can be played, if that is only one.
+    pub(super) fn likeliest_meaning(&mut self, word: &str, later: &[&str]) -> Option<String> {
+        let (plies, mut rated) = (self.board.plies(), Vec::new());
+        for meaning in self.board.meanings(word) {
+            let line = [meaning.as_str()].into_iter().chain(later.iter().copied());
+            let playable = line.take_while(|word| self.board.play_word(word).is_ok()).count();
+            self.board.truncate(plies);
+            rated.push((playable, meaning));
+        }
+        rated.sort();
+        let ((most, meaning), (next, _)) = rated.pop().zip(rated.pop())?;
+        (most > next).then_some(meaning)
     }
 
     fn advance(

@@ -38,11 +38,13 @@ pub struct Problem<'a> {
     /// The part of the file that is at fault.
     pub place: &'a str,
     pub message: String,
+    /// Whether it was found at the end of the text, so that more text might mend it.
+    pub reaches_end: bool,
 }
 
 impl<'a> Problem<'a> {
     pub fn at(place: &'a str, message: impl ToString) -> Self {
-        Self { place, message: message.to_string() }
+        Self { place, message: message.to_string(), reaches_end: false }
     }
 }
 
@@ -131,6 +133,14 @@ impl<'a> Entry<'a> {
         let mut items = self.items.iter().copied();
         while let Some(item) = items.next() {
             let Err((from, why)) = replay.take(item) else { continue };
+            if let Item::Move(word) = item
+                && let Some(meant) =
+                    replay.cursor.likeliest_meaning(word, &next_moves(items.clone()))
+                && replay.play(&meant).is_ok()
+            {
+                repairs.push(format!("{why}; took {meant}, which the later moves need"));
+                continue;
+            }
             let Some(variation) = replay.open.last() else { return Err(Problem::at(from, why)) };
             // The text of a variation that cannot be played is still worth keeping.
             let Some(end) = end_of_variation(&mut items) else { break };
@@ -141,6 +151,21 @@ impl<'a> Entry<'a> {
         }
         Ok((replay.document, replay.cursor))
     }
+}
+
+/// The next few moves of the same line.
+fn next_moves<'a>(items: impl Iterator<Item = Item<'a>>) -> Vec<&'a str> {
+    const ITEMS_LOOKED_AT: usize = 100;
+    let (mut items, mut moves) = (items.take(ITEMS_LOOKED_AT), Vec::new());
+    while let Some(item) = items.next() {
+        match item {
+            Item::Move(word) => moves.push(word),
+            Item::OpenVariation(_) => drop(end_of_variation(&mut items)),
+            Item::CloseVariation(_) => break,
+            _ => {}
+        }
+    }
+    moves
 }
 
 /// Passes over the rest of a variation, and gives the file from its closing bracket on.
@@ -176,15 +201,7 @@ impl<'a> Replay<'a> {
     fn take(&mut self, item: Item<'a>) -> Result<(), (&'a str, String)> {
         let node = self.cursor.node();
         match item {
-            Item::Move(word) => {
-                self.cursor.add(&mut self.document, word).map_err(|why| (word, why.0))?;
-                let first =
-                    self.document[node].children.last().filter(|_| self.cursor.node() != node);
-                if let (Some(&first), Some(variation)) = (first, self.open.last_mut()) {
-                    self.document[first].introduction = std::mem::take(&mut self.introduction);
-                    variation.has_moves = true;
-                }
-            }
+            Item::Move(word) => self.play(word).map_err(|why| (word, why))?,
             Item::Comment(text) => self.comment(text),
             Item::Glyph(glyph) if node == ROOT || self.awaits_move() => {
                 self.comment(&format!("${glyph}"))
@@ -201,6 +218,17 @@ impl<'a> Replay<'a> {
             }
             Item::CloseVariation(_) => self.close(),
             Item::Node(_) => {}
+        }
+        Ok(())
+    }
+
+    fn play(&mut self, word: &str) -> Result<(), String> {
+        let node = self.cursor.node();
+        self.cursor.add(&mut self.document, word).map_err(|why| why.0)?;
+        let first = self.document[node].children.last().filter(|_| self.cursor.node() != node);
+        if let (Some(&first), Some(variation)) = (first, self.open.last_mut()) {
+            self.document[first].introduction = std::mem::take(&mut self.introduction);
+            variation.has_moves = true;
         }
         Ok(())
     }

@@ -39,31 +39,25 @@ pub(super) fn is_format_of(text: &str) -> bool {
     lines.find(|line| !line.is_empty()).is_some_and(|line| line.starts_with(OPEN))
 }
 
-pub(super) fn entries(text: &str) -> impl Iterator<Item = Result<Entry<'_>, Problem<'_>>> {
-    let mut rest = text;
-    std::iter::from_fn(move || {
-        let (gap, place) = rest.split_at(rest.find(OPEN).unwrap_or(rest.len()));
-        rest = place;
-        if let Some(stray) = content_lines(gap).find(|line| line.contains(";)")) {
-            return Some(Err(Problem::at(stray, "this record does not begin with '(;'")));
-        } else if place.is_empty() {
-            return None;
-        }
-        // A bracket that is never closed must not swallow the next record.
-        let mut later = place.match_indices(OPEN).skip(1).map(|(index, _)| index);
-        let has_values = begins_properties(place);
-        let next = later.find(|&index| !has_values || begins_properties(&place[index..]));
-        let length = next.unwrap_or(place.len());
-        let Ok((after, properties)) = record(&place[..length]) else {
-            rest = &place[length..];
-            return Some(Err(Problem::at(
-                place,
-                "this record is not NAME[value] pairs up to ';)'",
-            )));
-        };
-        rest = &place[length - after.len()..];
-        Some(entry(place, &properties))
-    })
+pub(super) fn next_entry<'a>(rest: &mut &'a str) -> Option<Result<Entry<'a>, Problem<'a>>> {
+    let (gap, place) = rest.split_at(rest.find(OPEN).unwrap_or(rest.len()));
+    *rest = place;
+    if let Some(stray) = content_lines(gap).find(|line| line.contains(";)")) {
+        return Some(Err(Problem::at(stray, "this record does not begin with '(;'")));
+    } else if place.is_empty() {
+        return None;
+    }
+    // A bracket that is never closed must not swallow the next record.
+    let mut later = place.match_indices(OPEN).skip(1).map(|(index, _)| index);
+    let has_values = begins_properties(place);
+    let next = later.find(|&index| !has_values || begins_properties(&place[index..]));
+    let length = next.unwrap_or(place.len());
+    let Ok((after, properties)) = record(&place[..length]) else {
+        *rest = &place[length..];
+        return Some(Err(Problem::at(place, "this record is not NAME[value] pairs up to ';)'")));
+    };
+    *rest = &place[length - after.len()..];
+    Some(entry(place, &properties))
 }
 
 fn begins_properties(text: &str) -> bool {
@@ -100,6 +94,7 @@ fn entry<'a>(place: &'a str, properties: &[(&'a str, &'a str)]) -> Result<Entry<
             }
             "CO" => match content.split_once(": ").filter(|_| entry.position.is_none()) {
                 Some((name, value)) if super::is_tag_name(name) && entry.items.is_empty() => {
+                    entry.tags.retain(|tag| name != "Result" || tag.0 != name);
                     entry.tags.push((name, value.into()));
                 }
                 _ => entry.add([Item::Comment(content)]),
@@ -201,7 +196,8 @@ pub(super) fn write(document: &Document) -> String {
     add("TY", document.tag("TY").unwrap_or("8"));
     let written = PROPERTIES.iter().map(|it| it.1).chain(ENDING_TAGS).chain(["TY"]);
     for (name, value) in &document.tags {
-        if !written.clone().any(|it| it.eq_ignore_ascii_case(name))
+        let is_count = name == "Result" && lead_in(value).is_some();
+        if (is_count || !written.clone().any(|it| it.eq_ignore_ascii_case(name)))
             && !matches!(&**value, "?" | "-")
         {
             add("CO", &format!("{name}: {value}"));
@@ -220,6 +216,9 @@ pub(super) fn write(document: &Document) -> String {
 
 /// Black's lead in discs. A game that was given up counts as lost by the whole board.
 fn result(document: &Document) -> String {
+    if let Some(lead) = document.tag("Result").and_then(lead_in) {
+        return format!("{lead:+}.00");
+    }
     let outcome = document.board_at(document.last()).outcome();
     let stated = document.tag("Result").and_then(winner_in);
     let (lead, suffix) = match outcome.and_then(|outcome| outcome.margin) {
@@ -235,8 +234,17 @@ fn result(document: &Document) -> String {
     }
 }
 
+/// Black's lead, if a result is a count of discs such as `21-43`.
+fn lead_in(result: &str) -> Option<i32> {
+    let (black, white) = result.split_once('-').filter(|_| winner_in(result).is_none())?;
+    Some(i32::from(black.parse::<u8>().ok()?) - i32::from(white.parse::<u8>().ok()?))
+}
+
 fn evaluation_and_time(note: &MoveNote) -> String {
     let discs = note.score.filter(|score| !score.is_mate()).map(|score| f64::from(score.0) / 100.0);
     let discs = discs.map(|discs| format!("{discs:.2}")).unwrap_or_default();
-    format!("/{discs}/{:.3}", note.time.as_secs_f64())
+    match note.time.is_zero() && !discs.is_empty() {
+        true => format!("/{discs}"),
+        false => format!("/{discs}/{:.3}", note.time.as_secs_f64()),
+    }
 }

@@ -1,4 +1,4 @@
-//! Files of games and positions: PGN, PDN, GGF, SGF, EPD and move lists.
+//! Files of games and positions: PGN, PDN, GGF, SGF, WTHOR, EPD and move lists.
 
 mod answers;
 mod document;
@@ -9,17 +9,27 @@ mod pgn;
 mod scored;
 mod scoresheet;
 mod sgf;
+mod source;
+mod splitter;
+mod stream;
+#[cfg(test)]
+mod stream_tests;
 #[cfg(test)]
 mod tests;
+mod wthor;
 
 pub use answers::Answers;
-pub use document::{Cursor, Document, MoveNote, NodeId, ROOT};
+pub use document::{Cursor, Document, MoveNote, NodeId, ONLY_MOVE, ROOT};
 pub use entry::{describes_start, is_tag_name};
+pub use lines::words;
 use nom::Offset;
 pub use scored::{ScoredGame, read_scored};
 pub use scoresheet::{Ending, Scoresheet, Termination, result_tag, winner_in};
+pub use source::Source;
+pub use stream::{Heading, Stream};
 
 use self::entry::{Entry, Item, Problem};
+use self::splitter::Splitter;
 use crate::engine::{Board, GameKind};
 use crate::games::RecordFormat;
 use crate::support::text::{content_lines, line_ends};
@@ -47,8 +57,6 @@ pub struct ReadError {
     pub problem: String,
 }
 
-type Entries<'a> = Box<dyn Iterator<Item = Result<Entry<'a>, Problem<'a>>> + 'a>;
-
 /// The games or positions of a file in any of the formats, which is told from its content. They are
 /// of the game of `model`, and have its settings unless they name others.
 pub fn read<'a>(
@@ -68,12 +76,18 @@ pub fn sample<'a>(
     let numbered = entries(text, model).enumerate();
     let mut chosen = fastrand::Rng::with_seed(seed).choose_multiple(numbered, count);
     chosen.sort_by_key(|&(index, _)| index);
-    load(text, Box::new(chosen.into_iter().map(|(_, entry)| entry)), model.clone())
+    load(text, chosen.into_iter().map(|(_, entry)| entry), model.clone())
 }
 
 /// How many items [`read`] gives, without playing through them.
 pub fn count(text: &str, model: &Board) -> usize {
     entries(text, model).count()
+}
+
+/// Whether a text begins as a record does, and as no command, move or position can.
+pub fn begins_record(text: &str) -> bool {
+    let start = text.trim_start();
+    start.starts_with("(;") || pgn::begins_with_tag(start)
 }
 
 /// The one of `games` that a file says it is of, or else the first whose rules it begins to follow.
@@ -86,54 +100,59 @@ pub fn game_of(text: &str, games: &[GameKind]) -> Option<GameKind> {
     games.iter().find(is_named).or_else(|| games.iter().find(is_followed)).copied()
 }
 
-fn entries<'a>(text: &'a str, model: &Board) -> Entries<'a> {
-    if sgf::is_format_of(text, &model.game()) {
-        Box::new(sgf::entries(text))
-    } else if ggf::is_format_of(text) {
-        Box::new(ggf::entries(text))
-    } else if pgn::is_format_of(text) {
-        Box::new(pgn::entries(text))
-    } else {
-        Box::new(lines::entries(text, model.clone()))
-    }
+fn entries<'a>(
+    text: &'a str,
+    model: &Board,
+) -> impl Iterator<Item = Result<Entry<'a>, Problem<'a>>> + use<'a> {
+    Splitter::new(text, model).entries(text, model.clone())
 }
 
 fn load<'a>(
     text: &'a str,
-    entries: Entries<'a>,
+    entries: impl Iterator<Item = Result<Entry<'a>, Problem<'a>>>,
     model: Board,
 ) -> impl Iterator<Item = Result<Loaded, ReadError>> {
-    let mut counter = LineCounter::new(text);
-    entries.map(move |entry| {
-        let (entry, mut repairs) = (entry.map_err(|it| counter.locate(it))?, Vec::new());
-        let (document, cursor) =
-            entry.replay(&model, &mut repairs).map_err(|it| counter.locate(it))?;
-        let (line, operations) = (counter.line_of(entry.place), entry.operations.into());
-        Ok(Loaded { line, document, board: cursor.board().clone(), repairs, operations })
-    })
+    let mut counter = LineCounter::START;
+    entries.map(move |entry| counter.load(text, entry, &model))
 }
 
-/// Numbers the lines of places that come in order, in one pass over the text.
-struct LineCounter<'a> {
-    text: &'a str,
+/// Numbers the lines of places that come in order, in one pass over a text.
+struct LineCounter {
     offset: usize,
     line: usize,
 }
 
-impl<'a> LineCounter<'a> {
-    fn new(text: &'a str) -> Self {
-        Self { text, offset: 0, line: 1 }
-    }
+impl LineCounter {
+    const START: Self = Self { offset: 0, line: 1 };
 
-    fn line_of(&mut self, place: &str) -> usize {
-        let offset = self.text.offset(place).max(self.offset);
-        self.line += line_ends(&self.text[self.offset..offset]);
+    fn line_of(&mut self, text: &str, place: &str) -> usize {
+        let offset = text.offset(place).max(self.offset);
+        self.line += line_ends(&text[self.offset..offset]);
         self.offset = offset;
         self.line
     }
 
-    fn locate(&mut self, Problem { place, message }: Problem) -> ReadError {
-        ReadError { line: self.line_of(place), problem: message }
+    /// For a text that is about to lose its first `length` bytes.
+    fn drop_start(&mut self, text: &str, length: usize) {
+        self.line_of(text, &text[length..]);
+        self.offset -= length;
+    }
+
+    fn locate(&mut self, text: &str, problem: Problem) -> ReadError {
+        ReadError { line: self.line_of(text, problem.place), problem: problem.message }
+    }
+
+    fn load(
+        &mut self,
+        text: &str,
+        entry: Result<Entry, Problem>,
+        model: &Board,
+    ) -> Result<Loaded, ReadError> {
+        let (entry, mut repairs) = (entry.map_err(|it| self.locate(text, it))?, Vec::new());
+        let (document, cursor) =
+            entry.replay(model, &mut repairs).map_err(|it| self.locate(text, it))?;
+        let (line, operations) = (self.line_of(text, entry.place), entry.operations.into());
+        Ok(Loaded { line, document, board: cursor.board().clone(), repairs, operations })
     }
 }
 

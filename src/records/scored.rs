@@ -8,7 +8,7 @@ use nom::sequence::{preceded, terminated};
 
 use super::entry::end_of_variation;
 use super::scoresheet::winner_in;
-use super::{Entry, Item, LineCounter, Problem, ReadError, pgn};
+use super::{Entry, Item, LineCounter, Problem, ReadError, Splitter, pgn};
 use crate::engine::Board;
 use crate::game::{GameHistory, Notation, Outcome, Score};
 
@@ -29,9 +29,10 @@ pub fn read_scored<G: Notation>(
     text: &str,
     model: &Board,
 ) -> Option<impl Iterator<Item = Result<ScoredGame<G>, ReadError>>> {
-    let mut counter = LineCounter::new(text);
-    let games = pgn::entries(text)
-        .map(move |entry| entry.and_then(|it| replay(&it, model)).map_err(|it| counter.locate(it)));
+    let mut counter = LineCounter::START;
+    let games = Splitter::Pgn.entries(text, model.clone()).map(move |entry| {
+        entry.and_then(|it| replay(&it, model)).map_err(|it| counter.locate(text, it))
+    });
     pgn::is_format_of(text).then_some(games)
 }
 

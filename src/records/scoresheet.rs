@@ -4,6 +4,7 @@ use super::{Document, MoveNote, ROOT};
 use crate::engine::Board;
 use crate::game::{Outcome, Side};
 use crate::games::{Facts, RecordFormat};
+use crate::support::text::printable;
 
 pub struct Scoresheet<'a> {
     pub event: &'a str,
@@ -101,11 +102,23 @@ impl Document {
 
     /// The tags that name the first player and the second.
     pub fn player_tags(&self) -> [&'static str; 2] {
-        if self.start().game().white == Side::First {
-            ["White", "Black"]
-        } else {
-            ["Black", "White"]
-        }
+        player_tags(&self.start().game())
+    }
+
+    /// The player's name, or else the side's.
+    pub fn player(&self, side: Side) -> &str {
+        let name = self.known_tag(self.player_tags()[side.index()]);
+        name.unwrap_or(self.start().game().side_names[side.index()])
+    }
+
+    /// Unless it only says that it is not known.
+    pub fn known_tag(&self, name: &str) -> Option<&str> {
+        self.tag(name).and_then(known)
+    }
+
+    /// `Anderssen - Kieseritzky, 1-0 (Casual game, 1851.06.21)`
+    pub fn title(&self) -> String {
+        title(&self.start().game(), |name| self.tag(name))
     }
 
     /// Says how the game ended, or with `None` that it goes on.
@@ -118,13 +131,32 @@ impl Document {
     }
 }
 
+pub(super) fn player_tags(game: &Facts) -> [&'static str; 2] {
+    if game.white == Side::First { ["White", "Black"] } else { ["Black", "White"] }
+}
+
+/// The part of a tag's value that says something, such as the year of `1851.??.??`.
+fn known(value: &str) -> Option<&str> {
+    let value = if value.contains('?') { value.trim_end_matches(['?', '.']) } else { value };
+    Some(value.trim()).filter(|value| !matches!(*value, "" | "-" | "*"))
+}
+
+pub(super) fn title<'a>(game: &Facts, tag: impl Fn(&str) -> Option<&'a str>) -> String {
+    let tag = |name| tag(name).and_then(known);
+    let players = [0, 1].map(|it| tag(player_tags(game)[it]).unwrap_or(game.side_names[it]));
+    let mut title = players.join(" - ");
+    title.extend(tag("RE").or(tag("Result")).map(|result| format!(", {result}")));
+    let occasion = Vec::from_iter(["Event", "Date"].into_iter().filter_map(tag)).join(", ");
+    printable(&if occasion.is_empty() { title } else { format!("{title} ({occasion})") })
+}
+
 pub fn result_tag(winner: Option<Side>) -> &'static str {
     winner.map_or("1/2-1/2", |side| ["1-0", "0-1"][side.index()])
 }
 
 /// The winner, or `Some(None)` for a draw, if this is a result in PGN or PDN.
 pub fn winner_in(result: &str) -> Option<Option<Side>> {
-    match result {
+    match result.replace(' ', "").as_str() {
         "1-0" | "2-0" => Some(Some(Side::First)),
         "0-1" | "0-2" => Some(Some(Side::Second)),
         "1/2-1/2" | "½-½" | "1-1" => Some(None),

@@ -105,6 +105,10 @@ fn a_line_is_a_position_or_moves_or_both() {
         ("@\tb - - 3 9 ;D1 5", "@ b - - 3 9"),
         ("@ w - - bm e4; id \"two moves\";", "@ w - - 0 1"),
         ("@ w - - hmvc 4; fmvn 20;", "@ w - - 4 20"),
+        ("@ w - - - bm e4;", "@ w - - 0 1"),
+        ("@ w - - -", "@ w - - 0 1"),
+        ("@ w - - c0 \"only two moves win\"; bm Kd2 Kf2;\0", "@ w - - 0 1"),
+        ("fen @ w - moves e2e4 e8d8", "@ w - - 0 1 e2e4 e8d8"),
         ("position fen @ w - - 0 1 moves e2e4", "@ w - - 0 1 e2e4"),
         ("startpos moves e2e4", "e2e4"),
         ("e4, e7e5 Nf3", "e2e4 e7e5 g1f3"),
@@ -276,12 +280,32 @@ fn what_people_write_beside_the_moves_is_kept() {
         ("chess", "1. e4 (see game 3) e5", "1. e4 {see game 3} e5 *"),
         ("chess", "1. e4 a6 2. e5 d5 3. exd6 e.p. 1-0", "1. e4 a6 2. e5 d5 3. exd6 1-0"),
         ("checkers", "1. 11-15(A) 23-19 2. 8-11* 22-17", "1. 11-15 {A} 23-19 2. 8-11 $7 22-17 *"),
+        ("checkers", "1. 11 - 15 22 - 18 2. 15 x 22 *", "1. 11-15 22-18 2. 15x22 *"),
         ("othello", "1. f5 (1. d3) d6", "1. f5 (1. d3) 1... d6 *"),
     ] {
         let written = rewritten(game, text);
         assert_eq!(written.split("\n\n").skip(1).collect::<Vec<_>>(), [movetext, ""], "{text}");
         assert_eq!(rewritten(game, &written), written);
     }
+}
+
+#[test]
+fn later_moves_settle_what_an_ambiguous_one_means() {
+    let game = |moves| format!("[FEN \"B:W14,15,22,23,32:B1,10\"]\n\n1. 10x26 {moves} *");
+    assert!(entries("checkers", &game("{c} 23-19"))[0].ends_with(" 10x17x26 23-19"));
+    assert!(entries("checkers", &game("22-18"))[0].ends_with(" 10x19x26 22-18"));
+    assert!(entries("checkers", &game("32-28"))[0].contains("is ambiguous"));
+    assert!(entries("chess", "1. Nf3 a6 2. d3 a5 3. Nd2 a4 4. Ne5")[0].contains(" b1d2 "));
+}
+
+#[test]
+fn a_count_of_discs_may_follow_a_game_that_is_over() {
+    assert!(entries("othello", "f5 d6 32-32")[0].contains("not a legal move"));
+    let wipe_out = "e6 f4 e3 f6 g5 d6 e7 f5 c5";
+    for text in [format!("{wipe_out} 64-0"), format!("[Event \"a\"]\n1. {wipe_out} 13-0")] {
+        assert_eq!(entries("othello", &text), [format!("1: {wipe_out}")]);
+    }
+    assert_eq!(entries("checkers", "11 - 15, 23 - 19"), ["1: 11-15 23-19"]);
 }
 
 #[test]

@@ -34,6 +34,10 @@ impl Limits {
         Self { depth: Some(depth), ..Self::default() }
     }
 
+    pub fn time(time: Duration) -> Self {
+        Self { move_time: Some(time), ..Self::default() }
+    }
+
     /// Whether the search is sure to end by itself. A mate may never be found.
     pub fn is_bounded(&self) -> bool {
         let counted = self.depth.is_some() || self.nodes.is_some() || self.soft_nodes.is_some();

@@ -1,16 +1,17 @@
-//! What a person's line means: one of the commands here, one of UCI, moves, or a position.
+//! What a person's line means: one of the commands here, one of UCI, moves, a position or a record.
 
 use super::conversation::Conversation;
 use crate::engine::Board;
 use crate::protocol::Protocol;
 use crate::protocol::uci::{self, Parsed};
+use crate::records;
 use crate::support::text::quoted;
 
 /// Does a command, given the rest of its line.
 type Deed = fn(&mut Conversation, &str) -> Result<(), String>;
 
 /// With whether the command takes anything after its name.
-const COMMANDS: [(&str, bool, Deed); 10] = [
+const COMMANDS: [(&str, bool, Deed); 16] = [
     ("play", true, |it, rest| it.play(rest)),
     ("undo", false, |it, _| it.undo()),
     ("hint", false, |it, _| it.hint()),
@@ -21,6 +22,12 @@ const COMMANDS: [(&str, bool, Deed); 10] = [
     ("save", true, |it, rest| it.save(rest, false)),
     ("save!", true, |it, rest| it.save(rest, true)),
     ("load", true, |it, rest| it.load(rest)),
+    ("games", true, |it, rest| it.list_games(rest)),
+    ("back", true, |it, rest| it.back(rest)),
+    ("next", true, |it, rest| it.next(rest)),
+    ("goto", true, |it, rest| it.goto(rest)),
+    ("flip", false, |it, _| it.flip()),
+    ("review", false, |it, _| it.review()),
 ];
 
 pub enum Action<'a> {
@@ -60,6 +67,10 @@ pub fn interpret<'a>(line: &'a str, board: &Board) -> Result<Action<'a>, String>
     if first.is_empty() || first.starts_with('#') {
         return Ok(Action::Nothing);
     }
+    let as_record = Action::Command(|it, text| it.load_pasted(text), line);
+    if records::begins_record(line) {
+        return Ok(as_record);
+    }
     if first == "?" {
         return Ok(Action::Uci(uci::parse("help")));
     }
@@ -72,11 +83,17 @@ pub fn interpret<'a>(line: &'a str, board: &Board) -> Result<Action<'a>, String>
     if uci::command_names().any(|name| begins_with(line, &[name])) {
         return Ok(Action::Uci(uci::parse(line)));
     }
-    let words: Vec<_> = line.split_whitespace().collect();
+    let words: Vec<_> = records::words(line).collect();
     let Err(as_moves) = board.after(&words) else { return Ok(Action::Moves(words)) };
     let Err(as_position) = board.clone().set_up(Some(line.trim()), &mut Vec::new()) else {
         return Ok(Action::Position(line.trim()));
     };
+    // Moves with remarks between them, or a game from its start while another is on the board.
+    let is_another_game =
+        || board.plies() > 0 && words.len() > 2 && board.up_to(0).after(&words).is_ok();
+    if first.starts_with("1.") && (line.contains(['{', '(', '$', ';']) || is_another_game()) {
+        return Ok(as_record);
+    }
     let is_word = first.chars().all(char::is_alphabetic)
         && !begins_with(line, board.pass().as_deref().as_slice());
     Err(if is_word && board.after([first]).is_err() {

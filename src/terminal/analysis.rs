@@ -1,4 +1,4 @@
-//! The commands that search and show what they found: `go`, `hint`, `why` and `tree`.
+//! The commands that search and show what they found: `go` and `tree`.
 
 use std::time::Duration;
 
@@ -6,8 +6,8 @@ use console::style;
 
 use super::conversation::Conversation;
 use super::words::{self, SCORE_WIDTH};
-use crate::analysis::{self, Branch};
-use crate::engine::{Board, Conclusion, Event, Order, Progress, PvLine, Spelling};
+use crate::analysis::{self, Branch, wording};
+use crate::engine::{Board, Conclusion, Event, Order, Progress, Spelling};
 use crate::game::{Score, bare_move};
 use crate::protocol::uci::Go;
 use crate::search::Bound;
@@ -19,11 +19,11 @@ const NO_MOVE: &str = "the search found no move";
 
 impl Conversation<'_> {
     /// The game, unless there is nothing left to search in it.
-    fn open_game(&self) -> Result<Board, String> {
+    pub fn open_game(&self) -> Result<Board, String> {
         let board = self.session.board();
         match board.outcome().filter(|_| board.legal_moves(Spelling::Protocol).is_empty()) {
             Some(outcome) => {
-                Err(format!("the game is over: {}", words::result(outcome, board.game())))
+                Err(format!("the game is over: {}", wording::result(outcome, &board.game())))
             }
             None => Ok(board.clone()),
         }
@@ -87,39 +87,6 @@ impl Conversation<'_> {
             Conclusion::Leaves(Some(total)) => format!("Nodes searched: {total}"),
             _ => "Stopped before the total.".into(),
         });
-    }
-
-    pub fn hint(&mut self) -> Result<(), String> {
-        let board = self.open_game()?;
-        let PvLine { score, moves, .. } = analysis::hint(self, &board).ok_or(NO_MOVE)?;
-        let (mv, score) = (board.written(&moves[..1]).concat(), words::score(score, board.game()));
-        self.say(format!("Try {} ({}: {score}).", style(mv).bold(), board.name_of_mover()));
-        Ok(())
-    }
-
-    /// `why [MOVE ...]`: every move, or the best one and those named.
-    pub fn why(&mut self, asked: &str) -> Result<(), String> {
-        let board = self.open_game()?;
-        let asked = asked.split_whitespace().filter_map(bare_move).map(|mv| board.read_move(mv));
-        let asked: Vec<_> = asked.collect::<Result<_, _>>().map_err(|why| why.0)?;
-        let Progress { depth, lines, .. } =
-            analysis::compare_moves(self, &board, &asked).ok_or(NO_MOVE)?;
-        let names: Vec<_> =
-            lines.iter().map(|line| board.written(&line.moves[..1]).concat()).collect();
-        let (side, width) =
-            (board.name_of_mover(), names.iter().map(String::len).fold(4, usize::max));
-        let heading = format!(
-            "{:width$} {:>SCORE_WIDTH$}  Best answer (scores for {side}, depth {depth})",
-            "Move", "Score"
-        );
-        let mut rows = vec![style(heading).bold().to_string()];
-        for (line, name) in lines.iter().zip(names) {
-            let start = format!("{name:width$} {} ", words::score_cell(line.score, board.game()));
-            let after = board.after(&line.moves).map_err(|why| why.0)?;
-            rows.push(words::row(&start, &after.written_from(board.plies() + 1)));
-        }
-        self.say(rows.join("\n"));
-        Ok(())
     }
 
     /// `tree [PLIES]`

@@ -37,6 +37,8 @@ impl Vocabulary {
             ["position"] => vec!["startpos", "fen"],
             ["position", "startpos"] => vec!["moves"],
             ["play", ..] => self.sides.iter().map(String::as_str).chain(["off"]).collect(),
+            ["back" | "next"] => vec!["mistake"],
+            ["goto"] => vec!["start", "end", "main"],
             ["new"] => self.games.clone(),
             _ => Vec::new(),
         };
@@ -86,8 +88,9 @@ impl Completer for Assistant {
         _: &Context,
     ) -> rustyline::Result<(usize, Vec<Pair>)> {
         let typed = line[..end].trim_start().to_lowercase();
-        let wants_path = ["save ", "save! ", "load "].iter().any(|it| typed.starts_with(it))
-            || ["path value ", "file value "].iter().any(|it| typed.contains(it));
+        let wants_path =
+            ["save ", "save! ", "load ", "games "].iter().any(|it| typed.starts_with(it))
+                || ["path value ", "file value "].iter().any(|it| typed.contains(it));
         if wants_path {
             return FilenameCompleter::new().complete_path(line, end);
         }

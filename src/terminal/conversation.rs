@@ -6,13 +6,15 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use console::style;
-use crossbeam_channel::select_biased;
+use crossbeam_channel::{Receiver, RecvError, select_biased};
 
 use super::action::{Action, begins_with, interpret, is_quit};
 use super::completion::Vocabulary;
 use super::editor::{Editor, Ending, Typed};
+use super::files::Collection;
+use super::paste::Paste;
 use super::words;
-use crate::analysis::Runner;
+use crate::analysis::{Runner, wording};
 use crate::engine::{Board, Conclusion, Engine, Event, Options, Order, Summary};
 use crate::protocol::uci::{Change, Command, Fault, Parsed, Question};
 use crate::search::Control;
@@ -23,6 +25,9 @@ const GREETING: &str = "Type a move, 'play' for a game, or 'help'. Ctrl-D leaves
 pub struct Conversation<'a> {
     pub engine: &'a mut Engine,
     pub session: Session,
+    /// What was last loaded or listed.
+    pub collection: Option<Collection>,
+    paste: Paste,
     /// Whether a search of the current line was stopped, so that any others should be too.
     is_interrupted: bool,
     editor: Editor,
@@ -36,6 +41,8 @@ impl<'a> Conversation<'a> {
         Ok(Self {
             engine,
             session: Session::new(board),
+            collection: None,
+            paste: Paste::default(),
             is_interrupted: false,
             editor: Editor::new()?,
             is_prompt_due: true,
@@ -52,7 +59,7 @@ impl<'a> Conversation<'a> {
         let name = style(format!("{} {}", identity.name, identity.version)).bold();
         self.say(format!("{name}. {GREETING}"));
         self.show();
-        self.queue.push_back(first_line.into());
+        self.receive(Ok(Typed::Text(first_line.trim_end().into())));
         loop {
             if let Some(line) = self.queue.pop_front() {
                 self.is_interrupted = false;
@@ -65,12 +72,11 @@ impl<'a> Conversation<'a> {
             } else {
                 self.editor.teach(self.vocabulary());
                 self.prompt();
-                match self.editor.typed.recv().map_err(io::Error::other)? {
-                    Typed::Interrupt => self.say("No search is running. Ctrl-D leaves."),
-                    Typed::Text(text) => self.queue.extend(text.lines().map(String::from)),
-                    Typed::End => self.ending = Some(self.editor.close()),
+                let typed = self.editor.typed.recv().map_err(io::Error::other)?;
+                if matches!(typed, Typed::Interrupt) {
+                    self.say("No search is running. Ctrl-D leaves.");
                 }
-                self.is_prompt_due = true;
+                self.receive(Ok(typed));
             }
         }
     }
@@ -102,21 +108,11 @@ impl<'a> Conversation<'a> {
     ) -> Conclusion {
         let control = Arc::new(Control::timed_from(Instant::now()));
         start(self.engine, Arc::clone(&control));
-        let (events, typed) = (self.engine.events().clone(), self.editor.typed.clone());
+        let (events, typed) = (self.engine.events().clone(), self.typed());
         self.editor.teach(self.vocabulary());
         loop {
-            while let Some(line) = self.queue.pop_front_if(|_| is_endless && !self.is_interrupted) {
-                if !self.answer_at_once(&line) {
-                    self.queue.push_front(line);
-                    self.is_interrupted = true;
-                }
-            }
-            self.is_interrupted |=
-                self.ending.is_some() || self.queue.iter().any(|line| begins_with(line, &["stop"]));
-            if self.is_interrupted {
+            if !self.keeps_waiting(is_endless) {
                 control.stop();
-            } else {
-                self.prompt();
             }
             select_biased! {
                 recv(events) -> event => match event {
@@ -125,19 +121,49 @@ impl<'a> Conversation<'a> {
                     Ok(event) => on_event(self, event),
                     Err(_) => return Conclusion::NoMove,
                 },
-                recv(typed) -> typed => {
-                    self.is_prompt_due = true;
-                    match typed {
-                        Ok(Typed::Text(text)) => self.queue.extend(text.lines().map(String::from)),
-                        Ok(Typed::End) => self.ending = Some(self.editor.close()),
-                        Ok(Typed::Interrupt) | Err(_) => {
-                            self.queue.clear();
-                            self.is_interrupted = true;
-                        }
-                    }
-                }
+                recv(typed) -> typed => self.receive(typed),
             }
         }
+    }
+
+    /// What a command that waits has to hand to [`Self::receive`].
+    pub fn typed(&self) -> Receiver<Typed> {
+        self.editor.typed.clone()
+    }
+
+    pub fn receive(&mut self, typed: Result<Typed, RecvError>) {
+        self.is_prompt_due = true;
+        match typed {
+            Ok(Typed::Text(text)) => {
+                self.queue.extend(self.paste.pieces(&text));
+                if self.paste.has_just_begun() {
+                    self.say(
+                        "Reading a game; its result or an empty line after its moves ends it.",
+                    );
+                }
+            }
+            Ok(Typed::End) => self.ending = Some(self.editor.close()),
+            Ok(Typed::Interrupt) | Err(_) => {
+                (self.queue, self.paste) = Default::default();
+                self.is_interrupted = true;
+            }
+        }
+    }
+
+    /// Looks at what has been typed meanwhile, and returns whether the work is still wanted.
+    pub fn keeps_waiting(&mut self, is_endless: bool) -> bool {
+        while let Some(line) = self.queue.pop_front_if(|_| is_endless && !self.is_interrupted) {
+            if !self.answer_at_once(&line) {
+                self.queue.push_front(line);
+                self.is_interrupted = true;
+            }
+        }
+        self.is_interrupted |=
+            self.ending.is_some() || self.queue.iter().any(|line| begins_with(line, &["stop"]));
+        if !self.is_interrupted {
+            self.prompt();
+        }
+        !self.is_interrupted
     }
 
     /// Deals with a line that leaves the engine alone, and returns whether it was one.
@@ -227,7 +253,7 @@ impl<'a> Conversation<'a> {
             Question::LegalMoves => words::paragraph(&board.legal_moves_for_people()),
             Question::Evaluation => {
                 let score =
-                    words::score(self.engine.of(board.game()).evaluate(board), board.game());
+                    wording::score(self.engine.of(board.game()).evaluate(board), &board.game());
                 format!("{score} for {}, without a search", board.name_of_mover())
             }
             Question::Query(query) => format!("response {}", query.response(board)),

@@ -1,14 +1,31 @@
-//! `save` and `load`.
+//! `save`, `load` and `games`.
 
 use std::io;
 use std::path::PathBuf;
 
 use super::conversation::Conversation;
-use crate::engine::GameKind;
+use super::words;
+use crate::engine::{Board, GameKind};
 use crate::protocol::uci::Fault;
-use crate::records::{self, Loaded};
+use crate::records::{Loaded, Source, Stream};
 use crate::support::stored;
-use crate::support::text::{quoted, read_file};
+use crate::support::text::quoted;
+
+/// Where games come from.
+#[derive(Clone)]
+pub enum Collection {
+    File(PathBuf),
+    Pasted(String),
+}
+
+impl Collection {
+    fn name(&self) -> String {
+        match self {
+            Self::File(path) => quoted(&path.to_string_lossy()),
+            Self::Pasted(_) => "the pasted text".into(),
+        }
+    }
+}
 
 impl Conversation<'_> {
     /// `save [FILE]`
@@ -36,37 +53,103 @@ impl Conversation<'_> {
         Ok(())
     }
 
-    /// `load FILE [NUMBER]`
+    /// `load FILE [NUMBER]`, or `load NUMBER` for another game of the same file.
     pub fn load(&mut self, arguments: &str) -> Result<(), String> {
-        let numbered = arguments
-            .rsplit_once(char::is_whitespace)
-            .and_then(|(name, number)| Some((name.trim_end(), number.parse::<usize>().ok()?)));
-        let (name, number) =
-            numbered.filter(|_| !path_of(arguments).exists()).unwrap_or((arguments, 1));
-        if name.is_empty() || number == 0 {
-            return Err("'load' needs a file, and then perhaps a game's number from 1 up".into());
-        }
-        let path = self.find_file(name);
-        let shown = quoted(&path.to_string_lossy());
-        let text = stored::open_regular(&path).and_then(read_file);
-        let text = text.map_err(|error| format!("cannot read {shown}: {error}"))?;
-        let games = self.likeliest_games();
-        let kind = records::game_of(&text, &games).unwrap_or(games[0]);
-        let mut entries = records::read(&text, &kind.start());
-        let earlier = entries.by_ref().take(number - 1).count();
-        let Loaded { document, repairs, .. } = match entries.next() {
-            Some(entry) => {
-                entry.map_err(|why| format!("cannot load {shown} as {}: {why}", kind.name))?
+        let (name, number) = arguments.rsplit_once(char::is_whitespace).unwrap_or(("", arguments));
+        let numbered = number.parse::<usize>().ok().filter(|_| !self.find_file(arguments).exists());
+        let (name, number) = numbered.map_or((arguments, 1), |number| (name.trim_end(), number));
+        let named = (!name.is_empty()).then(|| Collection::File(self.find_file(name)));
+        let collection = named.or(self.collection.clone().filter(|_| numbered.is_some()));
+        let refusal = "'load' needs a file, and then perhaps a game's number from 1 up";
+        self.load_from(collection.filter(|_| number > 0).ok_or(refusal)?, number)
+    }
+
+    pub fn load_pasted(&mut self, text: &str) -> Result<(), String> {
+        self.load_from(Collection::Pasted(text.into()), 1)
+    }
+
+    fn load_from(&mut self, collection: Collection, number: usize) -> Result<(), String> {
+        let ((mut stream, model), shown) = (self.open(&collection)?, collection.name());
+        let Loaded { document, repairs, .. } = match stream
+            .next_game(&model, |it| it.number == number)
+        {
+            Some(loaded) => loaded
+                .map_err(|why| format!("cannot load {shown} as {}: {why}", model.game().name))?,
+            None if stream.games_passed() == 0 => return Err(format!("{shown} holds no game")),
+            None => {
+                return Err(format!(
+                    "{shown} has no game {number}; its last is {}",
+                    stream.games_passed()
+                ));
             }
-            None if earlier == 0 => return Err(format!("{shown} holds no game")),
-            None => return Err(format!("{shown} has no game {number}; its last is {earlier}")),
         };
         self.report(repairs.into_iter().map(Fault::Warning));
-        let more = entries.next().map(|_| format!("; 'load {name} {}' is the next", number + 1));
-        self.say(format!("Loaded game {number} of {shown}{}.", more.unwrap_or_default()));
+        let mut news = vec![format!("Loaded game {number} of {shown}:"), document.title() + "."];
+        if stream.next_game(&model, |_| true).is_some() {
+            news.push(format!("'load {}' is the next, and 'games' lists them.", number + 1));
+        }
+        self.say(words::paragraph(&news));
+        self.collection = Some(collection);
         self.session.open(document);
         self.show();
         Ok(())
+    }
+
+    /// `games [FILE] [WORD ...]`: those whose tags hold all the words.
+    pub fn list_games(&mut self, arguments: &str) -> Result<(), String> {
+        const MOST_LISTED: usize = 40;
+        let ends = arguments.match_indices(' ').map(|(end, _)| end).chain([arguments.len()]);
+        let mut splits =
+            ends.rev().map(|end| (self.find_file(&arguments[..end]), &arguments[end..]));
+        let named = splits
+            .find(|(path, _)| path.is_file())
+            .map(|(path, query)| (Collection::File(path), query));
+        let (collection, query) =
+            named.or(self.collection.clone().map(|it| (it, arguments))).ok_or_else(|| {
+                format!(
+                    "'games' needs a file, and then perhaps words to look for; there is none in {}",
+                    quoted(arguments)
+                )
+            })?;
+        let ((mut stream, model), mut rows) = (self.open(&collection)?, Vec::new());
+        let fault = stream.next_game(&model, |heading| {
+            if heading.mentions(query) {
+                let row = format!("{:>5}  {}", heading.number, heading.title(&model.game()));
+                rows.push(console::truncate_str(&row, words::columns(), "...").into_owned());
+            }
+            rows.len() > MOST_LISTED
+        });
+        let (shown, count) = (collection.name(), stream.games_passed());
+        let last = match fault {
+            _ if rows.len() > MOST_LISTED => {
+                "There are more; add words to look for. 'load N' opens one.".into()
+            }
+            Some(Err(why)) => format!("In {shown}, {why}"),
+            _ if rows.is_empty() => format!(
+                "None of the {count} games of {shown} has {} in its tags.",
+                quoted(query.trim())
+            ),
+            _ => format!("{} of {count} in {shown}; 'load N' opens one.", rows.len()),
+        };
+        rows.truncate(MOST_LISTED);
+        rows.push(last);
+        self.say(rows.join("\n"));
+        self.collection = Some(collection);
+        Ok(())
+    }
+
+    /// With the start of the game that it is of.
+    fn open(&self, collection: &Collection) -> Result<(Stream, Board), String> {
+        let source = match collection {
+            Collection::File(path) => Source::open_regular(path),
+            Collection::Pasted(text) => Source::new(io::Cursor::new(text.clone())),
+        };
+        let stream = source.and_then(Stream::new);
+        let stream =
+            stream.map_err(|error| format!("cannot read {}: {error}", collection.name()))?;
+        let games = self.likeliest_games();
+        let model = stream.game(&games).unwrap_or(games[0]).start();
+        Ok((stream, model))
     }
 
     /// As `save` may have added an extension, so may this.

@@ -1,13 +1,18 @@
 //! The daemon as a person meets it: a prompt, boards and tables. `docs/terminal.md` is its manual.
 
 mod action;
+mod advice;
 mod analysis;
+mod browse;
 mod completion;
 mod conversation;
 mod editor;
 mod files;
 mod paint;
+mod paste;
 mod play;
+pub mod summary;
+mod view;
 mod words;
 
 use std::io::{self, BufRead, IsTerminal};

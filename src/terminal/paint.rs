@@ -18,8 +18,8 @@ pub struct Easel {
     pub has_unicode: bool,
     /// The side whose pieces are white.
     pub white: Side,
-    /// Who sits at the bottom, if anyone does.
-    pub viewer: Option<Side>,
+    /// Whether the board is seen from the far side.
+    pub is_turned: bool,
 }
 
 impl Easel {
@@ -34,8 +34,7 @@ impl Easel {
         let (width, [columns, row_names]) = (picture.width, picture.names());
         let margin = row_names.iter().fold(1, |widest, name| name.len().max(widest));
         let cell_width = if picture.cells.iter().any(|cell| cell.number.is_some()) { 5 } else { 3 };
-        let is_turned = picture.nearest.zip(self.viewer).is_some_and(|(near, own)| near != own);
-        let place = |nth: usize, count: usize| if is_turned { count - 1 - nth } else { nth };
+        let place = |nth: usize, count: usize| if self.is_turned { count - 1 - nth } else { nth };
 
         let mut rows = Vec::new();
         for row in (0..row_names.len()).map(|row| place(row, row_names.len())) {
@@ -99,27 +98,27 @@ mod tests {
     use crate::games::chess::Position;
     use crate::games::othello::Othello;
 
-    fn paint<G: Notation>(mv: &str, has_colour: bool, viewer: Option<Side>) -> String {
+    fn paint<G: Notation>(mv: &str, has_colour: bool, is_turned: bool) -> String {
         let mut record = GameHistory::new(G::start());
         record.play_word(mv).unwrap();
-        let easel = Easel { has_colour, has_unicode: true, white: Side::First, viewer };
+        let easel = Easel { has_colour, has_unicode: true, white: Side::First, is_turned };
         easel.paint(&record.position().picture().unwrap(), record.start().picture().as_ref())
     }
 
     #[test]
     fn the_last_move_is_marked_from_either_side() {
-        let plain = paint::<Position>("Nf3", false, Some(Side::Second));
+        let plain = paint::<Position>("Nf3", false, true);
         let rows: Vec<_> = plain.lines().collect();
         assert_eq!(rows[0], " 1  R [.] B  K  Q  B  N  R");
         assert_eq!(rows[2], " 3  .  . [N] .  .  .  .  .");
         assert_eq!(rows[8], "    h  g  f  e  d  c  b  a");
-        let coloured = paint::<Position>("Nf3", true, None);
+        let coloured = paint::<Position>("Nf3", true, false);
         assert_eq!(coloured.matches(&format!("48;5;{LAST_MOVE}m")).count(), 2);
     }
 
     #[test]
     fn a_turned_disc_is_not_marked() {
-        let plain = paint::<Othello>("f5", false, Some(Side::Second));
+        let plain = paint::<Othello>("f5", false, false);
         assert_eq!(plain.lines().nth(4), Some(" 5  .  .  .  X  X [X] .  ."));
     }
 }

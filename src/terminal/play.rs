@@ -3,8 +3,6 @@
 use console::style;
 
 use super::conversation::Conversation;
-use super::paint::Easel;
-use super::words;
 use crate::analysis::Runner;
 use crate::engine::GameKind;
 use crate::game::Side;
@@ -42,7 +40,8 @@ impl Conversation<'_> {
             self.begin(game);
         }
         let side = side.unwrap_or(self.session.board().side_to_move());
-        (self.session.person, self.session.elo) = (Some(side), elo);
+        self.session.take_side(side);
+        self.session.elo = elo;
         let level = match self.session.opponents_options(self.engine.options).level() {
             Some(elo) => format!("level {elo}"),
             None => "full strength ('play 1000' is gentler)".into(),
@@ -73,12 +72,6 @@ impl Conversation<'_> {
         self.session.undo().then(|| self.show()).ok_or("there is no move to take back".into())
     }
 
-    pub fn list_moves(&mut self) -> Result<(), String> {
-        let moves = self.session.board().written_from(0);
-        self.say(if moves.is_empty() { "No moves yet.".into() } else { words::paragraph(&moves) });
-        Ok(())
-    }
-
     /// Makes the moves that the person has no say in, and shows the board.
     pub fn go_on(&mut self) {
         while let Some((mv, news)) = self.unasked_move()
@@ -105,38 +98,5 @@ impl Conversation<'_> {
             ),
         };
         Some((best, news))
-    }
-
-    /// The board, and under it the last move and whose turn it is, or the result.
-    pub fn show(&mut self) {
-        let (board, person) = (self.session.board(), self.session.person);
-        let (game, last) = (board.game(), board.plies().checked_sub(1));
-        let easel = Easel {
-            has_colour: console::colors_enabled(),
-            has_unicode: words::has_unicode(),
-            white: game.white,
-            viewer: person,
-        };
-        let before = last.and_then(|last| board.picture(last));
-        let painted = board.picture(board.plies()).map(|now| easel.paint(&now, before.as_ref()));
-        let mut news = Vec::from_iter(
-            last.map(|last| format!("After {}:", board.written_from(last).concat())),
-        );
-        if let Some(outcome) = board.outcome() {
-            news.push(style(words::result(outcome, game) + ".").bold().to_string());
-            news.extend(person.map(|person| {
-                let verdict = if outcome.winner == Some(person) { "You win! " } else { "" };
-                format!("{verdict}'new' starts another game.")
-            }));
-        } else {
-            let duty = board.forced_pass().map(|pass| format!(", and has to '{pass}'"));
-            news.push(format!("{} to move{}.", board.name_of_mover(), duty.unwrap_or_default()));
-            // It would spoil a game against the engine.
-            let known = self.engine.of(game).look_up(board).filter(|_| person.is_none());
-            news.extend(known.map(|it| format!("Tablebases: {it}.")));
-        }
-        let text =
-            format!("\n{}\n\n{}", painted.unwrap_or_else(|| board.diagram()), news.join(" "));
-        self.say(text);
     }
 }

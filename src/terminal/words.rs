@@ -2,51 +2,22 @@
 
 use console::{Term, style};
 
+use crate::analysis::wording;
 use crate::engine::GameKind;
-use crate::game::{Outcome, Score};
-use crate::search::is_proven;
+use crate::game::Score;
 
 /// Wide enough for `loses in 10`.
 pub const SCORE_WIDTH: usize = 11;
 
-pub fn score(score: Score, game: GameKind) -> String {
-    match score.mate_moves() {
-        Some(0) if score.is_loss() => "lost".into(),
-        Some(moves) if score.is_win() => format!("wins in {moves}"),
-        Some(moves) => format!("loses in {}", -moves),
-        None if game.tablebase_option.is_some() && is_proven(score) => {
-            if score > Score::DRAW { "won" } else { "lost" }.into()
-        }
-        None => amount(score.0, game),
-    }
-}
-
-fn amount(units: i32, game: GameKind) -> String {
-    match (units, game.scores_in_hundredths) {
-        (0, true) => "0.00".into(),
-        (0, false) => "0".into(),
-        (_, true) => Score(units).to_string(),
-        (_, false) => format!("{units:+}"),
-    }
-}
-
 /// In a column, green or red where it is decisive or worth a whole unit.
 pub fn score_cell(value: Score, game: GameKind) -> String {
-    let text = style(format!("{:>SCORE_WIDTH$}", score(value, game)));
+    let text = style(format!("{:>SCORE_WIDTH$}", wording::score(value, &game)));
     match value.0 {
         100.. => text.green(),
         ..=-100 => text.red(),
         _ => text,
     }
     .to_string()
-}
-
-pub fn result(outcome: Outcome, game: GameKind) -> String {
-    let Some(winner) = outcome.winner else { return format!("Draw by {}", outcome.reason) };
-    let margin =
-        outcome.margin.map(|margin| format!(" ({})", amount(margin, game).trim_end_matches(".00")));
-    let winner = game.side_names[winner.index()];
-    format!("{winner} wins by {}{}", outcome.reason, margin.unwrap_or_default())
 }
 
 /// At most five characters, such as `12.3M`.
@@ -62,7 +33,7 @@ pub fn count(count: u64) -> String {
 }
 
 /// One less than the terminal has, since a full row makes some of them wrap.
-fn columns() -> usize {
+pub fn columns() -> usize {
     Term::stdout().size_checked().map_or(80, |(_, columns)| usize::from(columns)).saturating_sub(1)
 }
 
@@ -82,14 +53,20 @@ pub fn row(start: &str, items: &[String]) -> String {
 
 /// All items, in as many rows as they need.
 pub fn paragraph(items: &[String]) -> String {
-    let (width, mut rows) = (columns(), Vec::<String>::new());
+    hanging("", items.iter().map(String::as_str))
+}
+
+/// `start` and all items, which go on under the first one.
+pub fn hanging<'a>(start: &str, items: impl IntoIterator<Item = &'a str>) -> String {
+    let indent = console::measure_text_width(start);
+    let (width, mut rows) = (columns().saturating_sub(indent), Vec::<String>::new());
     for item in items {
         match rows.last_mut().filter(|row| row.len() + item.len() < width) {
             Some(row) => *row = format!("{row} {item}"),
-            None => rows.push(item.clone()),
+            None => rows.push(item.into()),
         }
     }
-    rows.join("\n")
+    start.to_owned() + &rows.join(&format!("\n{:indent$}", ""))
 }
 
 /// Whether the terminal can be trusted with more than ASCII.

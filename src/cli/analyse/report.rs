@@ -1,12 +1,16 @@
 //! The results as text or JSON, and their totals.
 
+use std::path::Path;
 use std::time::Duration;
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::analysis::Assessment;
+use crate::engine::Board;
+use crate::game::Score;
 use crate::records::{Answers, Loaded, ReadError};
 use crate::search::{Bound, nodes_per_second};
+use crate::support::text::printable;
 
 /// One position of the file, with the answers that it expects.
 pub struct Problem {
@@ -29,13 +33,10 @@ impl Problem {
     }
 }
 
-pub fn as_text(problem: &Problem, analysis: &Assessment) -> String {
-    let Problem { loaded, answers, .. } = problem;
-    let line = loaded.board.respelled(&analysis.line);
+/// A row for each line, of which the first says which position it is.
+pub fn as_text(problem @ Problem { loaded, answers }: &Problem, lines: &[Assessment]) -> String {
     let label = answers.id.clone().unwrap_or_else(|| format!("line {}", loaded.line));
-    let reach =
-        if analysis.is_exact { "exact".into() } else { format!("depth {}", analysis.depth) };
-    let verdict = match problem.is_solved_by(analysis) {
+    let verdict = match problem.is_solved_by(&lines[0]) {
         Some(true) => "right  ".into(),
         Some(false) => {
             format!(
@@ -45,7 +46,17 @@ pub fn as_text(problem: &Problem, analysis: &Assessment) -> String {
         }
         None => String::new(),
     };
-    let score = match loaded.board.game().scores_in_hundredths || analysis.score.is_mate() {
+    let (label, first) = (printable(&label), &lines[0]);
+    let indent = " ".repeat(label.chars().count());
+    let others = lines[1..].iter().map(|it| format!("\n{}", row(&indent, &loaded.board, it, "")));
+    row(&label, &loaded.board, first, &verdict) + &String::from_iter(others)
+}
+
+fn row(label: &str, board: &Board, analysis: &Assessment, verdict: &str) -> String {
+    let line = board.respelled(&analysis.line);
+    let reach =
+        if analysis.is_exact { "exact".into() } else { format!("depth {}", analysis.depth) };
+    let score = match board.game().scores_in_hundredths || analysis.score.is_mate() {
         true => analysis.score.to_string(),
         false => format!("{:+}", analysis.score.0),
     };
@@ -55,8 +66,7 @@ pub fn as_text(problem: &Problem, analysis: &Assessment) -> String {
         None => "",
     };
     let text = format!(
-        "{:<9} {:<7} {:>7}  {reach:<8} {:>7.2} s  {verdict}{}{caveat}",
-        label.replace(char::is_control, " "),
+        "{label:<9} {:<7} {:>7}  {reach:<8} {:>7.2} s  {verdict}{}{caveat}",
         line.first().map_or("(none)", String::as_str),
         score,
         analysis.time.as_secs_f64(),
@@ -65,14 +75,23 @@ pub fn as_text(problem: &Problem, analysis: &Assessment) -> String {
     text.trim_end().into()
 }
 
-pub fn as_json(problem @ Problem { loaded, answers }: &Problem, analysis: &Assessment) -> String {
-    let score = analysis.score;
+pub fn score_json(score: Score) -> Value {
+    score.mate_moves().map_or(json!({"cp": score.0}), |moves| json!({"mate": moves}))
+}
+
+pub fn as_json(path: &Path, problem: &Problem, lines: &[Assessment]) -> String {
+    let (Problem { loaded, answers }, analysis) = (problem, &lines[0]);
+    let line = |it: &Assessment| {
+        Some(json!({"move": it.line.first()?, "score": score_json(it.score), "pv": it.line}))
+    };
     let object = json!({
+        "file": path.to_string_lossy(),
+        "lines": Vec::from_iter(lines.iter().filter_map(line)),
         "line": loaded.line,
         "id": answers.id,
         "position": loaded.board.position_text(),
         "move": analysis.line.first(),
-        "score": score.mate_moves().map_or(json!({"cp": score.0}), |moves| json!({"mate": moves})),
+        "score": score_json(analysis.score),
         "bound": analysis.bound.map(|bound| if bound == Bound::Lower { "lower" } else { "upper" }),
         "exact": analysis.is_exact,
         "depth": analysis.depth,

@@ -10,7 +10,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use anyhow::Context;
 pub use flags::Arguments;
 
-use super::input::read_text;
+use super::input::read_records;
 use super::progress::{Progress, note};
 use crate::arena::{Book, Decision, Match, News, Part, Plan, Report};
 use crate::engine::{Board, GameKind};
@@ -66,7 +66,7 @@ fn play(contest: &mut Match) -> anyhow::Result<()> {
 }
 
 pub fn read_book(path: &Path, start: &Board, part: Part) -> anyhow::Result<Book> {
-    let book = Book::read(&read_text(path)?, start, part).with_context(|| {
+    let book = Book::read(&read_records(path)?, start, part).with_context(|| {
         format!("cannot take {} openings from {}", start.game().name, path.display())
     })?;
     for warning in &book.warnings {

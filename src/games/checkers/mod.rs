@@ -10,7 +10,7 @@ mod tests;
 
 pub use rules::Checkers;
 
-use super::{Profile, RecordFormat};
+use super::{Lore, PieceKind, Profile, RecordFormat, Yardstick};
 use crate::search::{NEGAMAX_TUNABLES, Negamax};
 
 pub const PROFILE: Profile<Negamax<Checkers>> = {
@@ -24,5 +24,17 @@ pub const PROFILE: Profile<Negamax<Checkers>> = {
     profile.facts.tablebase_maker = Some(tablebases::MAKER);
     profile.open_tablebases = Some(tablebases::open);
     profile.built_in_tablebases = || Some(tablebases::built_in());
+    profile.facts.lore = LORE;
     profile
+};
+
+const LORE: Lore = Lore {
+    yardstick: Yardstick::Chances { width: 100.0 },
+    pieces: &[
+        PieceKind::new(['b', 'w'], ["man", "a man", "men"], 100),
+        PieceKind::new(['B', 'W'], ["king", "a king", "kings"], 130),
+    ],
+    promotion_verb: "crown",
+    marks_only_moves: true,
+    ..Lore::PLAIN
 };

@@ -120,19 +120,24 @@ impl Notation for Checkers {
 
     /// A jump may leave out landing squares, as long as only one position can result.
     fn parse_move(&self, text: &str) -> Result<Move, NotationError> {
+        let fitting = self.meanings(text);
+        let &mv = fitting.first().ok_or_else(|| illegal_move(self, text))?;
+        if fitting[1..].iter().any(|&other| self.play(other) != self.play(mv)) {
+            let meanings: Vec<_> = fitting.iter().map(|&mv| self.record_move_text(mv)).collect();
+            let (text, meanings) = (quoted(text), meanings.join(" or "));
+            return Err(NotationError(format!("{text} is ambiguous: it could be {meanings}")));
+        }
+        Ok(mv)
+    }
+
+    fn meanings(&self, text: &str) -> Vec<Move> {
         let written = move_squares(text).map(|(_, squares)| squares).unwrap_or_default();
         let mut fitting = self.legal_moves();
         let ends = |mv: Move| [mv.from(), mv.to()].map(|bit| square_number(bit.trailing_zeros()));
         let written_ends = if let [first, .., last] = written[..] { [first, last] } else { [0; 2] };
         fitting.retain(|&mut mv| ends(mv) == written_ends && abbreviates(&written, &mv.squares()));
         let exact = fitting.iter().find(|mv| mv.squares() == written);
-        let &mv = exact.or(fitting.first()).ok_or_else(|| illegal_move(self, text))?;
-        if exact.is_none() && fitting.iter().any(|&other| self.play(other) != self.play(mv)) {
-            let meanings: Vec<_> = fitting.iter().map(|&mv| self.record_move_text(mv)).collect();
-            let (text, meanings) = (quoted(text), meanings.join(" or "));
-            return Err(NotationError(format!("{text} is ambiguous: it could be {meanings}")));
-        }
-        Ok(mv)
+        exact.map_or_else(|| fitting.to_vec(), |&mv| vec![mv])
     }
 }
 
@@ -144,7 +149,7 @@ fn abbreviates(written: &[u32], path: &[u32]) -> bool {
 
 /// Books write jumps with a dash too, so the separator carries no meaning.
 fn move_squares(text: &str) -> IResult<&str, Vec<u32>> {
-    all_consuming(separated_list1(one_of("-–xX×:"), number)).parse(text)
+    all_consuming(separated_list1((multispace0, one_of("-–xX×:"), multispace0), number)).parse(text)
 }
 
 /// An item of a position's list: `5`, `K5` or `1-12`.

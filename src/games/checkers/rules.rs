@@ -229,6 +229,11 @@ impl Game for Checkers {
         mix(mix(first) ^ second)
     }
 
+    fn handed_over(&self) -> Option<Self> {
+        let (own, enemy, to_move) = (self.enemy, self.own, !self.to_move);
+        (self.jumpers() == 0).then_some(Self { own, enemy, to_move, ..*self })
+    }
+
     fn final_outcome(&self) -> Outcome {
         let reason = if self.own == 0 { "taking every piece" } else { "blocking every piece" };
         Outcome::win(!self.to_move, reason)

@@ -14,7 +14,7 @@ pub use eval::{ChessWeights, activity, inputs, network};
 pub use rules::{Move, Position};
 pub use search::ChessSearcher;
 
-use super::Profile;
+use super::{Lore, PieceKind, Profile, Yardstick};
 use crate::search::Bench;
 
 pub const PROFILE: Profile<ChessSearcher> = {
@@ -29,5 +29,19 @@ pub const PROFILE: Profile<ChessSearcher> = {
     profile.levels = search::weakness::LADDER;
     profile.open_tablebases = Some(syzygy::open);
     profile.varied_start = Some(rules::starts::random);
+    profile.facts.lore = LORE;
     profile
+};
+
+const LORE: Lore = Lore {
+    yardstick: Yardstick::Chances { width: 250.0 },
+    pieces: &[
+        PieceKind::new(['P', 'p'], ["pawn", "a pawn", "pawns"], 100),
+        PieceKind::new(['N', 'n'], ["knight", "a knight", "knights"], 300),
+        PieceKind::new(['B', 'b'], ["bishop", "a bishop", "bishops"], 300),
+        PieceKind::new(['R', 'r'], ["rook", "a rook", "rooks"], 500),
+        PieceKind::new(['Q', 'q'], ["queen", "the queen", "queens"], 900),
+    ],
+    ends_by_mate: true,
+    ..Lore::PLAIN
 };

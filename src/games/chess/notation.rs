@@ -2,7 +2,9 @@
 
 use super::rules::{Castling, Move, MoveKind, Piece, Position, Role, SIDE_NAMES, Square, WHITE};
 use super::{fen, san};
-use crate::game::{Game, Notation, NotationError, Picture, Surface, Token, illegal_move};
+use crate::game::{
+    Game, Notation, NotationError, Picture, Surface, Token, illegal_move, illegal_move_in,
+};
 use crate::support::text::quoted;
 
 impl Notation for Position {
@@ -59,6 +61,7 @@ impl Notation for Position {
             meanings.extend(coordinate_move(self, &squares));
         }
         match meanings[..] {
+            [] if squares_of(text).is_some() => Err(illegal_move_in(Self::move_text, self, text)),
             [] => Err(illegal_move(self, text)),
             [mv] => Ok(mv),
             ref several => {
@@ -76,6 +79,10 @@ impl Notation for Position {
         }
     }
 
+    fn meanings(&self, text: &str) -> Vec<Move> {
+        san::candidates(self, text)
+    }
+
     fn record_move_text(&self, mv: Move) -> String {
         if mv == Move::NULL { "--".into() } else { san::write(self, mv) }
     }
@@ -85,10 +92,14 @@ impl Notation for Position {
     }
 }
 
+fn squares_of(coordinates: &str) -> Option<(Square, Square)> {
+    Square::from_name(coordinates.get(..2)?).zip(Square::from_name(coordinates.get(2..4)?))
+}
+
 /// Reads `e2e4` or `e7e8q`. Castling may be the king's step or the king taking its rook.
 fn coordinate_move(position: &Position, text: &str) -> Option<Move> {
     let text = text.to_ascii_lowercase();
-    let (from, to) = (Square::from_name(text.get(..2)?)?, Square::from_name(text.get(2..4)?)?);
+    let (from, to) = squares_of(&text)?;
     let promotion = match text.as_bytes()[4..] {
         [] => None,
         [letter] => Some(Role::from_letter(letter.into())?),

@@ -13,7 +13,7 @@ pub use rules::Go;
 pub use search::GoSearcher;
 pub use status::Status;
 
-use super::{Profile, RecordFormat};
+use super::{Lore, PieceKind, Profile, RecordFormat, Yardstick};
 
 pub const PROFILE: Profile<GoSearcher> = {
     let mut profile = Profile::PLAIN;
@@ -25,5 +25,13 @@ pub const PROFILE: Profile<GoSearcher> = {
     profile.facts.tunables = search::parameters::ALL;
     profile.levels = search::LEVELS;
     profile.varied_start = Some(starts::varied_start);
+    profile.facts.lore = LORE;
     profile
+};
+
+const LORE: Lore = Lore {
+    yardstick: Yardstick::Margin { thresholds: [3.0, 6.0, 10.0] },
+    pieces: &[PieceKind::new(['X', 'O'], ["stone", "a stone", "stones"], 100)],
+    review_time: std::time::Duration::from_millis(150),
+    ..Lore::PLAIN
 };

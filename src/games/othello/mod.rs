@@ -11,7 +11,7 @@ pub use eval::{OthelloWeights, patterns, spread, weights};
 pub use position::{DISC, Move, Othello};
 pub use search::OthelloSearcher;
 
-use super::{Profile, RecordFormat};
+use super::{Lore, Profile, RecordFormat, Yardstick};
 
 pub const PROFILE: Profile<OthelloSearcher> = {
     let mut profile = Profile::PLAIN;
@@ -20,5 +20,14 @@ pub const PROFILE: Profile<OthelloSearcher> = {
     profile.facts.record_names = &["Othello", "Reversi"];
     profile.facts.bench.depth = 16;
     profile.facts.tunables = search::parameters::ALL;
+    profile.facts.lore = LORE;
     profile
+};
+
+const LORE: Lore = Lore {
+    yardstick: Yardstick::Margin { thresholds: [4.0, 8.0, 12.0] },
+    prizes: ("corner", &["a1", "h1", "a8", "h8"]),
+    values_mobility: true,
+    solved_empties: Some(20),
+    ..Lore::PLAIN
 };

@@ -102,6 +102,10 @@ impl Game for Othello {
         mix(mix(self.discs.player) ^ self.discs.opponent) ^ self.to_move.index() as u64
     }
 
+    fn handed_over(&self) -> Option<Self> {
+        Some(self.play(Move::PASS))
+    }
+
     fn final_outcome(&self) -> Outcome {
         Outcome::by_margin(self.to_move, DISC * self.discs.final_lead(), "disc count")
     }

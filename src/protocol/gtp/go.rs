@@ -10,10 +10,9 @@ use crate::games::go::eval::{GoWeights, Judge};
 use crate::games::go::notation::{checked_board, is_setup, parse_point, point_text, result_text};
 use crate::games::go::rules::{BLACK, Go, POINT, Points};
 use crate::games::go::{Status, handicap};
-use crate::records;
+use crate::records::{self, Source};
 use crate::search::Limits;
-use crate::support::stored;
-use crate::support::text::{quoted, read_file};
+use crate::support::text::quoted;
 
 /// A game is given up once it has looked hopeless for so many of one's moves in a row.
 pub const HOPELESS_MOVES: u32 = 3;
@@ -134,8 +133,8 @@ impl Connection {
 
     /// The main line up to the move with this number, which is not played.
     fn load(&mut self, path: &str, number: Option<usize>) -> Result<String, String> {
-        let text = stored::open_regular(Path::new(path))
-            .and_then(read_file)
+        let text = Source::open_regular(Path::new(path))
+            .and_then(Source::text)
             .map_err(|why| why.to_string())?;
         let loaded = records::read(&text, &self.board).next().ok_or("it holds no game")?;
         let records::Loaded { mut board, repairs, .. } = loaded.map_err(|why| why.to_string())?;

@@ -10,11 +10,8 @@ use nom::{Offset, Parser};
 pub(super) use write::write;
 
 use self::token::{Token, skip_blanks, token};
-use super::{Entry, Item, Problem, content_lines};
+use super::{Entry, Item, ONLY_MOVE, Problem, content_lines};
 use crate::support::text::{line_ends, quoted};
-
-/// The glyph of a move that alone will do.
-const ONLY_MOVE: u8 = 7;
 
 /// Anything may stand before the first tag, but only remarks before a game that has none.
 pub(super) fn is_format_of(text: &str) -> bool {
@@ -31,13 +28,14 @@ pub(super) fn is_format_of(text: &str) -> bool {
         || content_lines(text).take(LINES_OF_PREAMBLE).any(has_tag)
 }
 
-pub(super) fn entries(text: &str) -> impl Iterator<Item = Result<Entry<'_>, Problem<'_>>> {
-    let mut rest = text;
-    std::iter::from_fn(move || {
-        let game = Reader::default().read(&mut rest);
-        game.inspect_err(|problem| rest = next_tags(&text[text.offset(problem.place)..]))
-            .transpose()
-    })
+pub(super) fn begins_with_tag(text: &str) -> bool {
+    matches!(token(text), Ok((_, Token::Tag(..))))
+}
+
+pub(super) fn next_entry<'a>(rest: &mut &'a str) -> Option<Result<Entry<'a>, Problem<'a>>> {
+    let text = *rest;
+    let game = Reader::default().read(rest);
+    game.inspect_err(|problem| *rest = next_tags(&text[text.offset(problem.place)..])).transpose()
 }
 
 /// Where reading can go on after a fault: at the first tag that follows a line without one.

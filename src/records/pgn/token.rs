@@ -9,6 +9,7 @@ use nom::sequence::{delimited, preceded, terminated};
 use nom::{IResult, Offset, Parser};
 
 use crate::records::Item;
+use crate::records::lines::spaced_move;
 use crate::records::scoresheet::winner_in;
 use crate::support::text::is_blank;
 
@@ -75,6 +76,7 @@ pub fn token(text: &str) -> IResult<&str, Token<'_>> {
     ));
     let is_in_word = |c: char| !c.is_whitespace() && !"{}()[];$".contains(c);
     let word = alt((
+        spaced_move,
         take_while1(|c| is_in_word(c) && !AFTER_A_MOVE.contains(c)),
         take_while1(|c| c == '!' || c == '?'),
         recognize(anychar.map_opt(|c| AFTER_A_MOVE.contains(c).then_some(c))),
@@ -121,7 +123,7 @@ fn move_number(text: &str) -> IResult<&str, Token<'_>> {
 
 fn meaning(word: &str) -> Token<'_> {
     let bare = word.trim_start_matches(['.', '…']);
-    if word == "*" || winner_in(word).is_some() {
+    if word == "*" || word.contains('-') && winner_in(word).is_some() {
         Token::Result(word)
     } else if bare == "--" || bare.contains(char::is_alphanumeric) {
         Token::Item(Item::Move(bare))

@@ -6,9 +6,10 @@ mod syntax;
 mod tests;
 mod write;
 
-use nom::Parser;
+use encoding_rs::{Encoding, UTF_8};
 use nom::character::complete::char;
 use nom::combinator::recognize;
+use nom::{Offset, Parser};
 pub(super) use replay::replay;
 pub(super) use write::write;
 
@@ -62,6 +63,15 @@ pub(super) fn is_format_of(text: &str, game: &Facts) -> bool {
     }
 }
 
+/// The encoding that a game among `bytes` names. Records from East Asia are seldom UTF-8.
+pub(super) fn declared_encoding(bytes: &[u8]) -> Option<&'static Encoding> {
+    let tree = bytes.split(|&byte| byte == b'(').skip(1);
+    let mut roots = tree.filter(|tree| tree.trim_ascii_start().starts_with(b";"));
+    let root = &bytes[bytes.offset(roots.next()?)..];
+    let start = root.windows(3).position(|it| it == b"CA[")? + 3;
+    Encoding::for_label(root[start..].split(|&byte| byte == b']').next()?).filter(|&it| it != UTF_8)
+}
+
 /// The text from the next tree on, and its first node. Anything may stand before a game.
 fn next_root(text: &str) -> Option<(&str, Vec<Property<'_>>)> {
     text.match_indices('(').find_map(|(index, _)| {
@@ -74,33 +84,33 @@ fn find<'a>(node: &[Property<'a>], name: &str) -> Option<&'a str> {
     node.iter().find(|property| property.name == name).map(|property| property.values[0])
 }
 
-pub(super) fn entries(text: &str) -> impl Iterator<Item = Result<Entry<'_>, Problem<'_>>> {
-    let (mut rest, mut follows_fault) = (text, false);
-    std::iter::from_fn(move || {
-        let (mut place, mut root) = next_root(rest).unzip();
-        // What is left of a damaged game has variations, which look like games but for these.
-        while follows_fault
-            && root
-                .as_ref()
-                .is_some_and(|it| ["GM", "FF", "SZ"].iter().all(|name| find(it, name).is_none()))
-        {
-            (place, root) = next_root(&place?[1..]).unzip();
-        }
-        let gap = &rest[..rest.len() - place.map_or(0, str::len)];
-        if let Some(stray) =
-            [";B[", ";W["].iter().find_map(|it| gap.find(it)).filter(|_| !follows_fault)
-        {
-            rest = &rest[gap.len()..];
-            return Some(Err(Problem::at(
-                &gap[stray..],
-                "these moves are outside the '(;' and ')' of a game",
-            )));
-        }
-        let mut entry = Entry { place: place?, ..Entry::default() };
-        let read = read_tree(&mut entry);
-        (rest, follows_fault) = (*read.as_ref().unwrap_or(&&entry.place[1..]), read.is_err());
-        Some(read.and_then(|_| describe(&mut entry, &root.unwrap_or_default())).map(|()| entry))
-    })
+pub(super) fn next_entry<'a>(
+    rest: &mut &'a str,
+    follows_fault: &mut bool,
+) -> Option<Result<Entry<'a>, Problem<'a>>> {
+    let (mut place, mut root) = next_root(rest).unzip();
+    // What is left of a damaged game has variations, which look like games but for these.
+    while *follows_fault
+        && root
+            .as_ref()
+            .is_some_and(|it| ["GM", "FF", "SZ"].iter().all(|name| find(it, name).is_none()))
+    {
+        (place, root) = next_root(&place?[1..]).unzip();
+    }
+    let gap = &rest[..rest.len() - place.map_or(0, str::len)];
+    if let Some(stray) =
+        [";B[", ";W["].iter().find_map(|it| gap.find(it)).filter(|_| !*follows_fault)
+    {
+        *rest = &rest[gap.len()..];
+        return Some(Err(Problem::at(
+            &gap[stray..],
+            "these moves are outside the '(;' and ')' of a game",
+        )));
+    }
+    let mut entry = Entry { place: place?, ..Entry::default() };
+    let read = read_tree(&mut entry);
+    (*rest, *follows_fault) = (*read.as_ref().unwrap_or(&&entry.place[1..]), read.is_err());
+    Some(read.and_then(|_| describe(&mut entry, &root.unwrap_or_default())).map(|()| entry))
 }
 
 /// Lists the nodes and variations, and returns the text after the game.
@@ -112,7 +122,10 @@ fn read_tree<'a>(entry: &mut Entry<'a>) -> Result<&'a str, Problem<'a>> {
             Some(')') if depth == 0 => return Ok(&rest[1..]),
             Some(')') => (&rest[1..], Item::CloseVariation(rest)),
             Some('(') => (&rest[1..], Item::OpenVariation(rest)),
-            None => return Err(Problem::at(entry.place, "this game is not closed by ')'")),
+            None => {
+                let problem = Problem::at(entry.place, "this game is not closed by ')'");
+                return Err(Problem { reaches_end: true, ..problem });
+            }
             _ => recognize(node).map(Item::Node).parse(rest).map_err(|_| {
                 let found = quoted(&String::from_iter(
                     rest.lines().next().unwrap_or(rest).chars().take(20),

@@ -1,7 +1,7 @@
 use crate::engine::{Board, GameKind, Spelling};
 use crate::games::{go, othello};
+use crate::records::Source;
 use crate::records::{Loaded, ReadError, game_of, read};
-use crate::support::text::read_stream;
 
 fn start() -> Board {
     GameKind::new(&go::PROFILE).start()
@@ -93,6 +93,7 @@ fn it_is_told_from_ggf_and_read_in_the_encoding_that_it_names() {
         assert_eq!(game_of(text, &games), Some(games[game]), "{text}");
     }
     // The second byte of this character is a backslash.
-    let text = read_stream(&b"(;CA[Shift_JIS]PB[\x95\x5c];B[aa])"[..]).unwrap();
+    let text =
+        Source::new(&b"(;CA[Shift_JIS]PB[\x95\x5c];B[aa])"[..]).and_then(Source::text).unwrap();
     assert_eq!(load(&text).document.tag("Black"), Some("表"));
 }

@@ -4,10 +4,10 @@ use std::borrow::Cow;
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read};
 
-use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use encoding_rs::{UTF_16BE, UTF_16LE, WINDOWS_1252};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
-const LARGEST_FILE_MEBIBYTES: u64 = 512;
+pub const LARGEST_FILE_MEBIBYTES: u64 = 512;
 
 /// The whole of a file. One that is too large is refused unread.
 pub fn read_file(file: File) -> io::Result<String> {
@@ -32,21 +32,11 @@ fn read(source: impl Read, known_length: u64) -> io::Result<String> {
         return Err(io::Error::other(format!("it is larger than {LARGEST_FILE_MEBIBYTES} MiB")));
     }
     // Most files are UTF-8 already, and large ones are not worth copying.
-    let mut text = String::from_utf8(bytes).unwrap_or_else(|it| {
-        let bytes = it.as_bytes();
-        declared_in_sgf(bytes).map_or_else(|| decode(bytes), |named| named.decode(bytes).0).into()
-    });
+    let mut text = String::from_utf8(bytes).unwrap_or_else(|it| decode(it.as_bytes()).into());
     text.drain(..text.len() - text.trim_start_matches('\u{feff}').len());
     // Old programs end a file with Ctrl-Z.
     text.truncate(text.trim_end_matches('\x1a').len());
     Ok(text)
-}
-
-/// SGF names its encoding, and records from East Asia are seldom UTF-8.
-fn declared_in_sgf(bytes: &[u8]) -> Option<&'static Encoding> {
-    let start = bytes.windows(3).position(|it| it == b"CA[")? + 3;
-    Encoding::for_label(bytes[start..].split(|&byte| byte == b']').next()?)
-        .filter(|&it| it != UTF_8)
 }
 
 // Plyward has always read UTF-16 that has no mark, and UTF-8 with stray bytes of Latin-1. No library

@@ -7,7 +7,8 @@ use nom::character::complete::{char, digit0, digit1, one_of};
 use nom::combinator::{all_consuming, opt};
 
 pub use encoding::{
-    content_lines, decode, is_blank, line_ends, read_file, read_stream, without_utf16,
+    LARGEST_FILE_MEBIBYTES, content_lines, decode, is_blank, line_ends, read_file, read_stream,
+    without_utf16,
 };
 
 /// `text` in quotes for a one-line message: shortened, with control characters escaped.
@@ -25,6 +26,11 @@ pub fn quoted(text: &str) -> String {
         shown.push_str("...");
     }
     shown + "'"
+}
+
+/// Someone else's text for a terminal, where a control character could move the cursor.
+pub fn printable(text: &str) -> String {
+    text.replace(char::is_control, " ")
 }
 
 /// The known word that `word` is most likely a slip for.

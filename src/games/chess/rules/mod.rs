@@ -108,4 +108,8 @@ impl Game for Position {
     fn after_null_move(&self, mv: Move) -> Option<Self> {
         (mv == Move::NULL).then(|| self.passed())
     }
+
+    fn handed_over(&self) -> Option<Self> {
+        (!self.in_check()).then(|| self.passed())
+    }
 }

@@ -170,6 +170,10 @@ impl Game for Go {
         Amendment::of(mv).map(|amendment| amendment.apply(self))
     }
 
+    fn handed_over(&self) -> Option<Self> {
+        Some(Amendment::Skip.apply(self))
+    }
+
     fn why_unsolvable(&self) -> Option<String> {
         let (size, most) = (self.size(), super::solver::LARGEST_SIZE);
         (size > most && !self.is_over()).then(|| {

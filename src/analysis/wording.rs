@@ -1,0 +1,56 @@
+//! Scores and results as players say them.
+
+use crate::game::{Outcome, Score};
+use crate::games::Facts;
+use crate::search::is_proven;
+
+/// For a side that the reader has been told.
+pub fn score(score: Score, game: &Facts) -> String {
+    let [wins, loses] = if game.lore.ends_by_mate { ["mate", "mated"] } else { ["wins", "loses"] };
+    match score.mate_moves() {
+        Some(0) if score.is_loss() => "lost".into(),
+        Some(moves) if score.is_win() => format!("{wins} in {moves}"),
+        Some(moves) => format!("{loses} in {}", -moves),
+        None if game.tablebase_option.is_some() && is_proven(score) => {
+            if score > Score::DRAW { "won" } else { "lost" }.into()
+        }
+        None => amount(score.0, game),
+    }
+}
+
+/// For the first player, in a few characters: `+0.35`, `#-3`, or a result that is certain.
+pub fn short_score(score: Score, game: &Facts) -> String {
+    match score.mate_moves() {
+        Some(moves) if moves != 0 => format!("#{moves}"),
+        None if game.tablebase_option.is_none() || !is_proven(score) => amount(score.0, game),
+        _ => if score > Score::DRAW { "1-0" } else { "0-1" }.into(),
+    }
+}
+
+fn amount(units: i32, game: &Facts) -> String {
+    match (units, game.scores_in_hundredths) {
+        (0, true) => "0.00".into(),
+        (0, false) => "0".into(),
+        (_, true) => Score(units).to_string(),
+        (_, false) => format!("{units:+}"),
+    }
+}
+
+/// The size of a lead: `4` or `3.5`.
+pub fn margin(units: i32, game: &Facts) -> String {
+    (f64::from(units.abs()) / if game.scores_in_hundredths { 100.0 } else { 1.0 }).to_string()
+}
+
+pub fn result(outcome: Outcome, game: &Facts) -> String {
+    let Some(winner) = outcome.winner else { return format!("Draw by {}", outcome.reason) };
+    let margin =
+        outcome.margin.map(|margin| format!(" ({})", amount(margin, game).trim_end_matches(".00")));
+    let winner = game.side_names[winner.index()];
+    format!("{winner} wins by {}{}", outcome.reason, margin.unwrap_or_default())
+}
+
+/// In words while it is small.
+pub fn number(count: usize) -> String {
+    let words = ["no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine"];
+    words.get(count).map_or_else(|| count.to_string(), |&word| word.into())
+}
