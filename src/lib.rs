@@ -59,6 +59,8 @@ mod protocol;
 
 mod terminal;
 
+mod board;
+
 mod arena;
 
 mod learn;

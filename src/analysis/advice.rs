@@ -9,6 +9,7 @@ use crate::search::Limits;
 
 const HINT_TIME: Duration = Duration::from_secs(1);
 const THREAT_TIME: Duration = Duration::from_millis(150);
+const SCORING_TIME: Duration = Duration::from_millis(300);
 const COMPARISON_TIME: Duration = Duration::from_secs(2);
 
 /// The best move of a game that is not over, and its point.
@@ -40,6 +41,13 @@ pub fn threat(
     }
     runner.finish_line(&handed_over, &mut threat)?;
     Ok(reasons::point_of(&handed_over, &threat).map(|point| (handed_over, point)))
+}
+
+/// A quick score for every move, the best first.
+pub fn score_moves(runner: &mut dyn Runner, board: &Board) -> Result<Vec<Assessment>, Failure> {
+    let mut lines = runner.best_lines(board, usize::MAX, Limits::time(SCORING_TIME))?;
+    lines.retain(|it| !it.line.is_empty());
+    Ok(lines)
 }
 
 /// Every move with its best answer.

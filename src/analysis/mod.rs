@@ -2,7 +2,9 @@
 
 mod advice;
 mod assessment;
+mod bookmaker;
 mod judgement;
+mod openings;
 mod outline;
 mod reasons;
 pub mod review;
@@ -10,9 +12,11 @@ mod runner;
 pub mod wording;
 mod workers;
 
-pub use advice::{Comparison, compare_moves, hint, threat};
+pub use advice::{Comparison, compare_moves, hint, score_moves, threat};
 pub use assessment::Assessment;
+pub use bookmaker::{Bookmaker, Import};
 pub use judgement::{Judgement, Verdict};
+pub use openings::opening_of;
 pub use outline::{Branch, outline};
 pub use reasons::Reason;
 pub use runner::{Halt, Runner};

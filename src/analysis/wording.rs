@@ -1,7 +1,8 @@
 //! Scores and results as players say them.
 
-use crate::game::{Outcome, Score};
-use crate::games::Facts;
+use crate::game::Score;
+use crate::games::{Facts, Yardstick};
+use crate::records::Ending;
 use crate::search::is_proven;
 
 /// For a side that the reader has been told.
@@ -27,6 +28,19 @@ pub fn short_score(score: Score, game: &Facts) -> String {
     }
 }
 
+/// For the side that makes a move, in the three characters that a cell of the board has room for.
+pub fn cell_score(score: Score, game: &Facts) -> String {
+    match (score.mate_moves(), game.lore.yardstick) {
+        (Some(moves), _) => format!("{}{}", if moves > 0 { 'W' } else { 'L' }, moves.abs().min(99)),
+        (None, Yardstick::Margin { .. }) => match (f64::from(score.0) / 100.0).round() as i32 {
+            0 => "0".into(),
+            units => format!("{:+}", units.clamp(-99, 99)),
+        },
+        (None, _) if score == Score::DRAW => "=".into(),
+        (None, chances) => format!("{:.0}%", chances.worth(score).min(99.0)),
+    }
+}
+
 fn amount(units: i32, game: &Facts) -> String {
     match (units, game.scores_in_hundredths) {
         (0, true) => "0.00".into(),
@@ -41,12 +55,12 @@ pub fn margin(units: i32, game: &Facts) -> String {
     (f64::from(units.abs()) / if game.scores_in_hundredths { 100.0 } else { 1.0 }).to_string()
 }
 
-pub fn result(outcome: Outcome, game: &Facts) -> String {
-    let Some(winner) = outcome.winner else { return format!("Draw by {}", outcome.reason) };
+/// With the margin, if there is one.
+pub fn ending(ending: &Ending, game: &Facts) -> String {
+    let margin = ending.winner.and(ending.margin);
     let margin =
-        outcome.margin.map(|margin| format!(" ({})", amount(margin, game).trim_end_matches(".00")));
-    let winner = game.side_names[winner.index()];
-    format!("{winner} wins by {}{}", outcome.reason, margin.unwrap_or_default())
+        margin.map(|margin| format!(" ({})", amount(margin, game).trim_end_matches(".00")));
+    ending.description.clone() + &margin.unwrap_or_default()
 }
 
 /// In words while it is small.

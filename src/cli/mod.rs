@@ -2,6 +2,8 @@
 
 mod analyse;
 mod bench;
+mod board;
+mod book;
 mod chances;
 mod daemon;
 mod genfens;
@@ -59,6 +61,8 @@ enum Command {
     Analyse(analyse::Arguments),
     Review(review::Arguments),
     Bench(bench::Arguments),
+    Board(board::Arguments),
+    Book(book::Arguments),
     Learn(learn::Arguments),
     Selfplay(selfplay::Arguments),
     Match(Box<matches::Arguments>),
@@ -161,6 +165,8 @@ impl Command {
         match self {
             Self::Analyse(arguments) => arguments.take_options(setup),
             Self::Review(arguments) => arguments.take_options(setup),
+            Self::Board(arguments) => arguments.take_options(setup),
+            Self::Book(arguments) => arguments.take_options(setup),
             Self::Learn(arguments) => arguments.take_options(setup),
             Self::Selfplay(arguments) => arguments.take_options(setup),
             Self::Train(arguments) => arguments.take_options(setup),
@@ -187,6 +193,8 @@ impl Command {
         match self {
             Self::Analyse(arguments) => arguments.run(setup),
             Self::Review(arguments) => arguments.run(setup),
+            Self::Board(arguments) => arguments.run(&setup),
+            Self::Book(arguments) => arguments.run(setup),
             Self::Bench(arguments) => arguments.run(&setup),
             Self::Learn(arguments) => (learner?.learn)(arguments, start),
             Self::Train(arguments) => (learner?.train)(arguments, start),

@@ -36,8 +36,15 @@ impl Setup {
 
     /// Takes the game that a file shows, unless the user has chosen one.
     pub fn tell_game_from(&mut self, file: &Stream) {
-        let games: Vec<_> = std::iter::once(self.game()).chain(self.games.iter()).collect();
+        let games = self.games.likeliest(self.game());
         if let Some(game) = file.game(&games).filter(|_| !self.is_game_named) {
+            self.start = self.games.start(game);
+        }
+    }
+
+    /// Takes the first game that `fits`, unless the user has chosen one.
+    pub fn tell_game_by(&mut self, fits: impl Fn(&GameKind) -> bool) {
+        if let Some(game) = self.games.iter().filter(|_| !self.is_game_named).find(fits) {
             self.start = self.games.start(game);
         }
     }

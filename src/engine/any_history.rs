@@ -89,6 +89,11 @@ pub trait AnyHistory: Any + Send + Sync {
 
     fn position_text(&self) -> String;
 
+    /// The [`Notation::book_text`] of the position after this many plies.
+    fn book_text(&self, plies: usize) -> String;
+
+    fn has_means_to_win(&self, side: Side) -> bool;
+
     fn diagram(&self) -> String;
 
     /// That of the position after this many plies.
@@ -202,6 +207,14 @@ impl<G: Notation> AnyHistory for GameHistory<G> {
 
     fn position_text(&self) -> String {
         self.position().position_text()
+    }
+
+    fn book_text(&self, plies: usize) -> String {
+        self.positions()[plies].book_text()
+    }
+
+    fn has_means_to_win(&self, side: Side) -> bool {
+        self.position().has_means_to_win(side)
     }
 
     fn diagram(&self) -> String {

@@ -36,6 +36,13 @@ impl Board {
         self.pass().filter(|pass| self.legal_moves(Spelling::Protocol) == [pass.as_str()])
     }
 
+    /// How many pieces each side has, in a game whose players keep count.
+    pub fn piece_counts(&self) -> Option<[usize; 2]> {
+        let picture = self.picture(self.plies()).filter(|_| self.game.lore.counts_pieces)?;
+        let tokens = picture.cells.iter().filter_map(|cell| cell.token);
+        Some(Side::BOTH.map(|side| tokens.clone().filter(|token| token.side == side).count()))
+    }
+
     /// As records write them, in alphabetical order.
     pub fn legal_moves_for_people(&self) -> Vec<String> {
         let mut moves = self.legal_moves(Spelling::Record);

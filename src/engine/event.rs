@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use super::book::BookMove;
 use crate::game::Score;
 use crate::search::Bound;
 
@@ -40,6 +41,30 @@ pub struct Progress {
     pub tablebase_hits: Option<u64>,
     /// The best first.
     pub lines: Vec<PvLine>,
+}
+
+impl Progress {
+    /// Clients expect a line before each move. `depth` is that of the book's own search.
+    pub(super) fn of_book_move(chosen: &BookMove, depth: u8) -> Self {
+        let line = PvLine {
+            score: chosen.score.unwrap_or_default(),
+            bound: Bound::Exact,
+            is_proven_draw: false,
+            win_draw_loss: None,
+            moves: vec![chosen.mv.clone()],
+            nodes: 0,
+        };
+        Self {
+            depth: depth.max(1).into(),
+            confidence: None,
+            deepest_ply: 1,
+            nodes: 0,
+            time: Duration::ZERO,
+            table_use: 0,
+            tablebase_hits: None,
+            lines: vec![line],
+        }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -110,6 +110,11 @@ impl Games {
         self.0.iter().map(Board::game)
     }
 
+    /// All of them, in the order in which a file is tried while `game` is played.
+    pub fn likeliest(&self, game: GameKind) -> Vec<GameKind> {
+        std::iter::once(game).chain(self.iter()).collect()
+    }
+
     pub fn names(&self) -> Vec<&'static str> {
         self.iter().map(|game| game.name).collect()
     }

@@ -2,6 +2,7 @@
 
 mod any_history;
 mod board;
+pub mod book;
 mod display;
 mod event;
 mod game_engine;
@@ -23,7 +24,8 @@ pub use kind::{GameKind, Games};
 pub use options::{Declaration, Options};
 pub use worker::panic_message;
 
-use self::worker::Worker;
+use self::book::Book;
+use self::worker::{Job, Worker};
 use crate::search::{Control, Limits, Table};
 use crate::support::memory;
 
@@ -55,6 +57,16 @@ impl Order {
     pub fn new(limits: Limits, options: Options) -> Self {
         Self { limits, options, only_moves: None }
     }
+
+    /// A book answers only a search for a move to play, and none that is an analysis.
+    fn may_use_book(&self) -> bool {
+        let Self { limits, options, only_moves } = self;
+        let is_analysis = !limits.is_bounded()
+            || limits.mate.is_some()
+            || options.lines > 1
+            || only_moves.is_some();
+        options.own_book == Some(true) && !is_analysis && !options.is_full_width
+    }
 }
 
 /// What every front end drives. While a job runs, the methods that change the table would wait for
@@ -65,6 +77,8 @@ pub struct Engine {
     pub games: Games,
     /// One for each game that has been used. They keep their weights and tablebases.
     engines: Vec<(GameKind, Box<dyn GameEngine>)>,
+    /// Those that have been asked for.
+    books: Vec<(GameKind, Arc<Book>)>,
     /// The game whose positions the table holds.
     searched: GameKind,
     table: Arc<Mutex<Table>>,
@@ -79,6 +93,7 @@ impl Engine {
             options: Options::DEFAULT,
             games,
             engines: vec![(game, game.engine())],
+            books: Vec::new(),
             searched: game,
             table: Arc::new(Mutex::new(Table::new(DEFAULT_TABLE_MEBIBYTES)?)),
             worker: Worker::spawn()?,
@@ -90,6 +105,7 @@ impl Engine {
         Ok(Self {
             engines: self.engines.iter().map(|(game, engine)| (*game, engine.twin())).collect(),
             games: self.games.clone(),
+            books: self.books.clone(),
             table: Arc::new(Mutex::new(Table::new(DEFAULT_TABLE_MEBIBYTES)?)),
             worker: Worker::spawn()?,
             ..*self
@@ -126,6 +142,19 @@ impl Engine {
         })
     }
 
+    pub fn book(&mut self, game: GameKind) -> Arc<Book> {
+        let known =
+            self.books.iter().find(|(known, _)| *known == game).map(|(_, book)| Arc::clone(book));
+        known.unwrap_or_else(|| self.use_book(game, Book::built_in(&game)))
+    }
+
+    fn use_book(&mut self, game: GameKind, book: Book) -> Arc<Book> {
+        let book = Arc::new(book);
+        self.books.retain(|(known, _)| *known != game);
+        self.books.push((game, Arc::clone(&book)));
+        book
+    }
+
     /// On an error the table in use stays.
     pub fn resize_table(&mut self, mebibytes: usize) -> io::Result<()> {
         let mut table = lock(&self.table);
@@ -159,8 +188,22 @@ impl Engine {
     pub fn start_search(&mut self, board: &Board, order: Order, control: Arc<Control>) {
         self.prepare_for(board.game());
         let table = Arc::clone(&self.table);
-        let job = self.of(board.game()).search_job(board, order, table);
+        let job = self.book_job(board, &order);
+        let job = job.unwrap_or_else(|| self.of(board.game()).search_job(board, order, table));
         self.worker.start(job, control);
+    }
+
+    fn book_job(&mut self, board: &Board, order: &Order) -> Option<Job> {
+        let book = order.may_use_book().then(|| self.book(board.game()))?;
+        let chosen = book.choose(board, order.options.level(), &mut fastrand::Rng::new())?;
+        let progress = Progress::of_book_move(&chosen, book.entry(board)?.depth);
+        let fallback = Conclusion::Move { best: chosen.mv, expected_reply: None };
+        let conclusion = fallback.clone();
+        let work = move |_: &Control, emit: &mut dyn FnMut(Event)| {
+            emit(Event::Progress(progress));
+            conclusion
+        };
+        Some(Job { work: Box::new(work), fallback })
     }
 
     pub fn start_perft(&mut self, board: &Board, depth: u32, control: Arc<Control>) {

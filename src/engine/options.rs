@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use super::book::Book;
 use super::{Board, DEFAULT_TABLE_MEBIBYTES, Engine, GameKind, Games};
 use crate::game::setting::Domain;
 use crate::search::{ELO_RANGE, too_many_threads};
@@ -19,6 +20,8 @@ pub struct Options {
     pub limits_strength: bool,
     /// The level, while the strength is limited.
     pub elo: u32,
+    /// `None` until it is set, which a person's opponent takes as on and all else as off.
+    pub own_book: Option<bool>,
     pub(super) is_full_width: bool,
 }
 
@@ -31,13 +34,21 @@ impl Options {
         opponent: Opponent::Perfect,
         limits_strength: false,
         elo: 1500,
+        own_book: None,
         is_full_width: false,
     };
 
     /// For an analysis of the best `lines` moves, whatever level and style the engine plays at.
     pub fn for_analysis(self, lines: usize) -> Self {
         let (opponent, move_overhead) = (Opponent::Perfect, Duration::ZERO);
-        Self { lines, limits_strength: false, opponent, move_overhead, ..self }
+        Self {
+            lines,
+            limits_strength: false,
+            own_book: Some(false),
+            opponent,
+            move_overhead,
+            ..self
+        }
     }
 
     /// The level, unless it plays at full strength.
@@ -99,6 +110,8 @@ impl Games {
         for name in self.iter().filter_map(|game| game.tablebase_option) {
             add(name, Text, &"", Act(use_tablebases));
         }
+        add("OwnBook", Switch, &false, Store(|it, on| it.own_book = Some(on == 1)));
+        add("BookFile", Text, &"", Act(use_book));
         add("EvalFile", Text, &"", Act(use_weights));
         add("Game", Choice(self.names()), &game.name, Act(select_game));
         add("Search", Choice(vec!["tuned", "fullwidth"]), &"tuned", Act(choose_search));
@@ -200,6 +213,17 @@ fn use_tablebases(Change { engine, name, value, warnings, .. }: Change) -> Resul
 fn use_weights(Change { engine, value, board, .. }: Change) -> Result<(), String> {
     let loaded = engine.use_weights(board.game(), value);
     loaded.map_err(|why| format!("cannot load {}: {why}", quoted(value)))
+}
+
+fn use_book(Change { engine, value, board, .. }: Change) -> Result<(), String> {
+    let game = board.game();
+    let book = if value.is_empty() {
+        Ok(Book::built_in(&game))
+    } else {
+        Book::load(value.as_ref(), game.name)
+    };
+    engine.use_book(game, book.map_err(|why| format!("cannot load {}: {why}", quoted(value)))?);
+    Ok(())
 }
 
 /// Clients resend options at any time, so the game in play keeps its position.

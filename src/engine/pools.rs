@@ -24,6 +24,8 @@ pub struct Pools<S: Searcher> {
 /// it learns nothing from one.
 struct Limited<S: Searcher> {
     elo: u32,
+    /// The length of the game at its last search.
+    plies: usize,
     pool: ThreadPool<S>,
     table: Table,
 }
@@ -88,6 +90,8 @@ impl<S: Searcher> Pools<S> {
         Assignment { mut request, levels, table, control, .. }: Assignment<S>,
         on_report: OnReport<S>,
     ) -> Option<Report<MoveOf<S>>> {
+        let (elo, plies) =
+            (S::level_in(request.history.position(), elo), request.history.moves().len());
         let handicap = Handicap::at(elo, if levels.is_empty() { AMATEUR_LEVELS } else { levels });
         let flaws = Some(Flaws { handicap, seed: fastrand::u64(..) });
         let briefing = Briefing { flaws, ..Briefing::NONE };
@@ -101,9 +105,12 @@ impl<S: Searcher> Pools<S> {
             pool.briefing = briefing;
             return pool.search(&request, table, control, on_report);
         }
-        self.limited.take_if(|limited| limited.elo != elo);
+        // What it remembers of a position holds its old mistakes, and would give the same move again.
+        self.limited
+            .take_if(|it| it.elo != elo || std::mem::replace(&mut it.plies, plies) >= plies);
         let Limited { pool, table, .. } = self.limited.get_or_insert_with(|| Limited {
             elo,
+            plies,
             pool: ThreadPool::new(self.weights.clone()),
             table: Table::new(LIMITED_TABLE_MEBIBYTES).expect("there is memory for a small table"),
         });

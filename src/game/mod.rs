@@ -126,6 +126,12 @@ pub trait Game: Clone + Debug + Hash + Send + Sync + 'static {
         None
     }
 
+    /// Whether any moves at all could let `side` win. If not, the other's flag costs only a draw.
+    #[doc(hidden)]
+    fn has_means_to_win(&self, _side: Side) -> bool {
+        true
+    }
+
     /// The same with the other side to move, in which a search finds what that side threatens.
     #[doc(hidden)]
     fn handed_over(&self) -> Option<Self> {

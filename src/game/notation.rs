@@ -107,6 +107,12 @@ pub trait Notation: Game {
         1
     }
 
+    /// The same for all positions that an opening book may take as one. Stored books depend on it.
+    #[doc(hidden)]
+    fn book_text(&self) -> String {
+        self.position_text()
+    }
+
     /// The moves that a text may mean, which [`Self::parse_move`] has refused as ambiguous.
     #[doc(hidden)]
     fn meanings(&self, _text: &str) -> Vec<Self::Move> {

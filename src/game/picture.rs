@@ -5,7 +5,7 @@ use std::fmt;
 use super::Side;
 
 /// What a position looks like: a grid of cells, some of which hold a piece. It prints as plain text,
-/// and the terminal draws it in colour.
+/// the terminal draws it in colour, and the browser makes a board of it that can be played on.
 ///
 /// ```
 /// use plyward::{Picture, Side};
@@ -44,6 +44,8 @@ pub struct Cell {
     /// Whether it is worth pointing out that a move may be made here.
     pub is_playable: bool,
     pub is_unused: bool,
+    /// Whether its piece is in a danger that has to be met, as a king in check is.
+    pub is_in_danger: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -53,6 +55,8 @@ pub struct Token {
     pub letter: char,
     /// To be drawn in the side's colour.
     pub symbol: char,
+    /// One of the drawings of the browser's board.
+    pub shape: &'static str,
 }
 
 impl Picture {
@@ -70,7 +74,7 @@ impl Picture {
     /// # Panics
     /// If there is no such cell.
     pub fn put(&mut self, column: usize, row: usize, side: Side, letter: char) {
-        self.cell(column, row).token = Some(Token { side, letter, symbol: letter });
+        self.cell(column, row).token = Some(Token { side, letter, symbol: letter, shape: "disc" });
     }
 
     /// Marks a cell as no part of the board, for one that is not a full rectangle.

@@ -49,7 +49,7 @@ impl Score {
 
     /// The winner's moves to the end of a forced game; negative when losing.
     pub fn mate_moves(self) -> Option<i32> {
-        self.mate_plies().map(|plies| if plies > 0 { (plies + 1) / 2 } else { plies / 2 })
+        self.mate_plies().map(|plies| (plies + plies.signum()) / 2)
     }
 
     /// Counts a mate from the node at `ply`, so that a table entry suits any path to that node.
@@ -111,6 +111,7 @@ mod tests {
     fn mates_count_the_winners_moves() {
         assert_eq!(Score::win_in(3).mate_moves(), Some(2));
         assert_eq!(Score::loss_in(2).mate_moves(), Some(-1));
+        assert_eq!((-Score::win_in(3)).mate_moves(), Some(-2));
         assert_eq!(Score::loss_in(0).mate_moves(), Some(0));
         assert_eq!(Score(1_000_000).mate_moves(), None);
     }

@@ -54,13 +54,14 @@ impl<const WIDTH: usize, const HEIGHT: usize> Grid<WIDTH, HEIGHT> {
         format!(" {header}{}", rows.collect::<String>())
     }
 
-    /// Both sides' marks are drawn as `shape`, or else as their letters.
-    pub fn picture(&self, shape: Option<char>) -> Picture {
+    /// Both sides' marks are drawn as this `disc`, or else as their letters.
+    pub fn picture(&self, disc: Option<char>) -> Picture {
         let token = |cell| {
             let side =
                 Side::BOTH.into_iter().find(|side| self.marks[side.index()] >> cell & 1 == 1)?;
             let letter = self.symbol(cell);
-            Some(Token { side, letter, symbol: shape.unwrap_or(letter) })
+            let shape = if disc.is_some() { "disc" } else { ["cross", "ring"][side.index()] };
+            Some(Token { side, letter, symbol: disc.unwrap_or(letter), shape })
         };
         let (columns, rows) =
             (&"a b c d e f g h"[..2 * WIDTH - 1], &"1 2 3 4 5 6 7 8"[..2 * HEIGHT - 1]);
@@ -80,6 +81,29 @@ impl<const WIDTH: usize, const HEIGHT: usize> Grid<WIDTH, HEIGHT> {
             _ => '-',
         }
     }
+}
+
+pub fn compose(cells: &str, to_move: Side) -> String {
+    format!("{cells} {}", ["X", "O"][to_move.index()])
+}
+
+/// Of the eight ways to turn and mirror a square board, the one whose text comes first. The text is
+/// the cells in reading order, a space and the side to move.
+pub fn least_symmetric(text: &str) -> String {
+    let (cells, side) = text.split_at(text.find(' ').unwrap_or(text.len()));
+    let size = cells.len().isqrt();
+    let image = |way: u8| {
+        let mirror = |bit: u8, line: usize| if way & bit == 0 { line } else { size - 1 - line };
+        let cell = |index: usize| {
+            let (row, column) = (mirror(1, index / size), mirror(2, index % size));
+            char::from(
+                cells.as_bytes()
+                    [if way & 4 == 0 { row * size + column } else { column * size + row }],
+            )
+        };
+        String::from_iter((0..size * size).map(cell))
+    };
+    (0..8).map(image).min().unwrap_or_default() + side
 }
 
 fn symbols(text: &str) -> IResult<&str, Vec<Option<Side>>> {

@@ -1,4 +1,4 @@
-//! What a game's players care about, as far as reviews and their reasons need it.
+//! What a game's players care about, and their words for it.
 
 use std::time::Duration;
 
@@ -16,6 +16,10 @@ pub struct Lore {
     pub ends_by_mate: bool,
     /// Whether running short of moves is a danger in itself.
     pub values_mobility: bool,
+    /// Whether players keep count of each side's pieces.
+    pub counts_pieces: bool,
+    /// A line for each: its name, a colon and its moves.
+    pub openings: &'static str,
     /// Whether annotators mark a move that alone will do.
     pub marks_only_moves: bool,
     /// With so few empty cells, a review solves a position.
@@ -32,6 +36,8 @@ impl Lore {
         prizes: ("", &[]),
         ends_by_mate: false,
         values_mobility: false,
+        counts_pieces: false,
+        openings: "",
         marks_only_moves: false,
         solved_empties: None,
         review_time: Duration::from_millis(60),

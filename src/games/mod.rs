@@ -12,5 +12,5 @@ pub mod tictactoe;
 pub mod tree;
 
 pub use lore::{Lore, PieceKind, Yardstick};
-pub use profile::{Facts, Profile, RecordFormat};
+pub use profile::{Editor, Facts, Profile, RecordFormat};
 pub use tablebase_maker::{Census, TablebaseMaker, TablebaseNews};

@@ -29,6 +29,9 @@ impl<S: Searcher> Profile<S> {
             record_format: RecordFormat::Pgn,
             record_names: &[S::Game::NAME],
             variant: None,
+            variant_start: None,
+            book: &[],
+            editor: None,
             bench: Bench { depth: 9, positions: "" },
             tunables: &[],
             tablebase_option: None,
@@ -61,12 +64,26 @@ pub struct Facts {
     pub record_names: &'static [&'static str],
     /// A switch among the game's settings, and what that tag may say while it is on.
     pub variant: Option<(&'static str, &'static [&'static str])>,
+    /// The text of a random start of that variant.
+    pub variant_start: Option<fn(&mut fastrand::Rng) -> String>,
+    /// The file of the built-in opening book, or nothing.
+    pub book: &'static [u8],
+    pub editor: Option<Editor>,
     pub bench: Bench,
     pub tunables: &'static [&'static Tunable],
     /// The option that names the folders of its tablebases.
     pub tablebase_option: Option<&'static str>,
     pub tablebase_maker: Option<TablebaseMaker>,
     pub lore: Lore,
+}
+
+/// What it takes to set a position up piece by piece.
+#[derive(Clone, Copy, Debug)]
+pub struct Editor {
+    /// A position that has every kind of piece.
+    pub sample: &'static str,
+    /// A position's text, from a letter or `-` for each cell of its picture, and the side to move.
+    pub compose: fn(&str, Side) -> String,
 }
 
 /// The file format in which a game's players keep their games.

@@ -2,13 +2,17 @@
 
 use arrayvec::ArrayVec;
 
-use super::Profile;
-use super::grid::Grid;
+use super::grid::{Grid, compose, least_symmetric};
+use super::{Editor, Profile};
 use crate::game::{Game, Notation, NotationError, Outcome, Picture, Side, mix};
 use crate::network::Evaluate;
 use crate::search::Negamax;
 
-pub const PROFILE: Profile<Negamax<TicTacToe>> = Profile::PLAIN;
+pub const PROFILE: Profile<Negamax<TicTacToe>> = {
+    let mut profile = Profile::PLAIN;
+    profile.facts.editor = Some(Editor { sample: "XO------- X", compose });
+    profile
+};
 
 /// The rows, columns and diagonals. Each octal digit is a row.
 const LINES: [u64; 8] = [0o007, 0o070, 0o700, 0o111, 0o222, 0o444, 0o421, 0o124];
@@ -103,6 +107,10 @@ impl Notation for TicTacToe {
 
     fn move_text(&self, Cell(cell): Cell) -> String {
         Grid::<3>::cell_name(cell.into())
+    }
+
+    fn book_text(&self) -> String {
+        least_symmetric(&self.position_text())
     }
 
     fn diagram(&self) -> String {

@@ -6,6 +6,7 @@ use std::{env, fs, process};
 use fastrand::Rng;
 
 use super::fuzz_text::start_of;
+use crate::engine::book::{self, Book};
 use crate::game::{Evaluation, Game, GameHistory, Notation, Weights, WeightsFile, weights};
 use crate::games::checkers::{Checkers, tablebases};
 use crate::games::chess::inputs::KingBuckets;
@@ -24,6 +25,7 @@ use crate::learn::go::GoModel;
 use crate::learn::othello::OthelloModel;
 use crate::learn::{Model, probcut};
 use crate::network::{BLOCK, Network, Shape};
+use crate::records::{Source, Stream};
 use crate::search::{Limits, Negamax, Searcher, Table, ThreadPool, WeightsOf};
 
 /// The first byte picks the format.
@@ -153,6 +155,28 @@ pub fn tablebases(bytes: &[u8]) {
         tables.describe(history.position());
         history.truncate(history.moves().len() - 1);
         tables.rate(&history, &history.legal_moves());
+    }
+}
+
+/// A file of records as it comes from a disk: in any encoding, packed, or WTHOR.
+pub fn stream(bytes: &[u8]) {
+    let Ok(mut stream) = Source::new(std::io::Cursor::new(bytes.to_vec())).and_then(Stream::new)
+    else {
+        return;
+    };
+    let games = ["chess", "othello", "go"].map(|name| start_of(name).game());
+    let model = stream.game(&games).unwrap_or(games[1]).start();
+    while stream.next_game(&model, |it| !it.title(&model.game()).is_empty()).is_some() {}
+}
+
+/// The bytes stand for a whole file, and then for its body.
+pub fn book(bytes: &[u8]) {
+    let start = start_of("tictactoe");
+    for file in [bytes, &book::FORMAT.seal(start.game().name, bytes)] {
+        if let Ok(book) = Book::from_bytes(file, start.game().name) {
+            let chosen = book.choose(&start, None, &mut Rng::with_seed(1));
+            assert!(chosen.is_none_or(|it| start.read_move(&it.mv).is_ok()));
+        }
     }
 }
 

@@ -6,6 +6,7 @@ use std::{io, thread};
 use clap::ValueEnum;
 
 use crate::app::App;
+use crate::board::{Command, Request};
 use crate::engine::{Board, Engine, Order, Spelling};
 use crate::game::Score;
 use crate::protocol::Protocol;
@@ -35,6 +36,14 @@ pub fn dialects(bytes: &[u8]) {
         Protocol::opened_by(line, true);
         crate::arena::fuzz::hear(line);
     }
+}
+
+/// What a browser says to the board's server.
+pub fn request(bytes: &[u8]) {
+    if let Ok(Some(request)) = Request::parse(bytes) {
+        assert!(request.admit(8000, "secret").is_err() || decode(bytes).contains("secret/"));
+    }
+    let _ = Command::parse(&decode(bytes));
 }
 
 pub fn positions(bytes: &[u8]) {

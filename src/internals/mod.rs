@@ -7,7 +7,7 @@ mod fuzz_text;
 /// Feeds bytes to a reader and uses whatever it accepts. Any panic is a fault.
 type FuzzTarget = fn(&[u8]);
 
-pub const FUZZ_TARGETS: [(&str, FuzzTarget); 15] = [
+pub const FUZZ_TARGETS: [(&str, FuzzTarget); 18] = [
     ("dialects", fuzz_text::dialects),
     ("positions", fuzz_text::positions),
     ("moves", fuzz_text::moves),
@@ -17,6 +17,9 @@ pub const FUZZ_TARGETS: [(&str, FuzzTarget); 15] = [
     ("obf", |bytes| fuzz_text::problems("othello", bytes)),
     ("pdn", |bytes| fuzz_text::records("checkers", bytes)),
     ("sgf", |bytes| fuzz_text::records("go", bytes)),
+    ("streams", fuzz_files::stream),
+    ("requests", fuzz_text::request),
+    ("books", fuzz_files::book),
     ("trees", fuzz_text::tree),
     ("efg", |bytes| fuzz_text::tree(&[b"EFG 2 R ", bytes].concat())),
     ("weights", fuzz_files::weights),

@@ -39,6 +39,14 @@ pub struct Node {
     pub markup: String,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Step {
+    Move(NodeId),
+    /// With its first move.
+    BeginVariation(NodeId),
+    EndVariation,
+}
+
 /// What an engine said of its move, and how long it took.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct MoveNote {
@@ -102,8 +110,41 @@ impl Document {
         std::iter::successors(Some(node), |&node| self[node].children.first().copied())
     }
 
+    /// Whether a node can be reached from the root, for a number that came from outside.
+    pub fn contains(&self, node: NodeId) -> bool {
+        let way_up = std::iter::successors(Some(node), |&it| Some(self[it].parent));
+        node < self.nodes.len()
+            && way_up
+                .take_while(|&it| it != ROOT)
+                .all(|it| self[self[it].parent].children.contains(&it))
+    }
+
     pub fn last(&self) -> NodeId {
         self.main_line().last().unwrap_or(ROOT)
+    }
+
+    /// Every move in the order of PGN: a move, the variations that stand for it, and what follows it.
+    pub fn walk(&self) -> impl Iterator<Item = Step> {
+        // Variations may nest too deeply for recursion. `Err` is a position to go on from.
+        let mut stack = vec![Err(ROOT)];
+        std::iter::from_fn(move || {
+            loop {
+                let node = match stack.pop()? {
+                    Ok(step) => return Some(step),
+                    Err(node) => node,
+                };
+                let Some((&main, others)) = self[node].children.split_first() else { continue };
+                stack.push(Err(main));
+                for &other in others.iter().rev() {
+                    stack.extend([
+                        Ok(Step::EndVariation),
+                        Err(other),
+                        Ok(Step::BeginVariation(other)),
+                    ]);
+                }
+                return Some(Step::Move(main));
+            }
+        })
     }
 
     /// The game up to `node`.

@@ -19,10 +19,11 @@ mod tests;
 mod wthor;
 
 pub use answers::Answers;
-pub use document::{Cursor, Document, MoveNote, NodeId, ONLY_MOVE, ROOT};
+pub use document::{Cursor, Document, MoveNote, NodeId, ONLY_MOVE, ROOT, Step};
 pub use entry::{describes_start, is_tag_name};
 pub use lines::words;
 use nom::Offset;
+pub use pgn::glyph_sign;
 pub use scored::{ScoredGame, read_scored};
 pub use scoresheet::{Ending, Scoresheet, Termination, result_tag, winner_in};
 pub use source::Source;

@@ -87,6 +87,11 @@ pub trait Searcher: Send + Sized + 'static {
         None
     }
 
+    /// The level at which a player of this one handles the position, which may be a drilled ending.
+    fn level_in(_position: &Self::Game, elo: u32) -> u32 {
+        elo
+    }
+
     /// The move that earlier searches favour at the root. It need not be legal.
     fn expected_move(&self, _table: &Table) -> Option<MoveOf<Self>> {
         None

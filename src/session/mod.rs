@@ -1,20 +1,23 @@
 //! A person's game in progress, alone or against the engine. It prints nothing and waits for nothing.
 
+mod clock;
+mod collection;
+mod contest;
+mod gesture;
 mod navigation;
 #[cfg(test)]
 mod tests;
 
-use std::time::Duration;
-
+pub use clock::{Clocks, TimeControl};
+pub use collection::{Collection, Listing};
+pub use contest::{Due, Start};
+pub use gesture::{Gesture, cells_of_move, gestures};
 pub use navigation::Place;
 
 use crate::analysis::review::{Review, ReviewedMove};
-use crate::engine::{Board, Options, Order, Spelling};
-use crate::game::{NotationError, Side};
-use crate::records::{Cursor, Document, Ending, Scoresheet};
-use crate::search::Limits;
-
-const THINKING_TIME: Duration = Duration::from_secs(1);
+use crate::engine::Board;
+use crate::game::{NotationError, Picture, Score, Side};
+use crate::records::{Cursor, Document, Ending, NodeId, Scoresheet};
 
 #[derive(Clone)]
 pub struct Session {
@@ -22,6 +25,13 @@ pub struct Session {
     pub person: Option<Side>,
     /// The opponent's level, which overrides the options.
     pub elo: Option<u32>,
+    /// For the next game against the engine.
+    pub time_control: Option<TimeControl>,
+    clocks: Option<Clocks>,
+    /// What the engine thought of its last move.
+    opponents_score: Option<Score>,
+    /// A resignation, an agreement or a flag, and where it came.
+    early_ending: Option<(NodeId, Ending)>,
     /// Whether the board is shown from the other side than usual.
     pub is_flipped: bool,
     document: Document,
@@ -34,20 +44,16 @@ pub struct Session {
     is_from_file: bool,
 }
 
-/// A move that the person has no say in.
-pub enum Due {
-    /// The person's only move is this pass.
-    Pass(String),
-    /// The engine is to play what this search finds.
-    Search(Order),
-}
-
 impl Session {
     pub fn new(board: &Board) -> Self {
         let document = Document::new(board);
         Self {
             person: None,
             elo: None,
+            time_control: None,
+            clocks: None,
+            opponents_score: None,
+            early_ending: None,
             is_flipped: false,
             review: None,
             has_just_moved: false,
@@ -69,10 +75,9 @@ impl Session {
         &self.cursor
     }
 
-    /// The side at the bottom of the board.
-    pub fn viewer(&self, usual: Side) -> Side {
-        let side = self.person.unwrap_or(usual);
-        if self.is_flipped { !side } else { side }
+    /// Whether the picture is drawn upside down. A board that has no near side turns only by `flip`.
+    pub fn is_turned(&self, picture: &Picture) -> bool {
+        self.is_flipped != picture.nearest.zip(self.person).is_some_and(|(near, own)| near != own)
     }
 
     /// The whole game, wherever the cursor is.
@@ -104,20 +109,19 @@ impl Session {
             .filter(|_| self.fork().is_none())
     }
 
-    /// Starts to play against the engine from here.
-    pub fn take_side(&mut self, side: Side) {
-        (self.person, self.has_just_moved, self.is_flipped) = (Some(side), true, false);
-    }
-
     /// Takes the game of `board` in place of this one. The players stay.
     pub fn begin(&mut self, board: &Board) {
-        *self = Self { person: self.person, elo: self.elo, ..Self::new(board) };
+        let Self { person, elo, time_control, .. } = *self;
+        *self = Self { elo, time_control, ..Self::new(board) };
+        person.into_iter().for_each(|side| self.take_side(side));
     }
 
     /// Takes a game from a record, at its end, with the person moving for both sides.
     pub fn open(&mut self, document: Document) {
-        let (cursor, blank) = (Cursor::at_end(&document), Self::new(document.start()));
-        *self = Self { elo: self.elo, is_from_file: true, cursor, document, ..blank };
+        self.leave_side();
+        self.begin(document.start());
+        (self.cursor, self.document, self.is_from_file) =
+            (Cursor::at_end(&document), document, true);
     }
 
     /// Takes `board`, which is the present one after a change of options. Returns whether it is
@@ -136,13 +140,31 @@ impl Session {
     /// Plays the words of a move list: all of them, or none.
     pub fn play(&mut self, words: &[&str]) -> Result<(), NotationError> {
         self.board().after(words)?;
+        self.check_flag();
+        if let Some((_, ending)) =
+            self.early_ending.as_ref().filter(|it| it.0 == self.cursor.node())
+        {
+            return Err(format!("the game is over: {}", ending.description).into());
+        }
         self.has_just_moved = true;
-        self.edit(|document, cursor| words.iter().try_for_each(|word| cursor.play(document, word)))
+        self.edit(|document, cursor| {
+            words.iter().try_for_each(|word| cursor.play(document, word))
+        })?;
+        self.clocks.iter_mut().for_each(Clocks::add_increment);
+        self.switch_clocks();
+        Ok(())
     }
 
     /// Takes back a move, and against the engine all since the person's last choice. Returns whether
-    /// there was one. Moves that anything else hangs on are only stepped back over.
+    /// there was one. Moves that anything else hangs on are only stepped back over. A game that was
+    /// given up goes on instead.
     pub fn undo(&mut self) -> bool {
+        if self.early_ending.take_if(|(node, _)| *node == self.cursor.node()).is_some() {
+            self.clocks
+                .take_if(|clocks| Side::BOTH.iter().any(|&side| clocks.remaining(side).is_zero()));
+            self.switch_clocks();
+            return true;
+        }
         let mut earlier = self.cursor.clone();
         let mut is_loose = self.document[earlier.node()].children.is_empty();
         while let node @ 1.. = earlier.node() {
@@ -156,6 +178,7 @@ impl Session {
                     self.edit(|document, _| document.remove(node));
                 }
                 (self.cursor, self.has_just_moved) = (earlier, false);
+                self.switch_clocks();
                 return true;
             }
             is_loose &= siblings.len() == 1;
@@ -174,44 +197,29 @@ impl Session {
         result
     }
 
-    /// How the opponent plays, given the engine's `options`.
-    pub fn opponents_options(&self, mut options: Options) -> Options {
-        options.lines = 1;
-        if let Some(elo) = self.elo {
-            (options.limits_strength, options.elo) = (true, elo);
-        }
-        options
-    }
-
-    pub fn due(&self, options: Options) -> Option<Due> {
-        let (person, board) = (self.person?, self.board());
-        let is_browsing =
-            !self.has_just_moved && !self.document[self.cursor.node()].children.is_empty();
-        if is_browsing || board.outcome().is_some() {
-            return None;
-        } else if board.side_to_move() == person {
-            return board.forced_pass().map(Due::Pass);
-        }
-        let depth = (board.legal_moves(Spelling::Protocol).len() == 1).then_some(1);
-        let limits = Limits { depth, move_time: Some(THINKING_TIME), ..Limits::default() };
-        Some(Due::Search(Order::new(limits, self.opponents_options(options))))
-    }
-
     /// The game as it is to be saved, with its review.
     pub fn record(&self, engine_name: &str) -> Document {
-        let mut document = self.document.clone();
-        let end = document.board_at(document.last());
-        let ending = end.outcome().map(|outcome| Ending::new(outcome, &end.game()));
+        let (mut document, mut at_end) = (self.document.clone(), self.clone());
+        at_end.go_to(Place::End);
+        let ending = at_end.ending();
         if !self.is_from_file {
-            let name = |side: Side| if self.person == Some(!side) { engine_name } else { "?" };
-            let (date, players) = (jiff::Timestamp::now(), Side::BOTH.map(name));
-            Scoresheet { event: "Casual game", round: "-", date, players, time_controls: ["-"; 2] }
+            let level = self.elo.map(|elo| format!(" {elo}")).unwrap_or_default();
+            let name = |side: Side| match self.person == Some(!side) {
+                true => format!("{engine_name}{level}"),
+                false => "?".into(),
+            };
+            let (names, control) =
+                (Side::BOTH.map(name), self.clocks.map(|it| it.control.to_string()));
+            let (players, time_controls) =
+                (names.each_ref().map(String::as_str), [control.as_deref().unwrap_or("-"); 2]);
+            let date = jiff::Timestamp::now();
+            Scoresheet { event: "Casual game", round: "-", date, players, time_controls }
                 .fill_in(&mut document);
         }
-        if !self.is_from_file || ending.is_some() && document.tag("Result").is_none() {
+        if !self.is_from_file || ending.is_some() && document.known_tag("Result").is_none() {
             document.conclude(ending.as_ref());
         }
-        self.review.iter().for_each(|review| review.annotate(&mut document, engine_name, true));
+        self.review.iter().for_each(|review| review.annotate(&mut document, engine_name));
         document
     }
 }

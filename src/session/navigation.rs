@@ -1,4 +1,4 @@
-//! Moving about in a game, which changes nothing in it.
+//! Moving about in a game, which takes nothing away from it.
 
 use super::Session;
 use crate::analysis::Judgement;
@@ -46,6 +46,23 @@ impl Session {
     pub fn go_to_node(&mut self, node: NodeId) {
         self.cursor.go_to(&self.document, node);
         self.has_just_moved = false;
+    }
+
+    /// Adds the line that the review prefers to the last move, and goes to its first move.
+    pub fn try_better_line(&mut self) -> Result<(), String> {
+        let verdict =
+            self.reviewed_move().and_then(|it| it.verdict.as_ref()).filter(|it| !it.is_best());
+        let line = verdict.ok_or("the review has no better move here")?.better_line().to_vec();
+        self.go_to(Place::Back(1));
+        line.iter()
+            .try_for_each(|mv| self.cursor.play(&mut self.document, mv))
+            .map_err(|why| why.0)?;
+        self.go_to(Place::Back(line.len() - 1));
+        Ok(())
+    }
+
+    pub fn end_of_line(&self) -> NodeId {
+        self.document.line_from(self.cursor.node()).last().unwrap_or(ROOT)
     }
 
     /// The last position of the main line on the way here, if this is a variation.

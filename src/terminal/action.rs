@@ -11,9 +11,12 @@ use crate::support::text::quoted;
 type Deed = fn(&mut Conversation, &str) -> Result<(), String>;
 
 /// With whether the command takes anything after its name.
-const COMMANDS: [(&str, bool, Deed); 16] = [
+const COMMANDS: [(&str, bool, Deed); 19] = [
     ("play", true, |it, rest| it.play(rest)),
     ("undo", false, |it, _| it.undo()),
+    ("resign", false, |it, _| it.resign()),
+    ("draw", false, |it, _| it.offer_draw()),
+    ("scores", false, |it, _| it.toggle_scores()),
     ("hint", false, |it, _| it.hint()),
     ("new", true, |it, rest| it.start_anew(rest)),
     ("moves", false, |it, _| it.list_moves()),

@@ -21,9 +21,9 @@ impl Conversation<'_> {
     /// The game, unless there is nothing left to search in it.
     pub fn open_game(&self) -> Result<Board, String> {
         let board = self.session.board();
-        match board.outcome().filter(|_| board.legal_moves(Spelling::Protocol).is_empty()) {
-            Some(outcome) => {
-                Err(format!("the game is over: {}", wording::result(outcome, &board.game())))
+        match self.session.ending().filter(|_| board.legal_moves(Spelling::Protocol).is_empty()) {
+            Some(ending) => {
+                Err(format!("the game is over: {}", wording::ending(&ending, &board.game())))
             }
             None => Ok(board.clone()),
         }

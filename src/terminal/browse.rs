@@ -71,8 +71,7 @@ impl Conversation<'_> {
     /// The whole of the present line. Inside it, the last move made is in brackets.
     pub fn list_moves(&mut self) -> Result<(), String> {
         let (document, here) = (self.session.document(), self.session.cursor().node());
-        let mut moves =
-            document.board_at(document.line_from(here).last().unwrap_or(here)).written_from(0);
+        let mut moves = document.board_at(self.session.end_of_line()).written_from(0);
         if let Some(last) = document[here].ply.checked_sub(1).filter(|last| last + 1 < moves.len())
         {
             moves[last] = format!("[{}]", moves[last]);

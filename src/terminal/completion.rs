@@ -36,10 +36,12 @@ impl Vocabulary {
             ["go", ..] => go_parameter_names().collect(),
             ["position"] => vec!["startpos", "fen"],
             ["position", "startpos"] => vec!["moves"],
-            ["play", ..] => self.sides.iter().map(String::as_str).chain(["off"]).collect(),
+            ["play", ..] => {
+                self.sides.iter().map(String::as_str).chain(["random", "untimed", "off"]).collect()
+            }
             ["back" | "next"] => vec!["mistake"],
             ["goto"] => vec!["start", "end", "main"],
-            ["new"] => self.games.clone(),
+            ["new", ..] => self.games.iter().copied().chain(["random"]).collect(),
             _ => Vec::new(),
         };
         (start, starting_with(&line[start..], words.into_iter().map(String::from)))

@@ -6,19 +6,18 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use console::style;
-use crossbeam_channel::{Receiver, RecvError, select_biased};
+use crossbeam_channel::{Receiver, RecvError, at, never, select_biased};
 
 use super::action::{Action, begins_with, interpret, is_quit};
 use super::completion::Vocabulary;
 use super::editor::{Editor, Ending, Typed};
-use super::files::Collection;
 use super::paste::Paste;
 use super::words;
 use crate::analysis::{Runner, wording};
 use crate::engine::{Board, Conclusion, Engine, Event, Options, Order, Summary};
 use crate::protocol::uci::{Change, Command, Fault, Parsed, Question};
 use crate::search::Control;
-use crate::session::Session;
+use crate::session::{Clocks, Collection, Session};
 
 const GREETING: &str = "Type a move, 'play' for a game, or 'help'. Ctrl-D leaves.";
 
@@ -27,6 +26,8 @@ pub struct Conversation<'a> {
     pub session: Session,
     /// What was last loaded or listed.
     pub collection: Option<Collection>,
+    /// Whether each move's score is drawn on its cell.
+    pub shows_scores: bool,
     paste: Paste,
     /// Whether a search of the current line was stopped, so that any others should be too.
     is_interrupted: bool,
@@ -42,6 +43,7 @@ impl<'a> Conversation<'a> {
             engine,
             session: Session::new(board),
             collection: None,
+            shows_scores: false,
             paste: Paste::default(),
             is_interrupted: false,
             editor: Editor::new()?,
@@ -72,7 +74,15 @@ impl<'a> Conversation<'a> {
             } else {
                 self.editor.teach(self.vocabulary());
                 self.prompt();
-                let typed = self.editor.typed.recv().map_err(io::Error::other)?;
+                let deadline = self.session.clocks().and_then(Clocks::deadline);
+                let flag = deadline.map_or_else(never, |(_, time)| at(time));
+                let typed = select_biased! {
+                    recv(self.editor.typed) -> typed => typed.map_err(io::Error::other)?,
+                    recv(flag) -> _ => {
+                        self.session.check_flag().then(|| self.show());
+                        continue;
+                    }
+                };
                 if matches!(typed, Typed::Interrupt) {
                     self.say("No search is running. Ctrl-D leaves.");
                 }
@@ -236,7 +246,7 @@ impl<'a> Conversation<'a> {
         };
         self.report(Fault::list(warnings, is_new_game.clone().map(drop)));
         if is_new_game == Ok(true) {
-            self.session.person = None;
+            self.session.leave_side();
             self.show();
         }
     }

@@ -5,27 +5,12 @@ use std::path::PathBuf;
 
 use super::conversation::Conversation;
 use super::words;
-use crate::engine::{Board, GameKind};
+use crate::engine::GameKind;
 use crate::protocol::uci::Fault;
-use crate::records::{Loaded, Source, Stream};
+use crate::records::Loaded;
+use crate::session::{Collection, Listing};
 use crate::support::stored;
 use crate::support::text::quoted;
-
-/// Where games come from.
-#[derive(Clone)]
-pub enum Collection {
-    File(PathBuf),
-    Pasted(String),
-}
-
-impl Collection {
-    fn name(&self) -> String {
-        match self {
-            Self::File(path) => quoted(&path.to_string_lossy()),
-            Self::Pasted(_) => "the pasted text".into(),
-        }
-    }
-}
 
 impl Conversation<'_> {
     /// `save [FILE]`
@@ -65,29 +50,18 @@ impl Conversation<'_> {
     }
 
     pub fn load_pasted(&mut self, text: &str) -> Result<(), String> {
-        self.load_from(Collection::Pasted(text.into()), 1)
+        self.load_from(Collection::pasted(text), 1)
     }
 
     fn load_from(&mut self, collection: Collection, number: usize) -> Result<(), String> {
-        let ((mut stream, model), shown) = (self.open(&collection)?, collection.name());
-        let Loaded { document, repairs, .. } = match stream
-            .next_game(&model, |it| it.number == number)
-        {
-            Some(loaded) => loaded
-                .map_err(|why| format!("cannot load {shown} as {}: {why}", model.game().name))?,
-            None if stream.games_passed() == 0 => return Err(format!("{shown} holds no game")),
-            None => {
-                return Err(format!(
-                    "{shown} has no game {number}; its last is {}",
-                    stream.games_passed()
-                ));
-            }
-        };
+        let (Loaded { document, repairs, .. }, has_more) =
+            collection.load(number, &self.likeliest_games())?;
         self.report(repairs.into_iter().map(Fault::Warning));
-        let mut news = vec![format!("Loaded game {number} of {shown}:"), document.title() + "."];
-        if stream.next_game(&model, |_| true).is_some() {
-            news.push(format!("'load {}' is the next, and 'games' lists them.", number + 1));
-        }
+        let mut news =
+            vec![format!("Loaded game {number} of {}:", collection.name()), document.title() + "."];
+        news.extend(
+            has_more.then(|| format!("'load {}' is the next, and 'games' lists them.", number + 1)),
+        );
         self.say(words::paragraph(&news));
         self.collection = Some(collection);
         self.session.open(document);
@@ -111,45 +85,23 @@ impl Conversation<'_> {
                     quoted(arguments)
                 )
             })?;
-        let ((mut stream, model), mut rows) = (self.open(&collection)?, Vec::new());
-        let fault = stream.next_game(&model, |heading| {
-            if heading.mentions(query) {
-                let row = format!("{:>5}  {}", heading.number, heading.title(&model.game()));
-                rows.push(console::truncate_str(&row, words::columns(), "...").into_owned());
+        let Listing { games, total } =
+            collection.list(query, MOST_LISTED, &self.likeliest_games())?;
+        let (name, query) = (collection.name(), quoted(query.trim()));
+        let last = match (total, games.len()) {
+            (None, _) => "There are more; add words to look for. 'load N' opens one.".into(),
+            (Some(total), 0) => {
+                format!("None of the {total} games of {name} has {query} in its tags.")
             }
-            rows.len() > MOST_LISTED
-        });
-        let (shown, count) = (collection.name(), stream.games_passed());
-        let last = match fault {
-            _ if rows.len() > MOST_LISTED => {
-                "There are more; add words to look for. 'load N' opens one.".into()
-            }
-            Some(Err(why)) => format!("In {shown}, {why}"),
-            _ if rows.is_empty() => format!(
-                "None of the {count} games of {shown} has {} in its tags.",
-                quoted(query.trim())
-            ),
-            _ => format!("{} of {count} in {shown}; 'load N' opens one.", rows.len()),
+            (Some(total), found) => format!("{found} of {total} in {name}; 'load N' opens one."),
         };
-        rows.truncate(MOST_LISTED);
-        rows.push(last);
-        self.say(rows.join("\n"));
+        let row = |(number, title)| {
+            console::truncate_str(&format!("{number:>5}  {title}"), words::columns(), "...")
+                .into_owned()
+        };
+        self.say(Vec::from_iter(games.into_iter().map(row).chain([last])).join("\n"));
         self.collection = Some(collection);
         Ok(())
-    }
-
-    /// With the start of the game that it is of.
-    fn open(&self, collection: &Collection) -> Result<(Stream, Board), String> {
-        let source = match collection {
-            Collection::File(path) => Source::open_regular(path),
-            Collection::Pasted(text) => Source::new(io::Cursor::new(text.clone())),
-        };
-        let stream = source.and_then(Stream::new);
-        let stream =
-            stream.map_err(|error| format!("cannot read {}: {error}", collection.name()))?;
-        let games = self.likeliest_games();
-        let model = stream.game(&games).unwrap_or(games[0]).start();
-        Ok((stream, model))
     }
 
     /// As `save` may have added an extension, so may this.
@@ -161,7 +113,7 @@ impl Conversation<'_> {
     }
 
     fn likeliest_games(&self) -> Vec<GameKind> {
-        std::iter::once(self.session.board().game()).chain(self.engine.games.iter()).collect()
+        self.engine.games.likeliest(self.session.board().game())
     }
 }
 

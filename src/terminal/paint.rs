@@ -12,12 +12,15 @@ const LAST_MOVE: u8 = 142;
 const WHITE: u8 = 231;
 const BLACK: u8 = 16;
 const FAINT: u8 = 236;
+const LABEL: u8 = 229;
 
 pub struct Easel {
     pub has_colour: bool,
     pub has_unicode: bool,
     /// The side whose pieces are white.
     pub white: Side,
+    /// Up to three characters, for some of the empty cells.
+    pub labels: Vec<(usize, String)>,
     /// Whether the board is seen from the far side.
     pub is_turned: bool,
 }
@@ -42,7 +45,10 @@ impl Easel {
                 let (old, new) =
                     (&before.cells[row * width + column], &picture.cells[row * width + column]);
                 let ground = Ground { surface: picture.surface, is_dark: (row + column) % 2 == 1 };
-                self.cell(new, ground, is_marked(old, new), cell_width)
+                match self.labels.iter().find(|(cell, _)| *cell == row * width + column) {
+                    Some((_, label)) => self.label(label, ground),
+                    None => self.cell(new, ground, is_marked(old, new), cell_width),
+                }
             });
             rows.push(format!(" {:>margin$} {}", row_names[row], cells.collect::<String>()));
         }
@@ -50,6 +56,12 @@ impl Easel {
         rows.push(format!(" {:margin$} {}", "", names.collect::<String>()));
         let rows: Vec<_> = rows.iter().map(|row| row.trim_end()).collect();
         rows.join("\n").trim_end().into()
+    }
+
+    fn label(&self, text: &str, ground: Ground) -> String {
+        let paper = Style::new().force_styling(self.has_colour).on_color256(ground.colour());
+        let text = format!("{:^3}", format!("{text:>2}"));
+        if self.has_colour { paper.color256(LABEL).apply_to(text).to_string() } else { text }
     }
 
     fn cell(&self, cell: &Cell, ground: Ground, is_marked: bool, width: usize) -> String {
@@ -68,13 +80,10 @@ impl Easel {
             let (open, close) = if is_marked { ('[', ']') } else { (' ', ' ') };
             return format!("{:width$}", format!("{open}{symbol}{number}{close}"));
         }
-        let paper = Style::new().force_styling(true).on_color256(match ground {
+        let paper = Style::new().force_styling(true).on_color256(match ground.surface {
             _ if is_marked => LAST_MOVE,
-            Ground { surface: Surface::Cloth, .. } if cell.is_unused => FAINT,
-            Ground { surface: Surface::Cloth, is_dark } => CLOTH[usize::from(is_dark)],
-            Ground { surface: Surface::Wood, .. } => DARK_SQUARE,
-            Ground { is_dark: true, .. } => DARK_SQUARE,
-            Ground { is_dark: false, .. } => LIGHT_SQUARE,
+            Surface::Cloth if cell.is_unused => FAINT,
+            _ => ground.colour(),
         });
         let ink = cell.token.map_or(FAINT, |it| if it.side == self.white { WHITE } else { BLACK });
         // Without this selector, some terminals draw the pawn as an emoji that is always black.
@@ -91,6 +100,16 @@ struct Ground {
     is_dark: bool,
 }
 
+impl Ground {
+    fn colour(self) -> u8 {
+        match self.surface {
+            Surface::Cloth => CLOTH[usize::from(self.is_dark)],
+            Surface::Chequered if !self.is_dark => LIGHT_SQUARE,
+            Surface::Chequered | Surface::Wood => DARK_SQUARE,
+        }
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -101,7 +120,13 @@ mod tests {
     fn paint<G: Notation>(mv: &str, has_colour: bool, is_turned: bool) -> String {
         let mut record = GameHistory::new(G::start());
         record.play_word(mv).unwrap();
-        let easel = Easel { has_colour, has_unicode: true, white: Side::First, is_turned };
+        let easel = Easel {
+            has_colour,
+            has_unicode: true,
+            white: Side::First,
+            labels: Vec::new(),
+            is_turned,
+        };
         easel.paint(&record.position().picture().unwrap(), record.start().picture().as_ref())
     }
 

@@ -4,7 +4,7 @@ use console::{Alignment, measure_text_width, pad_str, style};
 
 use super::words::{self, hanging};
 use crate::analysis::review::{Performance, Review, ReviewedMove};
-use crate::analysis::{Judgement, wording};
+use crate::analysis::{Judgement, opening_of, wording};
 use crate::game::Side;
 use crate::games::{Facts, Yardstick};
 use crate::records::Document;
@@ -15,6 +15,8 @@ const GRAPH_COLUMNS: usize = 64;
 
 pub fn of_game(document: &Document, review: &Review) -> String {
     let (game, title) = (review.board.game(), style(document.title()).bold().to_string());
+    let title =
+        title + &opening_of(&review.board).map(|(name, _)| format!("\n{name}")).unwrap_or_default();
     if review.moves.is_empty() {
         return format!("{title}\nIt has no moves.");
     }
@@ -46,10 +48,12 @@ pub fn table(players: &[(String, Performance)], game: &Facts) -> String {
     };
     let headings = ["Games", "Accuracy", "Inaccuracies", "Mistakes", "Blunders", &loss];
     let width = players.iter().map(|(name, _)| measure_text_width(name)).fold(0, usize::max);
+    let figures: usize = headings.iter().skip((!has_games).into()).map(|it| it.len() + 2).sum();
+    let width = width.min(words::columns().saturating_sub(figures).max(16));
     let row = |name: &str, cells: [String; 6]| {
         let cells = cells.iter().zip(headings).skip((!has_games).into());
         let cells = cells.map(|(cell, heading)| format!("  {cell:>0$}", heading.len()));
-        pad_str(&printable(name), width, Alignment::Left, None).into_owned()
+        pad_str(&printable(name), width, Alignment::Left, Some("~")).into_owned()
             + &String::from_iter(cells)
     };
     let mut rows = vec![style(row("", headings.map(String::from))).bold().to_string()];
@@ -114,10 +118,13 @@ fn turning_point(review: &Review, reviewed: &ReviewedMove) -> String {
     let mv = if judgement == Judgement::Blunder { mv.red() } else { mv.yellow() };
     let [before, after] = reviewed.scores.map(|score| wording::short_score(score, &game));
     let mut why = verdict.reason.as_ref().map_or(judgement.name().into(), |it| it.text.clone());
-    why.extend(verdict.refutation(&board).map(|line| format!(": {line}")));
+    let answer = verdict.refutation(&board);
+    why.extend((!answer.is_empty()).then_some(':'));
     let start = format!("{mv} {before:>6} to {after:>6}  ");
-    let indent = measure_text_width(&start) - 1;
-    let better =
-        words::row(&format!("{:>indent$}", "better:"), &board.written(verdict.better_line()));
-    format!("{}\n{}", hanging(&start, why.split(' ')), style(better).dim())
+    let why = hanging(&start, why.split(' ').chain(answer.iter().map(String::as_str)));
+    let (label, line) = (
+        format!("{:>1$}", "better: ", measure_text_width(&start)),
+        board.written(verdict.better_line()),
+    );
+    format!("{why}\n{}", style(hanging(&label, line.iter().map(String::as_str))).dim())
 }

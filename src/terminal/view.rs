@@ -6,31 +6,32 @@ use super::conversation::Conversation;
 use super::paint::Easel;
 use super::words;
 use crate::analysis::review::remark;
-use crate::analysis::wording;
+use crate::analysis::{opening_of, score_moves, wording};
 use crate::game::Side;
+use crate::session::{Gesture, gestures};
 use crate::support::text::printable;
 
 impl Conversation<'_> {
     pub fn show(&mut self) {
+        let labels = if self.shows_scores { self.scores_by_cell() } else { Vec::new() };
         let board = self.session.board();
         let before = board.plies().checked_sub(1).and_then(|last| board.picture(last));
         let painted = board.picture(board.plies()).map(|now| {
-            let usual = now.nearest.unwrap_or(Side::First);
-            let is_fixed = now.nearest.is_none();
             let easel = Easel {
                 has_colour: console::colors_enabled(),
                 has_unicode: words::has_unicode(),
                 white: board.game().white,
-                is_turned: if is_fixed {
-                    self.session.is_flipped
-                } else {
-                    self.session.viewer(usual) != usual
-                },
+                labels,
+                is_turned: self.session.is_turned(&now),
             };
             easel.paint(&now, before.as_ref())
         });
         let painted = painted.unwrap_or_else(|| board.diagram());
-        let lines = [self.situation()].into_iter().chain(self.remarks()).chain(self.ways_on());
+        let lines = [self.situation()]
+            .into_iter()
+            .chain(self.standing())
+            .chain(self.remarks())
+            .chain(self.ways_on());
         self.say(format!("\n{painted}\n\n{}", Vec::from_iter(lines).join("\n")));
     }
 
@@ -39,10 +40,10 @@ impl Conversation<'_> {
         let (board, person) = (self.session.board(), self.session.person);
         let after = |last| format!("After {}:", board.written_from(last).concat());
         let mut news = Vec::from_iter(board.plies().checked_sub(1).map(after));
-        if let Some(outcome) = board.outcome() {
-            news.push(style(wording::result(outcome, &board.game()) + ".").bold().to_string());
+        if let Some(ending) = self.session.ending() {
+            news.push(style(wording::ending(&ending, &board.game()) + ".").bold().to_string());
             news.extend(person.map(|person| {
-                let verdict = if outcome.winner == Some(person) { "You win! " } else { "" };
+                let verdict = if ending.winner == Some(person) { "You win! " } else { "" };
                 format!("{verdict}'review' goes over the game, and 'new' starts another.")
             }));
         } else {
@@ -53,6 +54,50 @@ impl Conversation<'_> {
             news.extend(known.map(|it| format!("Tablebases: {it}.")));
         }
         words::paragraph(&news)
+    }
+
+    /// The counts and the clocks, and the opening if the last move gave it its name.
+    fn standing(&self) -> Option<String> {
+        let (board, game) = (self.session.board(), self.session.board().game());
+        let of_side = |side: Side| {
+            let count = board.piece_counts().map(|counts| counts[side.index()].to_string());
+            let seconds =
+                self.session.clocks().map(|it| it.remaining(side).as_secs_f64().ceil() as u64);
+            let time = seconds.map(|seconds| format!("{}:{:02}", seconds / 60, seconds % 60));
+            let facts = Vec::from_iter(count.into_iter().chain(time)).join(", ");
+            (!facts.is_empty()).then(|| format!("{} {facts}.", game.side_names[side.index()]))
+        };
+        let opening = opening_of(board).filter(|&(_, plies)| plies == board.plies());
+        let parts = Side::BOTH
+            .into_iter()
+            .filter_map(of_side)
+            .chain(opening.map(|(name, _)| format!("{name}.")));
+        Some(words::paragraph(&Vec::from_iter(parts))).filter(|text| !text.is_empty())
+    }
+
+    pub fn toggle_scores(&mut self) -> Result<(), String> {
+        let board = self.session.board();
+        if !self.shows_scores
+            && !gestures(&board.game().start()).iter().any(|it| it.cells.len() == 1)
+        {
+            return Err(
+                "only a move that puts a piece down has a cell for its score; try 'why'".into()
+            );
+        }
+        self.shows_scores ^= true;
+        self.show();
+        Ok(())
+    }
+
+    fn scores_by_cell(&mut self) -> Vec<(usize, String)> {
+        let board = self.session.board().clone();
+        let scores = score_moves(self, &board).unwrap_or_default();
+        let label = |gesture: Gesture| {
+            let found = scores.iter().find(|it| it.line[0] == gesture.mv)?;
+            let [cell] = gesture.cells[..] else { return None };
+            Some((cell, wording::cell_score(found.score, &board.game())))
+        };
+        gestures(&board).into_iter().filter_map(label).collect()
     }
 
     /// What the record and the review say of the last move.

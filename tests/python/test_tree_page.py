@@ -5,12 +5,11 @@ PLYWARD names the binary. Needs selenium, and chromium, chromedriver and dot on 
 
 import json
 import os
-import shutil
 import subprocess
 from xml.etree import ElementTree
 
 import pytest
-from selenium import webdriver
+from conftest import program
 from selenium.webdriver import ActionChains, Keys
 from selenium.webdriver.common.by import By
 from selenium.webdriver.support.wait import WebDriverWait
@@ -43,24 +42,6 @@ return texts.filter(([text, own]) => {
 def tree(*arguments):
     command = [os.environ.get("PLYWARD", "plyward"), "tree", *arguments]
     return subprocess.run(command, check=True, stdout=subprocess.PIPE, encoding="utf-8").stdout
-
-
-def program(name):
-    return shutil.which(name) or pytest.fail(f"{name} is not on PATH")
-
-
-@pytest.fixture(scope="module")
-def browser():
-    options = webdriver.ChromeOptions()
-    options.binary_location = program("chromium")
-    for flag in ["headless", "no-first-run", "window-size=1300,900"]:
-        options.add_argument(f"--{flag}")
-    for feature in ["gpu", "quic", "background-networking", "component-update", "sync"]:
-        options.add_argument(f"--disable-{feature}")
-    if hasattr(os, "geteuid") and os.geteuid() == 0:
-        options.add_argument("--no-sandbox")
-    with webdriver.Chrome(options, webdriver.ChromeService(program("chromedriver"))) as driver:
-        yield driver
 
 
 @pytest.fixture

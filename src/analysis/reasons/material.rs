@@ -115,7 +115,7 @@ impl<'a> Skirmish<'a> {
                 true => "wins",
                 false => "loses",
             };
-            let named = self.victim(&won, !winner).filter(|_| given.is_empty() && winner != mover);
+            let named = (given.is_empty() && winner != mover).then(|| self.victim(&won)).flatten();
             format!(
                 "{verb} {}{}",
                 named.unwrap_or_else(|| self.list(&won)),
@@ -177,9 +177,9 @@ impl<'a> Skirmish<'a> {
     }
 
     /// `the knight on f6`, if one piece is lost and is taken where it stands after the first move.
-    fn victim(&self, lost: &[usize], side: Side) -> Option<String> {
+    fn victim(&self, lost: &[usize]) -> Option<String> {
         let &[kind] = lost else { return None };
-        let replies = self.plies.iter().enumerate().filter(|(_, ply)| ply.mover != side);
+        let replies = self.plies.iter().enumerate().skip(1).step_by(2);
         let captures = replies.flat_map(|(nth, ply)| ply.captures.iter().map(move |&it| (nth, it)));
         let [(ply, (_, cell))] = Vec::from_iter(captures.filter(|(_, it)| it.0 == kind))[..] else {
             return None;

@@ -1,4 +1,5 @@
 use super::*;
+use crate::engine::Spelling;
 use crate::game::Score;
 
 /// The reason and its line. Each move is given as its line and its score.
@@ -8,7 +9,7 @@ fn reason(game: &str, position: &str, lines: [(&str, Score); 2]) -> Option<Strin
     let board = start.at(Some(text).filter(|it| !it.is_empty()), moves, &mut Vec::new()).unwrap();
     let [played, best] = lines.map(|(line, score)| {
         let end = board.after(line.split(' ')).unwrap();
-        let line = end.moves_from(board.plies(), crate::engine::Spelling::Protocol);
+        let line = end.moves_from(board.plies(), Spelling::Protocol);
         Assessment { score, line, ..Assessment::default() }
     });
     why_worse(&board, &played, &best)
@@ -58,6 +59,33 @@ fn material_is_named_once_the_line_has_come_to_rest() {
         let found = reason("chess", position, [(played, Score(-200)), (best, Score(50))]);
         assert_eq!(found.as_deref(), expected, "{played}");
     }
+}
+
+/// Whatever two lines are compared, a reason shows the beginning of one of them.
+#[test]
+fn any_two_lines_of_any_game_can_be_compared() {
+    let (mut random, mut reasons) = (fastrand::Rng::with_seed(1), 0);
+    for game in crate::App::new().games().iter().collect::<Vec<_>>().repeat(60) {
+        let mut extend = |board: &Board, plies: usize| {
+            let mut end = board.clone();
+            while end.plies() < board.plies() + plies && end.outcome().is_none() {
+                let mv = random.choice(end.legal_moves(Spelling::Protocol)).unwrap();
+                end.play_word(&mv).unwrap();
+            }
+            end
+        };
+        let end = extend(&game.start(), 50);
+        let board = end.up_to(end.plies() * 2 / 3);
+        let [played, best] = [Score(-100), Score(100)].map(|score| {
+            let line = extend(&board, 12).moves_from(board.plies(), Spelling::Protocol);
+            Assessment { score, line, ..Assessment::default() }
+        });
+        for reason in why_worse(&board, &played, &best).into_iter().chain(point_of(&board, &best)) {
+            assert!(played.line.starts_with(&reason.line) || best.line.starts_with(&reason.line));
+            reasons += 1;
+        }
+    }
+    assert!(reasons > 50, "{reasons}");
 }
 
 #[test]

@@ -1,14 +1,14 @@
 //! A review written into its game's document, in the way that each format's programs expect.
 
 use super::{Review, ReviewedMove, for_first_player};
-use crate::analysis::{Verdict, wording};
+use crate::analysis::{Verdict, opening_of, wording};
 use crate::engine::Board;
 use crate::game::Side;
 use crate::games::RecordFormat;
 use crate::records::{Cursor, Document, MoveNote, ONLY_MOVE, ROOT};
 
 /// Of the better line, unless its reason needs more.
-const PLIES_SHOWN: usize = 8;
+const PLIES_SHOWN: usize = 6;
 
 impl Verdict {
     /// As much of the best line as is worth reading.
@@ -19,11 +19,10 @@ impl Verdict {
     }
 
     /// The answer that shows what is wrong with the move, which is played on `board`.
-    pub fn refutation(&self, board: &Board) -> Option<String> {
-        let line = &self.reason.as_ref()?.line;
-        let end =
-            board.after(line).ok().filter(|_| line.len() > 1 && line[0] == self.played.line[0])?;
-        Some(end.written_from(board.plies() + 1).join(" "))
+    pub fn refutation(&self, board: &Board) -> Vec<String> {
+        let own = self.reason.as_ref().filter(|it| it.line[0] == self.played.line[0]);
+        let end = own.and_then(|reason| board.after(&reason.line).ok());
+        end.map_or(Vec::new(), |end| end.written_from(board.plies() + 1))
     }
 }
 
@@ -34,33 +33,45 @@ pub fn remark(board: &Board, verdict: &Verdict) -> Option<String> {
         [&verdict.played, &verdict.best].map(|it| board.respelled(&it.line[..1]).concat());
     let mut text = initial.to_uppercase() + rest;
     text.extend(verdict.reason.as_ref().map(|reason| format!(": {mv} {}", reason.text)));
-    text.extend(verdict.refutation(board).map(|line| format!(" ({line})")));
+    let answer = verdict.refutation(board).join(" ");
+    text.extend((!answer.is_empty()).then(|| format!(" ({answer})")));
     let names_best =
         verdict.reason.as_ref().is_some_and(|it| it.text.contains(&format!(" {best},")));
     Some(if names_best { text + "." } else { format!("{text}. {best} was best.") })
 }
 
 impl Review {
-    /// Adds to the main line, and takes nothing away. With `has_scores`, each move gets its score.
-    pub fn annotate(&self, document: &mut Document, annotator: &str, has_scores: bool) {
+    /// As a variation for each move that has a judgement.
+    pub fn add_better_lines(&self, document: &mut Document) {
+        let (nodes, mut cursor) = (Vec::from_iter(document.main_line()), Cursor::new(document));
+        for (reviewed, node) in self.moves.iter().zip(nodes) {
+            let Some(verdict) = reviewed.verdict.as_ref().filter(|it| it.judgement.is_some())
+            else {
+                continue;
+            };
+            cursor.go_to(document, node);
+            let played = verdict.better_line().iter().try_for_each(|mv| cursor.play(document, mv));
+            played.expect("a search's line is legal");
+        }
+    }
+
+    /// Adds scores, judgements and better lines, and takes nothing away.
+    pub fn annotate(&self, document: &mut Document, annotator: &str) {
         let (format, mut cursor) = (document.format(), Cursor::new(document));
-        let has_variations = format != RecordFormat::Ggf || !has_scores;
+        let has_variations = format != RecordFormat::Ggf;
+        if has_variations {
+            self.add_better_lines(document);
+        }
         let nodes = Vec::from_iter(document.main_line().filter(|&node| node != ROOT));
         for (reviewed, node) in self.moves.iter().zip(nodes) {
             let Some(verdict) = &reviewed.verdict else { continue };
             cursor.go_to(document, document[node].parent);
-            let mut remark = remark(cursor.board(), verdict);
-            if let Some(remark) = &mut remark {
-                if has_variations {
-                    let line = verdict.better_line();
-                    line.iter()
-                        .try_for_each(|mv| cursor.play(document, mv))
-                        .expect("a search's line is legal");
-                } else {
-                    *remark +=
-                        &format!(" Line: {}", cursor.board().line_text(verdict.better_line()));
+            let remark = remark(cursor.board(), verdict).map(|remark| match has_variations {
+                true => remark,
+                false => {
+                    format!("{remark} Line: {}", cursor.board().line_text(verdict.better_line()))
                 }
-            }
+            });
             let node = &mut document[node];
             let glyph = verdict
                 .judgement
@@ -71,7 +82,6 @@ impl Review {
                 node.glyphs.extend(glyph);
             }
             let score = match format {
-                _ if !has_scores => None,
                 RecordFormat::Ggf if node.note.is_none_or(|note| note.score.is_none()) => {
                     let note = node.note.unwrap_or_default();
                     node.note = Some(MoveNote { score: Some(verdict.played.score), ..note });
@@ -84,8 +94,11 @@ impl Review {
             let added = Vec::from_iter(score.into_iter().chain(remark).filter(is_new));
             node.comments.splice(..0, (!added.is_empty()).then(|| added.join(" ")));
         }
-        if document.tag("Annotator").is_none() {
-            document.set_tag("Annotator", annotator);
+        let opening = opening_of(&self.board).map(|(name, _)| ("Opening", name));
+        for (tag, value) in opening.into_iter().chain([("Annotator", annotator)]) {
+            if document.tag(tag).is_none() {
+                document.set_tag(tag, value);
+            }
         }
     }
 

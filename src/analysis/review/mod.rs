@@ -6,7 +6,7 @@ mod stretch;
 mod totals;
 
 pub use annotate::remark;
-pub use pending::Pending;
+pub use pending::{Pending, Step};
 pub use stretch::review_last_move;
 pub use totals::{Performance, Totals};
 

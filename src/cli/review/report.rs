@@ -5,7 +5,9 @@ use std::path::Path;
 use console::style;
 use serde_json::{Map, Value, json};
 
+use crate::analysis::opening_of;
 use crate::analysis::review::{Review, ReviewedMove, Totals};
+use crate::board::ReviewPage;
 use crate::cli::analyse::score_json;
 use crate::engine::{GameKind, Identity};
 use crate::game::Side;
@@ -18,6 +20,7 @@ pub enum Format {
     Text,
     Json,
     Record,
+    Html,
 }
 
 /// Where a game is from.
@@ -31,6 +34,7 @@ pub struct Report {
     annotator: String,
     names_files: bool,
     totals: Vec<(GameKind, Totals)>,
+    page: ReviewPage,
     pub games: u64,
     pub unreadable: u64,
 }
@@ -38,7 +42,15 @@ pub struct Report {
 impl Report {
     pub fn new(format: Format, identity: Identity, names_files: bool) -> Self {
         let annotator = format!("{} {}", identity.name, identity.version);
-        Self { format, annotator, names_files, totals: Vec::new(), games: 0, unreadable: 0 }
+        Self {
+            format,
+            annotator,
+            names_files,
+            totals: Vec::new(),
+            page: ReviewPage::default(),
+            games: 0,
+            unreadable: 0,
+        }
     }
 
     /// What can be printed of this game at once, without the last line's end.
@@ -63,8 +75,12 @@ impl Report {
                 Some(format!("{gap}{heading} {}", summary::of_game(&loaded.document, review)))
             }
             Format::Json => Some(game_json(&origin, &loaded, review).to_string()),
+            Format::Html => {
+                self.page.add(loaded.document, review);
+                None
+            }
             Format::Record => {
-                review.annotate(&mut loaded.document, &self.annotator, true);
+                review.annotate(&mut loaded.document, &self.annotator);
                 loaded.document.text().strip_suffix('\n').map(String::from)
             }
         }
@@ -72,7 +88,9 @@ impl Report {
 
     /// What follows the last game.
     pub fn conclusion(&self) -> String {
-        if self.format != Format::Text || self.games < 2 {
+        if self.format == Format::Html && self.games > 0 {
+            return self.page.html(self.totals.iter().map(|(_, totals)| totals));
+        } else if self.format != Format::Text || self.games < 2 {
             return String::new();
         }
         let table = |(game, totals): &(GameKind, Totals)| {
@@ -94,6 +112,7 @@ fn game_json(origin: &Origin, loaded: &Loaded, review: &Review) -> Value {
         "number": origin.number,
         "line": loaded.line,
         "tags": tags,
+        "opening": opening_of(&review.board).map(|(name, _)| name),
         "position": loaded.document.start().position_text(),
         "accuracy": Side::BOTH.map(|side| review.performance(side).accuracy().map(rounded)),
         "moves": Vec::from_iter(review.moves.iter().map(move_json)),

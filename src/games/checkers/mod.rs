@@ -10,7 +10,7 @@ mod tests;
 
 pub use rules::Checkers;
 
-use super::{Lore, PieceKind, Profile, RecordFormat, Yardstick};
+use super::{Editor, Lore, PieceKind, Profile, RecordFormat, Yardstick};
 use crate::search::{NEGAMAX_TUNABLES, Negamax};
 
 pub const PROFILE: Profile<Negamax<Checkers>> = {
@@ -25,6 +25,8 @@ pub const PROFILE: Profile<Negamax<Checkers>> = {
     profile.open_tablebases = Some(tablebases::open);
     profile.built_in_tablebases = || Some(tablebases::built_in());
     profile.facts.lore = LORE;
+    profile.facts.editor = Some(Editor { sample: "B:W21,K22:B1,K2", compose: notation::compose });
+    profile.facts.book = include_bytes!("../../../books/checkers.book");
     profile
 };
 
@@ -36,5 +38,6 @@ const LORE: Lore = Lore {
     ],
     promotion_verb: "crown",
     marks_only_moves: true,
+    openings: include_str!("openings.txt"),
     ..Lore::PLAIN
 };

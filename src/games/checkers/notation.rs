@@ -16,9 +16,12 @@ impl Checkers {
     fn token(&self, square: u32) -> Option<Token> {
         let holds = |bits: u64| bits >> bit_index(square) & 1 != 0;
         let side = Side::BOTH.into_iter().find(|&side| holds(self.pieces(side)))?;
-        let (letters, symbol) =
-            if holds(self.kings) { (['B', 'W'], '♚') } else { (['b', 'w'], '●') };
-        Some(Token { side, letter: letters[side.index()], symbol })
+        let (letters, symbol, shape) = if holds(self.kings) {
+            (['B', 'W'], '♚', "crowned")
+        } else {
+            (['b', 'w'], '●', "man")
+        };
+        Some(Token { side, letter: letters[side.index()], symbol, shape })
     }
 }
 
@@ -139,6 +142,16 @@ impl Notation for Checkers {
         let exact = fitting.iter().find(|mv| mv.squares() == written);
         exact.map_or_else(|| fitting.to_vec(), |&mv| vec![mv])
     }
+}
+
+pub fn compose(cells: &str, to_move: Side) -> String {
+    let list = |man: char| {
+        let own = cells.chars().enumerate().filter(|(_, letter)| letter.eq_ignore_ascii_case(&man));
+        let piece =
+            |(cell, letter)| format!("{}{}", if letter == man { "" } else { "K" }, cell / 2 + 1);
+        Vec::from_iter(own.map(piece)).join(",")
+    };
+    format!("{}:W{}:B{}", ["B", "W"][to_move.index()], list('w'), list('b'))
 }
 
 /// Whether `written` has some of the squares of `path`, in order.

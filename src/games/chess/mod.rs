@@ -14,7 +14,7 @@ pub use eval::{ChessWeights, activity, inputs, network};
 pub use rules::{Move, Position};
 pub use search::ChessSearcher;
 
-use super::{Lore, PieceKind, Profile, Yardstick};
+use super::{Editor, Lore, PieceKind, Profile, Yardstick};
 use crate::search::Bench;
 
 pub const PROFILE: Profile<ChessSearcher> = {
@@ -23,6 +23,7 @@ pub const PROFILE: Profile<ChessSearcher> = {
     profile.facts.record_names = &["", "chess", "standard", "normal", "From Position"];
     profile.facts.variant =
         Some((rules::CHESS960, &["Chess960", "Fischerandom", "Fischer Random", "FRC", "DFRC"]));
+    profile.facts.variant_start = Some(rules::starts::chess960);
     profile.facts.bench = Bench { depth: 13, positions: include_str!("search/bench.fen") };
     profile.facts.tunables = search::parameters::ALL;
     profile.facts.tablebase_option = Some("SyzygyPath");
@@ -30,6 +31,9 @@ pub const PROFILE: Profile<ChessSearcher> = {
     profile.open_tablebases = Some(syzygy::open);
     profile.varied_start = Some(rules::starts::random);
     profile.facts.lore = LORE;
+    profile.facts.editor =
+        Some(Editor { sample: "8/kqrbnp2/8/8/8/8/KQRBNP2/8 w", compose: notation::compose });
+    profile.facts.book = include_bytes!("../../../books/chess.book");
     profile
 };
 
@@ -43,5 +47,6 @@ const LORE: Lore = Lore {
         PieceKind::new(['Q', 'q'], ["queen", "the queen", "queens"], 900),
     ],
     ends_by_mate: true,
+    openings: include_str!("openings.txt"),
     ..Lore::PLAIN
 };

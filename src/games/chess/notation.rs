@@ -3,7 +3,7 @@
 use super::rules::{Castling, Move, MoveKind, Piece, Position, Role, SIDE_NAMES, Square, WHITE};
 use super::{fen, san};
 use crate::game::{
-    Game, Notation, NotationError, Picture, Surface, Token, illegal_move, illegal_move_in,
+    Game, Notation, NotationError, Picture, Side, Surface, Token, illegal_move, illegal_move_in,
 };
 use crate::support::text::quoted;
 
@@ -40,12 +40,15 @@ impl Notation for Position {
     fn picture(&self) -> Option<Picture> {
         let token = |piece: Piece| {
             let symbol = ['♟', '♞', '♝', '♜', '♛', '♚'][piece.role.index()];
-            Token { side: piece.side, letter: piece.letter(), symbol }
+            let shape = ["pawn", "knight", "bishop", "rook", "queen", "king"][piece.role.index()];
+            Token { side: piece.side, letter: piece.letter(), symbol, shape }
         };
         let mut picture = Picture::new("a b c d e f g h", "8 7 6 5 4 3 2 1");
         (picture.surface, picture.nearest) = (Surface::Chequered, Some(WHITE));
         for (index, cell) in (0..).zip(&mut picture.cells) {
-            cell.token = self.piece_at(Square::at(index % 8, 7 - index / 8)).map(token);
+            let square = Square::at(index % 8, 7 - index / 8);
+            cell.token = self.piece_at(square).map(token);
+            cell.is_in_danger = self.in_check() && square == self.king(self.side_to_move());
         }
         Some(picture)
     }
@@ -79,6 +82,11 @@ impl Notation for Position {
         }
     }
 
+    /// Without the counters.
+    fn book_text(&self) -> String {
+        Vec::from_iter(self.position_text().split(' ').take(4)).join(" ")
+    }
+
     fn meanings(&self, text: &str) -> Vec<Move> {
         san::candidates(self, text)
     }
@@ -90,6 +98,25 @@ impl Notation for Position {
     fn move_number(&self) -> u32 {
         self.setup().move_number
     }
+}
+
+/// A side may castle wherever its king and a rook stand at home.
+pub fn compose(cells: &str, to_move: Side) -> String {
+    let ranks = Vec::from_iter(cells.as_bytes().chunks(8).map(String::from_utf8_lossy)).join("/");
+    let ranks =
+        (1..=8).rev().fold(ranks, |text, run| text.replace(&"-".repeat(run), &run.to_string()));
+    let holds = |cell: usize, letter: u8| cells.as_bytes()[cell] == letter;
+    let homes =
+        [('K', 60, 63, b"KR"), ('Q', 60, 56, b"KR"), ('k', 4, 7, b"kr"), ('q', 4, 0, b"kr")];
+    let rights = homes
+        .iter()
+        .filter(|&&(_, king, rook, letters)| holds(king, letters[0]) && holds(rook, letters[1]));
+    let rights = String::from_iter(rights.map(|home| home.0));
+    format!(
+        "{ranks} {} {} - 0 1",
+        ["w", "b"][to_move.index()],
+        if rights.is_empty() { "-" } else { &rights }
+    )
 }
 
 fn squares_of(coordinates: &str) -> Option<(Square, Square)> {

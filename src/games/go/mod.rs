@@ -13,7 +13,7 @@ pub use rules::Go;
 pub use search::GoSearcher;
 pub use status::Status;
 
-use super::{Lore, PieceKind, Profile, RecordFormat, Yardstick};
+use super::{Editor, Lore, PieceKind, Profile, RecordFormat, Yardstick};
 
 pub const PROFILE: Profile<GoSearcher> = {
     let mut profile = Profile::PLAIN;
@@ -26,6 +26,7 @@ pub const PROFILE: Profile<GoSearcher> = {
     profile.levels = search::LEVELS;
     profile.varied_start = Some(starts::varied_start);
     profile.facts.lore = LORE;
+    profile.facts.editor = Some(Editor { sample: "X-/-O X", compose: notation::compose });
     profile
 };
 

@@ -8,6 +8,7 @@ use super::rules::{
     Amendment, BLACK, Board, Content, Go, MOST_POINTS, Move, POINT, Point, Points, SIZES,
 };
 use crate::game::{Notation, NotationError, Outcome, Picture, Side, Surface, Token};
+use crate::games::grid::least_symmetric;
 use crate::support::text::quoted;
 
 /// There is no `i`, which looks like a `j` or a `1`.
@@ -88,6 +89,11 @@ fn suffocation(board: &Board) -> Option<String> {
     let stone =
         (board.stones()[0] | board.stones()[1]).iter().find(|&it| board.liberty_count(it) == 0)?;
     Some(format!("the chain on {} has no liberty", point_text(stone, board.geometry.size)))
+}
+
+pub fn compose(cells: &str, to_move: Side) -> String {
+    let rows = cells.as_bytes().chunks(cells.len().isqrt()).map(String::from_utf8_lossy);
+    format!("{} {}", Vec::from_iter(rows).join("/"), LETTERS[to_move.index()])
 }
 
 /// Whether a word of a move list is an amendment that no player made.
@@ -189,6 +195,10 @@ impl Notation for Go {
         Ok(vec![mv])
     }
 
+    fn book_text(&self) -> String {
+        format!("{} {}", least_symmetric(&self.position_text().replace('/', "")), self.passes)
+    }
+
     fn picture(&self) -> Option<Picture> {
         let size = self.size();
         let columns = Vec::from_iter(COLUMNS[..size].chars().map(String::from)).join(" ");
@@ -196,7 +206,8 @@ impl Notation for Go {
         let mut picture = Picture::new(&columns, &rows);
         picture.surface = Surface::Wood;
         for side in [BLACK, !BLACK] {
-            let token = Some(Token { side, letter: LETTERS[side.index()], symbol: '●' });
+            let token =
+                Some(Token { side, letter: LETTERS[side.index()], symbol: '●', shape: "stone" });
             self.board.stones()[side.index()].iter().for_each(|it| picture.cells[it].token = token);
         }
         Some(picture)

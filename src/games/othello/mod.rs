@@ -11,7 +11,7 @@ pub use eval::{OthelloWeights, patterns, spread, weights};
 pub use position::{DISC, Move, Othello};
 pub use search::OthelloSearcher;
 
-use super::{Lore, Profile, RecordFormat, Yardstick};
+use super::{Editor, Lore, Profile, RecordFormat, Yardstick, grid};
 
 pub const PROFILE: Profile<OthelloSearcher> = {
     let mut profile = Profile::PLAIN;
@@ -21,6 +21,11 @@ pub const PROFILE: Profile<OthelloSearcher> = {
     profile.facts.bench.depth = 16;
     profile.facts.tunables = search::parameters::ALL;
     profile.facts.lore = LORE;
+    profile.facts.editor = Some(Editor {
+        sample: "---------------------------OX------XO--------------------------- X",
+        compose: grid::compose,
+    });
+    profile.facts.book = include_bytes!("../../../books/othello.book");
     profile
 };
 
@@ -28,6 +33,8 @@ const LORE: Lore = Lore {
     yardstick: Yardstick::Margin { thresholds: [4.0, 8.0, 12.0] },
     prizes: ("corner", &["a1", "h1", "a8", "h8"]),
     values_mobility: true,
+    counts_pieces: true,
     solved_empties: Some(20),
+    openings: include_str!("openings.txt"),
     ..Lore::PLAIN
 };

@@ -9,7 +9,7 @@ use nom::{IResult, Parser};
 
 use super::position::{Move, Othello};
 use crate::game::{Game, Notation, NotationError, Picture, Side, find_move};
-use crate::games::grid::Grid;
+use crate::games::grid::{Grid, least_symmetric};
 use crate::support::text::quoted;
 
 impl Othello {
@@ -38,6 +38,10 @@ impl Notation for Othello {
             Move::PASS => "pass".into(),
             Move(square) => Grid::<8>::cell_name(square.into()),
         }
+    }
+
+    fn book_text(&self) -> String {
+        least_symmetric(&self.position_text())
     }
 
     fn diagram(&self) -> String {

@@ -15,7 +15,7 @@ use self::command::{Command, parse};
 use super::Client;
 use super::input::{InputLine, MOST_WAITING};
 use super::output::Output;
-use crate::engine::{Board, Engine, Event, Order, Summary};
+use crate::engine::{Board, Engine, Event, Options, Order, Summary};
 use crate::game::Side;
 use crate::records::{self, ggf};
 use crate::search::{Clock, Control, Limits};
@@ -132,7 +132,7 @@ impl Connection {
             }
             Command::Move { square, time } => self.play(&square, time),
             Command::Go => self.go()?,
-            Command::Hint(lines) => drop(self.search(self.depth_limit(), lines, true)?),
+            Command::Hint(lines) => self.hint(lines)?,
             Command::Analyze => self.analyze()?,
             Command::Ping(number) => self.output.line(format_args!("pong {number}")),
             Command::Learn => self.output.line("learned"),
@@ -166,12 +166,30 @@ impl Connection {
         if is_solved { Limits::default() } else { Limits::depth(self.depth) }
     }
 
+    fn without_book(&self, lines: usize) -> Options {
+        let mut options = self.engine.options;
+        (options.lines, options.own_book) = (lines, Some(false));
+        options
+    }
+
+    fn hint(&mut self, lines: usize) -> io::Result<()> {
+        let book = self.engine.book(self.board.game());
+        let depth = book.entry(&self.board).map_or(0, |entry| entry.depth);
+        for line in
+            book.moves(&self.board).iter().take(lines).filter_map(|it| reply::book(it, depth))
+        {
+            self.output.line(line);
+        }
+        self.search(self.depth_limit(), self.without_book(lines), true).map(drop)
+    }
+
     fn go(&mut self) -> io::Result<()> {
+        self.engine.options.lines = 1;
         let time_left = self.time_left[self.board.side_to_move().index()];
         let clock = time_left.map(|remaining| Clock { remaining, ..Clock::default() });
         let started = Instant::now();
         let Summary { best, score, progress, .. } =
-            self.search(Limits { clock, ..self.depth_limit() }, 1, true)?;
+            self.search(Limits { clock, ..self.depth_limit() }, self.engine.options, true)?;
         let nodes = progress.map_or(0, |progress| progress.nodes);
         let (mv, seconds) =
             (ggf::square(best.as_deref().unwrap_or("pass")), started.elapsed().as_secs_f64());
@@ -186,7 +204,7 @@ impl Connection {
         let game = self.board.clone();
         for plies in (0..=game.plies()).rev() {
             self.board.truncate(plies);
-            let score = self.search(self.depth_limit(), 1, false)?.score;
+            let score = self.search(self.depth_limit(), self.without_book(1), false)?.score;
             if self.interrupts > 0 {
                 break;
             }
@@ -198,14 +216,9 @@ impl Connection {
     }
 
     /// Searches while it takes in the lines that arrive.
-    fn search(&mut self, limits: Limits, lines: usize, is_shown: bool) -> io::Result<Summary> {
+    fn search(&mut self, limits: Limits, options: Options, is_shown: bool) -> io::Result<Summary> {
         let control = Arc::new(Control::timed_from(Instant::now()));
-        self.engine.options.lines = lines;
-        self.engine.start_search(
-            &self.board,
-            Order::new(limits, self.engine.options),
-            Arc::clone(&control),
-        );
+        self.engine.start_search(&self.board, Order::new(limits, options), Arc::clone(&control));
         let (events, no_lines) = (self.engine.events().clone(), never());
         let mut summary = Summary::default();
         while !summary.is_finished {

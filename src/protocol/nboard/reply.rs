@@ -1,5 +1,6 @@
 //! Scores and search results as NBoard spells them.
 
+use crate::engine::book::BookMove;
 use crate::engine::{Progress, PvLine};
 use crate::game::Score;
 use crate::games::othello::DISC;
@@ -8,6 +9,11 @@ use crate::search::Iteration;
 
 pub fn discs(score: Score) -> String {
     format!("{:.2}", f64::from(score.0) / f64::from(DISC))
+}
+
+/// `None` for a move that has no score.
+pub fn book(BookMove { mv, score, games }: &BookMove, depth: u8) -> Option<String> {
+    Some(format!("book {} {} {games} {depth}", ggf::square(mv), discs((*score)?)))
 }
 
 pub fn search(progress: &Progress, line: &PvLine) -> String {

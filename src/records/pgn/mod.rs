@@ -7,6 +7,7 @@ use std::borrow::Cow;
 
 use nom::character::complete::{alpha1, char, space0};
 use nom::{Offset, Parser};
+pub use token::glyph_sign;
 pub(super) use write::write;
 
 use self::token::{Token, skip_blanks, token};

@@ -37,6 +37,10 @@ const GLYPHS: [(&str, u8); 20] = [
     ("-+", 19),
 ];
 
+pub fn glyph_sign(glyph: u8) -> Option<&'static str> {
+    GLYPHS.iter().find(|&&(_, number)| number == glyph).map(|&(sign, _)| sign)
+}
+
 /// Each ends a move, and begins what is said of it.
 const AFTER_A_MOVE: &str = "!?*□∞⩲⩱±∓";
 

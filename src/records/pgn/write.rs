@@ -4,7 +4,7 @@ use crate::engine::Spelling;
 use crate::game::Side;
 use crate::games::RecordFormat;
 use crate::records::scoresheet::winner_in;
-use crate::records::{Cursor, Document, NodeId, ROOT, defused};
+use crate::records::{Cursor, Document, ROOT, Step, defused};
 
 const LINE_WIDTH: usize = 79;
 
@@ -56,34 +56,13 @@ fn tags(document: &Document) -> Vec<(&str, String)> {
     tags
 }
 
-/// Variations may nest too deeply for recursion.
-enum Step {
-    Move(NodeId),
-    BeginVariation(NodeId),
-    EndVariation,
-    GoOnFrom(NodeId),
-}
-
 /// The pieces between which a line may break.
 fn movetext(document: &Document) -> Vec<String> {
     let braced = |text: &String| format!("{{{}}}", defused(text, ['{', '}'], "\n"));
     let mut items: Vec<_> = document[ROOT].comments.iter().map(braced).collect();
-    let (mut cursor, mut steps) = (Cursor::new(document), vec![Step::GoOnFrom(ROOT)]);
-    let mut needs_number = true;
-    while let Some(step) = steps.pop() {
+    let (mut cursor, mut needs_number) = (Cursor::new(document), true);
+    for step in document.walk() {
         match step {
-            Step::GoOnFrom(node) => {
-                let Some((&main, others)) = document[node].children.split_first() else { continue };
-                steps.push(Step::GoOnFrom(main));
-                for &other in others.iter().rev() {
-                    steps.extend([
-                        Step::EndVariation,
-                        Step::GoOnFrom(other),
-                        Step::BeginVariation(other),
-                    ]);
-                }
-                steps.push(Step::Move(main));
-            }
             Step::EndVariation => {
                 items.last_mut().into_iter().for_each(|last| last.push(')'));
                 needs_number = true;

@@ -109,6 +109,13 @@ impl Game for Position {
         (mv == Move::NULL).then(|| self.passed())
     }
 
+    fn has_means_to_win(&self, side: Side) -> bool {
+        let minors = self.role(Role::Knight) | self.role(Role::Bishop);
+        // A lone minor piece mates only a king that its own men hem in.
+        let has_lone_minor = self.side(side).len() == 2 && (self.side(side) & minors).any();
+        self.side(side).has_several() && (!has_lone_minor || self.side(!side).has_several())
+    }
+
     fn handed_over(&self) -> Option<Self> {
         (!self.in_check()).then(|| self.passed())
     }

@@ -4,6 +4,7 @@ use fastrand::Rng;
 
 use super::{Bitboard, Piece, Position, Role, Setup, Square};
 use crate::game::Side;
+use crate::games::chess::fen;
 
 /// The usual start, Chess960, a game at odds or an ending.
 pub fn random(random: &mut Rng) -> Position {
@@ -20,11 +21,20 @@ pub fn random(random: &mut Rng) -> Position {
     }
 }
 
+/// The FEN of a start of Chess960.
+pub fn chess960(random: &mut Rng) -> String {
+    fen::write(&with_back_ranks([chess960_rank(random); 2]))
+}
+
 /// Each side has a Chess960 rank of its own.
 fn double_chess960(random: &mut Rng) -> Setup {
+    with_back_ranks(Side::BOTH.map(|_| chess960_rank(random)))
+}
+
+fn with_back_ranks(ranks: [[Role; 8]; 2]) -> Setup {
     let mut setup = Setup { castling_rooks: Bitboard::EMPTY, ..Setup::start() };
     for side in Side::BOTH {
-        for (file, role) in (0..).zip(chess960_rank(random)) {
+        for (file, role) in (0..).zip(ranks[side.index()]) {
             let square = Square::at(file, 0).seen_by(side);
             setup.board[square.index()] = Some(Piece { side, role });
             if role == Role::Rook {

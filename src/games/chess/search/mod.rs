@@ -23,7 +23,7 @@ use super::rules::{Move, Position};
 use crate::game::{Game, GameHistory, Score};
 use crate::search::{
     Briefing, Bucket, HashHit, Iteration, Lines, MAX_PLY, RootTask, Searcher, Stopped, Table,
-    Watch, WeightsOf,
+    Watch, WeightsOf, Window,
 };
 use crate::support::cpu::{self, Cpu};
 
@@ -39,6 +39,8 @@ pub struct ChessSearcher {
     history: Box<History>,
     correction: Box<Correction>,
     reductions: Reductions,
+    /// The last move of the side that is to move at the root.
+    own_last_move: Option<Move>,
     root_depth: i32,
     /// Null moves are off above this ply while one is being verified.
     first_null_move_ply: usize,
@@ -76,6 +78,7 @@ impl Searcher for ChessSearcher {
             history: bytemuck::zeroed_box(),
             correction: bytemuck::zeroed_box(),
             reductions: Reductions::new(),
+            own_last_move: None,
             root_depth: 0,
             first_null_move_ply: 0,
         }
@@ -87,6 +90,7 @@ impl Searcher for ChessSearcher {
 
     fn set_root(&mut self, history: &GameHistory<Position>) {
         self.root = *history.position();
+        self.own_last_move = history.moves().iter().nth_back(1).copied();
         self.path.set_root(history);
         let raw_eval = self.evaluator.evaluate(0, &self.root);
         let eval = self.correction.apply(&self.root, [PieceTo::NONE; 2], raw_eval);
@@ -95,6 +99,10 @@ impl Searcher for ChessSearcher {
         if cfg!(feature = "tune") {
             self.reductions = Reductions::new();
         }
+    }
+
+    fn level_in(position: &Position, elo: u32) -> u32 {
+        weakness::level_in(position, elo)
     }
 
     fn expected_move(&self, table: &Table) -> Option<Move> {
@@ -107,10 +115,20 @@ impl Searcher for ChessSearcher {
         table: &Table,
         watch: &mut Watch,
     ) -> Result<Score, Stopped> {
-        self.cpu.run(
+        let habit = |flaws| weakness::habit(flaws, &self.root, task.mv, self.own_last_move);
+        let bias = self.briefing.flaws.as_ref().map_or(0, habit);
+        let shifted = |score: Score, by| if score.is_mate() { score } else { score + by };
+        let window = Window {
+            alpha: shifted(task.window.alpha, -bias),
+            beta: shifted(task.window.beta, -bias),
+        };
+        let score = self.cpu.run(
             #[inline(always)]
-            move || self.search_root_move(&mut Shared { table, watch }, task),
-        )
+            move || {
+                self.search_root_move(&mut Shared { table, watch }, RootTask { window, ..task })
+            },
+        )?;
+        Ok(shifted(score, bias))
     }
 
     fn continuation(&self) -> &[Move] {
