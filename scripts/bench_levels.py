@@ -1,11 +1,15 @@
 #!/usr/bin/env python3
-"""Measures how the weak levels open and finish a game of chess. Needs python-chess."""
+"""Measures the opening books, and how weak levels open and finish in chess. Needs python-chess."""
 
 import argparse
+import json
 import random
+import subprocess
+import tempfile
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 
 import chess
 import chess.syzygy
@@ -86,8 +90,38 @@ def openings(arguments: argparse.Namespace) -> None:
         )
 
 
+def after_eight_plies(engine: Engine) -> str:
+    position = "position startpos moves"
+    for _ in range(8):
+        position += " " + engine.ask(position, "go nodes 5000", until="bestmove")[-1].split()[1]
+    return " ".join(engine.ask(position, "d", until="Fen:")[-1].split()[1:3])
+
+
+def books(arguments: argparse.Namespace) -> None:
+    """Counts the positions that each book leads to, and plays it against the engine without it."""
+    plyward = find(arguments.plyward)
+    for game in "chess", "othello", "checkers":
+        with launch(plyward, f"Game value {game}", "OwnBook value true") as engine:
+            positions = {after_eight_plies(engine) for _ in range(100)}
+        with tempfile.TemporaryDirectory() as folder:
+            start = Path(folder, "start.txt")
+            start.write_text("startpos\n")
+            command = [plyward, "match", "--game", game, "--json", "--openings", str(start)]
+            command += ["--engine", f"cmd={plyward}", "name=book", "option.OwnBook=true"]
+            command += ["--engine", f"cmd={plyward}", "--each", "nodes=5000"]
+            command += ["--games", str(arguments.games), "--out", f"{folder}/match"]
+            result = json.loads(subprocess.run(command, capture_output=True, check=True).stdout)
+        wins, draws, losses = (result[key] for key in ("wins", "draws", "losses"))
+        print(
+            f"{game}: {len(positions)} positions in 100 games; "
+            f"+{wins} ={draws} -{losses}, {(wins + draws / 2) / arguments.games:.1%}",
+            flush=True,
+        )
+
+
 def main() -> None:
-    parser, commands = command_line(__doc__, technique, openings)
+    parser, commands = command_line(__doc__, technique, openings, books)
+    commands[books].add_argument("--games", type=int, default=200)
     commands[technique].add_argument("syzygy", help="a folder with the tables of three pieces")
     arguments = parser.parse_args()
     arguments.measure(arguments)

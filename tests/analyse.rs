@@ -88,3 +88,14 @@ fn only_a_solved_position_is_called_exact() {
     assert!(analyse("--exact", BACK_RANK).stderr.contains("would never end in chess"));
     assert!(analyse("--depth 1", "\n").stderr.contains("holds no position"));
 }
+
+#[test]
+fn several_files_and_several_lines_are_analysed_in_one_quiet_run() {
+    let folder = tempfile::tempdir().unwrap();
+    let second = folder.path().join("second.epd");
+    std::fs::write(&second, BACK_RANK.replace("R3K3", "1R2K3")).unwrap();
+    let run = analyse(&format!("{} --depth 3 --multipv 2 --json", second.display()), BACK_RANK);
+    assert_eq!((run.status, run.column("move")), (Some(0), json!(["a1a8", "b1b8"])));
+    assert_eq!(run.column("lines")[1].as_array().unwrap().len(), 2);
+    assert!(!run.stderr.contains("left"), "{}", run.stderr);
+}

@@ -161,9 +161,9 @@ fn each_game_s_annotated_record_reads_back_with_all_that_it_held() {
         let [old, new] =
             [record, &text].map(|it| Document::read(it, &start).next().unwrap().unwrap());
         let moves = |it: &Document| {
-            Vec::from_iter(
-                it.main_line().into_iter().map(|node| it.move_to(node).map(String::from)),
-            )
+            let moves = it.main_line().into_iter().filter_map(|node| it.move_to(node));
+            // SGF has no need to write who is skipped.
+            Vec::from_iter(moves.filter(|&mv| mv != "0000").map(String::from))
         };
         assert_eq!(moves(&old), moves(&new));
         assert!(old.tags().all(|(name, value)| new.tag(name) == Some(value)), "{text}");

@@ -9,6 +9,7 @@ const VECTORS: &str = "TREE = {'state': [3, 12], 'children': [
     {'state': [5, 4], 'children': [{'state': [4, 15]}, {'state': [3, 9]}]},
 ]}";
 const FORMATS: [&str; 5] = ["text", "json", "svg", "dot", "html"];
+const FOR_PEOPLE: [&str; 5] = ["text", "svg", "dot", "html", "tikz"];
 
 struct Run {
     status: Option<i32>,
@@ -138,7 +139,7 @@ fn a_large_tree_folds_round_its_best_line_and_counts_what_it_hides() {
             assert!(most == 1 || tree.iter().any(|node| node["move"] == found["best"]));
         }
     }
-    for format in ["text", "svg", "dot", "html"] {
+    for format in FOR_PEOPLE {
         assert!(
             shown(&wide, &format!("--format {format} --max-nodes 1"))
                 .contains("3,000 of 3,001 nodes")
@@ -162,6 +163,7 @@ fn every_format_marks_a_bound() {
         ("svg", r#"y="5">≤2</text>"#),
         ("dot", r"MIN\n≤2"),
         ("html", r#""value":"≤2""#),
+        ("tikz", r"{$\le$2}"),
     ] {
         assert!(shown(TEXTBOOK, &format!("--format {format}")).contains(bound), "{format}");
     }
@@ -176,6 +178,7 @@ fn labels_stay_text() {
         ("svg", r"&lt;/script&gt;&lt;b&gt;&amp;&quot;\N\u{1b}\n@@style@@"),
         ("dot", r#"</script><b>&amp;\"\\N\\u{1b}\\n@@style@@"#),
         ("html", r"\u003c/script>\u003cb>"),
+        ("tikz", r"\texttt{\char60}/script\texttt{\char62}"),
     ] {
         let out = shown(tree, &format!("--format {format}"));
         assert!(out.contains(label) && !out.contains('\u{1b}'), "{out}");
@@ -210,11 +213,90 @@ fn a_refusal_says_why_and_prints_nothing_else() {
         ("startpos", "--game tictactoe --root min", 2, "--root does not go with --game"),
         (VECTORS, "--algorithm backward --opponent random", 2, "keeps a minimax value"),
         (TEXTBOOK, "--format svg --strategy", 2, "need --format text or json"),
+        (TEXTBOOK, "--worksheet --json", 2, "every format but json"),
+        (TEXTBOOK, "--seed 2", 2, "cannot be used with"),
+        ("--random=3", "", 2, "such as 3x2"),
+        ("--random=10x7", "", 2, "limit of 10,000,000 nodes"),
+        ("--random=3x1", "--chance", 2, "the depth must be at least 2"),
+        ("--random=3x2", "--game chess", 2, "does not go with --game"),
+        ("--random=40x2", "--format tikz --max-nodes 2000", 1, "too large for TeX"),
     ] {
         let run = run(input, flags, if input == "-" { endless.as_bytes() } else { b"" });
         assert_eq!((run.status, run.out.as_str()), (Some(status), ""), "{input} {flags}");
         assert!(run.errors.contains(cause), "{}", run.errors);
     }
+}
+
+#[test]
+fn a_worksheet_is_the_same_whatever_the_answers_are() {
+    // The same leaves in another order, which changes every value, the best line and the cuts.
+    let trees = [TEXTBOOK, "[[3,2,8],[12,4,6],[14,5,2]]"];
+    for format in FOR_PEOPLE {
+        for flags in ["", "--algorithm negamax", "--max-nodes 7", "--opponent random"] {
+            let flags = format!("--format {format} {flags}");
+            // What differs in the leaves is numbers, and the places that their widths give to others.
+            let skeleton = |text: String| text.replace(|c| "0123456789.-".contains(c), "");
+            let sheets =
+                trees.map(|it| skeleton(run(it, &format!("{flags} --worksheet"), b"").out));
+            assert!(sheets[0] == sheets[1] && sheets[0].contains("Best move"), "{flags}");
+            assert_ne!(skeleton(shown(trees[0], &flags)), skeleton(shown(trees[1], &flags)));
+        }
+    }
+    let sheet = shown("[[3,12],2]", "--worksheet --trace --strategy");
+    assert!(sheet.contains("MAX ______\n├── 1: MIN ______\n│   ├── 1: 3\n"), "{sheet}");
+    assert_eq!(sheet.matches('3').count(), 1, "{sheet}");
+}
+
+#[test]
+fn a_seed_gives_the_same_exercise_in_every_release() {
+    let leaves = |flags: &str| {
+        let found = run("--random=3x2", &format!("--json --algorithm minimax {flags}"), b"").out;
+        let found: Value = serde_json::from_str(&found).unwrap();
+        let leaves = found["tree"].as_array().unwrap().iter().filter(|it| it["kind"] == "leaf");
+        Value::from_iter(leaves.map(|leaf| leaf["value"].clone()))
+    };
+    assert_eq!(leaves("--seed 7"), json!([15, 10, 2, 4, 11, 17, 1, 9, 14]));
+    assert_eq!(leaves(""), leaves("--seed 1"));
+}
+
+#[test]
+fn the_summary_measures_the_search_and_negamax_shows_each_negation() {
+    let found = solved(TEXTBOOK, "--algorithm expectiminimax");
+    let measures = ["leaves_at_best", "branching_factor", "deepest_stack"].map(|key| &found[key]);
+    assert_eq!(measures, [5, 3, 3]);
+    let trace = shown("[[3, 12], 2]", "--algorithm negamax --trace");
+    for negation in
+        ["MIN gets -(3) = -3 from", "MAX gets -(-3) = 3 from", "2 to MAX, so -(2) = -2 to MIN"]
+    {
+        assert!(trace.contains(negation), "{trace}");
+    }
+    let lost = solved("[[inf, -inf], -∞]", "");
+    assert_eq!((&lost["value"], &lost["infinite"]), (&Value::Null, &json!("negative")));
+}
+
+#[test]
+fn a_position_shows_all_its_moves_as_players_write_them_and_its_boards() {
+    let text = shown("startpos", "--game tictactoe --opponent random --max-nodes 10 --depth 1");
+    assert_eq!(text.matches("[estimate]").count(), 9, "{text}");
+    assert!(text.contains("the depth hides") && !text.contains("never wins"), "{text}");
+    assert!(shown("startpos", "--game tictactoe --max-nodes 6").contains("3 of 9 moves"));
+    assert!(shown("startpos", "--game chess --depth 1").contains(" Nf3: "));
+    assert!(solved("startpos", "--game chess --depth 1").to_string().contains("g1f3"));
+    for (game, moves) in [("chess", 20), ("othello", 4), ("checkers", 7), ("go", 82)] {
+        let picture = shown("startpos", &format!("--game {game} --depth 1 --format svg"));
+        assert_eq!(picture.matches(r#"<g class="board""#).count(), 1 + moves, "{game}");
+    }
+}
+
+#[test]
+fn a_tree_that_is_deeper_than_the_search_is_not_solved() {
+    let nested = |depth| format!("{}5{}\n", "[".repeat(depth), "]".repeat(depth));
+    let mut command = Command::new(env!("CARGO_BIN_EXE_plyward"));
+    command.args(["analyse", "-", "--game", "tree", "--exact"]);
+    let output = command.write_stdin(nested(199) + &nested(201)).output().unwrap();
+    let [out, errors] = [output.stdout, output.stderr].map(|it| String::from_utf8(it).unwrap());
+    assert!(out.contains("+5  exact") && errors.contains("line 2: not solved"), "{out}{errors}");
+    assert_eq!(output.status.code(), Some(1));
 }
 
 /// The daemon's replies, once it has read all of `commands` and finished its searches.

@@ -10,7 +10,7 @@ use crate::analysis::{self, Assessment, Halt, Runner, wording};
 use crate::engine::{Board, Order, Progress, Spelling};
 use crate::search::Limits;
 use crate::session::{cells_of_move, gestures};
-use crate::tree::{Algorithm, Extras, Format, Frontier, Report, Solution};
+use crate::tree::{Algorithm, Extras, Format, Frontier, Report, Solution, Unfolding};
 
 const LINES: usize = 3;
 const PLIES_SHOWN: usize = 12;
@@ -114,11 +114,13 @@ impl Tab<'_> {
         let deepest =
             (1..=DEEPEST).rfind(|&it| moves.saturating_pow(it as u32) <= MOST_LEAVES).unwrap_or(1);
         let (depth, engine) = (depth.clamp(1, deepest), self.engine.of(board.game()));
-        let tree = engine.unfold(&board, Some(depth), Frontier::Engine).map_err(|why| why.0)?;
+        let unfolding =
+            Unfolding { depth: Some(depth), frontier: Frontier::Engine, is_for_people: true };
+        let tree = engine.unfold(&board, unfolding).map_err(|why| why.0)?;
         let (solution, mut svg) = (Solution::new(&tree, Algorithm::AlphaBeta), Vec::new());
         let extras = Extras { trace: false, strategy: false };
-        Report::new(&solution, NODES_DRAWN)
-            .write(Format::Svg, extras, &mut svg)
+        Report::new(&solution, Format::Svg, NODES_DRAWN)
+            .write(extras, &mut svg)
             .map_err(|why| why.to_string())?;
         self.send(json!({"type": "tree", "svg": String::from_utf8_lossy(&svg), "depth": depth, "deepest": deepest}));
         Ok(())

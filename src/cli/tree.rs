@@ -17,19 +17,43 @@ use crate::engine::{Board, GameKind};
 use crate::game::{Game, Side};
 use crate::games::tree::TreeGame;
 use crate::support::text::{content_lines, quoted};
-use crate::tree::{self, Algorithm, Extras, Format, Frontier, Opponent, Report, Solution, Tree};
+use crate::tree::{
+    self, Algorithm, Exercise, Extras, Format, Frontier, MoveOrder, Opponent, Report, Size,
+    Solution, Tree, Unfolding,
+};
 
 /// Fill in a game tree, or that of a position, and show the reasoning
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   plyward tree '[[3,12,8],[2,4,6],[14,5,2]]' --trace
+  plyward tree --random 3x3 --seed 7 --worksheet --format tikz > exercise.tex
   plyward tree your-game.efg --format svg > your-game.svg
   plyward tree --game tictactoe 'startpos moves b2 a1' --format html > search.html")]
 pub struct Arguments {
     /// Nested lists, a JSON or Python literal, or Gambit .efg; with --game, a position (`startpos`
     /// or its text, then any `moves ...`). Give a file, `-` for stdin, or the text itself
-    #[arg(allow_hyphen_values = true)]
-    input: String,
+    #[arg(allow_hyphen_values = true, required_unless_present = "random")]
+    input: Option<String>,
+
+    /// Make up a tree of this size, such as 3x2, with distinct leaves, one best move and some cuts
+    #[arg(long, value_name = "WIDTHxDEPTH", conflicts_with_all = ["input", "depth"])]
+    random: Option<Size>,
+
+    /// Which random tree; a seed always gives the same one [default: 1]
+    #[arg(long, value_name = "N", conflicts_with = "input")]
+    seed: Option<u64>,
+
+    /// Let chance make the last move of the random tree
+    #[arg(long, conflicts_with = "input")]
+    chance: bool,
+
+    /// Order the moves of the random tree for alpha-beta's best or worst case
+    #[arg(long, ignore_case = true, conflicts_with = "input")]
+    order: Option<MoveOrder>,
+
+    /// Leave out all that is to be worked out; the same command without this gives the key
+    #[arg(long)]
+    worksheet: bool,
 
     /// How to solve it [default: alphabeta, or backward where leaves are payoff vectors]
     #[arg(long, ignore_case = true)]
@@ -39,7 +63,7 @@ pub struct Arguments {
     #[arg(long, value_name = "N")]
     depth: Option<usize>,
 
-    /// Who moves at the root of nested lists or a literal [default: max]
+    /// Who moves at the root of nested lists, a literal or a random tree [default: max]
     #[arg(long, ignore_case = true, value_name = "PLAYER")]
     root: Option<Root>,
 
@@ -51,7 +75,7 @@ pub struct Arguments {
     #[arg(long, ignore_case = true)]
     evaluation: Option<Frontier>,
 
-    /// What to write; html is a page that steps through the search
+    /// What to write; html is a page that steps through the search, or lets you practise it
     #[arg(long, ignore_case = true, default_value = "text")]
     format: Format,
 
@@ -67,7 +91,7 @@ pub struct Arguments {
     #[arg(long)]
     strategy: bool,
 
-    /// Fold the tree to this many nodes [default: 100, html 300, json 1000]
+    /// Fold the tree to this many nodes [default: 100, html 2000, json 1000]
     #[arg(long, value_name = "N", value_parser = RangedU64ValueParser::<usize>::new().range(1..=1_000_000))]
     max_nodes: Option<usize>,
 }
@@ -79,7 +103,8 @@ enum Root {
 }
 
 pub fn run(arguments: Arguments, setup: Setup) -> anyhow::Result<ExitCode> {
-    let is_position = arguments.input.split_whitespace().next() == Some("startpos");
+    let is_position =
+        arguments.input.iter().any(|it| it.split_whitespace().next() == Some("startpos"));
     let game = (setup.is_game_named || is_position).then(|| setup.game());
     if let Some(conflict) = arguments.conflict(game) {
         note(format_args!("error: {conflict}"));
@@ -94,10 +119,27 @@ pub fn run(arguments: Arguments, setup: Setup) -> anyhow::Result<ExitCode> {
 }
 
 impl Arguments {
+    fn format(&self) -> Format {
+        if self.json { Format::Json } else { self.format }
+    }
+
+    fn first(&self) -> Option<Side> {
+        self.root.map(|root| match root {
+            Root::Max => Side::First,
+            Root::Min => Side::Second,
+        })
+    }
+
     fn conflict(&self, game: Option<GameKind>) -> Option<&'static str> {
         let has_extras = matches!(self.format, Format::Text | Format::Json);
         if self.root.is_some() && game.is_some() {
             Some("--root does not go with --game, where the side to move is MAX")
+        } else if self.random.is_some() && game.is_some_and(|game| game.name != TreeGame::NAME) {
+            Some("--random makes a tree of its own, so it does not go with --game")
+        } else if self.chance && self.random.is_some_and(|size| size.depth < 2) {
+            Some("--chance makes the last move, so the depth must be at least 2")
+        } else if self.worksheet && self.format() == Format::Json {
+            Some("--worksheet is for people, so it goes with every format but json")
         } else if self.opponent == Opponent::Random && self.algorithm == Some(Algorithm::Backward) {
             Some(
                 "--opponent random keeps a minimax value, which --algorithm backward does not have",
@@ -113,53 +155,82 @@ impl Arguments {
 
     fn explain(&self, game: Option<&Setup>) -> anyhow::Result<()> {
         let mut warnings = Vec::new();
-        let tree = self.load(game, &mut warnings)?;
-        let algorithm = self.algorithm(&tree, &mut warnings);
-        for warning in warnings {
-            note(format_args!("warning: {warning}"));
-        }
-        let mut solution = Solution::new(&tree, algorithm);
-        if self.opponent == Opponent::Random {
-            solution.set_traps();
-        }
-        let format = if self.json { Format::Json } else { self.format };
-        let report = Report::new(&solution, self.max_nodes.unwrap_or(format.default_nodes()));
-        let mut out = BufWriter::with_capacity(1 << 16, io::stdout().lock());
-        report.write(format, Extras { trace: self.trace, strategy: self.strategy }, &mut out)?;
-        Ok(out.flush()?)
-    }
-
-    fn load(&self, game: Option<&Setup>, warnings: &mut Vec<String>) -> anyhow::Result<Tree> {
-        let path = Path::new(&self.input);
-        let is_file = self.input == "-" || path.exists();
-        let text: Cow<str> = match is_file {
-            true => read_text(path)?.into(),
-            false if game.is_some() || tree::is_tree_text(&self.input) => (&self.input).into(),
-            false => bail!(
-                "{} is neither a file nor a tree; a position needs --game",
-                quoted(&self.input)
-            ),
-        };
         let has_evaluation = game.is_some_and(|setup| setup.game().name != TreeGame::NAME);
         if self.evaluation.is_some() && !has_evaluation {
             warnings.push("--evaluation is ignored, since a tree brings its own values".into());
         }
         let frontier = self.evaluation.filter(|_| has_evaluation).unwrap_or_default();
+        let tree = match self.random {
+            Some(size) => self.make_up(size, &mut warnings)?,
+            None => self.load(game, frontier, &mut warnings)?,
+        };
+        let (algorithm, most_nodes) =
+            (self.algorithm(&tree, &mut warnings), self.most_nodes(&tree));
+        if self.worksheet && tree.size() > most_nodes {
+            let advice = "give a smaller tree or a larger --max-nodes";
+            warnings.push(format!("the worksheet is folded, so it cannot be worked out; {advice}"));
+        }
+        for warning in warnings {
+            note(format_args!("warning: {warning}"));
+        }
+        let mut solution = if self.worksheet {
+            Solution::blank(&tree, algorithm)
+        } else {
+            Solution::new(&tree, algorithm)
+        };
+        if self.opponent == Opponent::Random && !self.worksheet {
+            solution.set_traps();
+        }
+        let mut out = BufWriter::with_capacity(1 << 16, io::stdout().lock());
+        let extras = Extras { trace: self.trace, strategy: self.strategy };
+        Report::new(&solution, self.format(), most_nodes).write(extras, &mut out)?;
+        Ok(out.flush()?)
+    }
+
+    /// An exercise that is folded cannot be worked out, so it may be larger than other trees.
+    fn most_nodes(&self, tree: &Tree) -> usize {
+        const LARGEST_EXERCISE: usize = 500;
+        let is_whole = (self.worksheet || self.random.is_some()) && tree.size() <= LARGEST_EXERCISE;
+        self.max_nodes.unwrap_or(if is_whole { tree.size() } else { self.format().default_nodes() })
+    }
+
+    fn make_up(&self, size: Size, warnings: &mut Vec<String>) -> anyhow::Result<Tree> {
+        let (seed, first) = (self.seed.unwrap_or(1), self.first().unwrap_or(Side::First));
+        let exercise = Exercise { size, seed, has_chance: self.chance, order: self.order, first };
+        if !exercise.allows_cuts() && self.algorithm.is_none_or(Algorithm::prunes) {
+            warnings.push("nothing can be cut unless both players have a choice of moves".into());
+        }
+        Ok(exercise.tree()?)
+    }
+
+    fn load(
+        &self,
+        game: Option<&Setup>,
+        frontier: Frontier,
+        warnings: &mut Vec<String>,
+    ) -> anyhow::Result<Tree> {
+        let input = self.input.as_deref().unwrap_or_default();
+        let is_file = input == "-" || Path::new(input).exists();
+        let text: Cow<str> = match is_file {
+            true => read_text(Path::new(input))?.into(),
+            false if game.is_some() || tree::is_tree_text(input) => input.into(),
+            false => {
+                bail!("{} is neither a file nor a tree; a position needs --game", quoted(input))
+            }
+        };
+        let is_for_people = self.format() != Format::Json;
+        let unfolding = Unfolding { depth: self.depth, frontier, is_for_people };
         let tree = match game {
             Some(setup) => read_position(&text, setup.start.clone(), warnings).and_then(|board| {
-                Ok(setup.engine()?.of(board.game()).unfold(&board, self.depth, frontier)?)
+                Ok(setup.engine()?.of(board.game()).unfold(&board, unfolding)?)
             }),
             None => self.read(&text, warnings),
         };
-        if is_file && self.input != "-" { tree.context(self.input.clone()) } else { tree }
+        if is_file && input != "-" { tree.context(input.to_owned()) } else { tree }
     }
 
     fn read(&self, text: &str, warnings: &mut Vec<String>) -> anyhow::Result<Tree> {
-        let first = self.root.map(|root| match root {
-            Root::Max => Side::First,
-            Root::Min => Side::Second,
-        });
-        let tree = tree::read(text, first, warnings)?;
+        let tree = tree::read(text, self.first(), warnings)?;
         Ok(if let Some(depth) = self.depth { tree.cut_at(depth)? } else { tree })
     }
 

@@ -16,7 +16,7 @@ use crate::search::{
     WeightsOf, best_traps,
 };
 use crate::support::cpu::Cpu;
-use crate::tree::{self, Frontier, Opponent, Tree, TreeError};
+use crate::tree::{self, Opponent, Tree, TreeError, Unfolding};
 
 type OnResult<'a> = &'a mut dyn FnMut(BenchResult) -> io::Result<()>;
 
@@ -45,12 +45,7 @@ pub trait GameEngine: Send {
 
     fn bench(&self, bench: Bench, start: &Board, report: OnResult) -> io::Result<()>;
 
-    fn unfold(
-        &self,
-        board: &Board,
-        depth: Option<usize>,
-        frontier: Frontier,
-    ) -> Result<Tree, TreeError>;
+    fn unfold(&self, board: &Board, unfolding: Unfolding) -> Result<Tree, TreeError>;
 
     fn search_job(&self, board: &Board, order: Order, table: Arc<Mutex<Table>>) -> Job;
 
@@ -127,13 +122,8 @@ impl<S: Searcher> GameEngine for EngineFor<S> {
         bench.run::<S>(start.history().position(), &self.weights, report)
     }
 
-    fn unfold(
-        &self,
-        board: &Board,
-        depth: Option<usize>,
-        frontier: Frontier,
-    ) -> Result<Tree, TreeError> {
-        tree::unfold::<S::Game>(board.history(), depth, frontier, self.weights.clone())
+    fn unfold(&self, board: &Board, unfolding: Unfolding) -> Result<Tree, TreeError> {
+        tree::unfold::<S::Game>(board.history(), unfolding, self.weights.clone())
     }
 
     fn search_job(&self, board: &Board, order: Order, table: Arc<Mutex<Table>>) -> Job {

@@ -126,11 +126,13 @@ pub trait Notation: Game {
     }
 }
 
-/// A word without what people write round a move: its number, `!?` and a comma. A word that is
-/// nothing else, such as `12...`, holds no move.
+/// A word without what people write round a move: its number, `!?`, a comma, and the `*` and `(A)`
+/// of draughts books. A word that is nothing else, such as `12...`, holds no move.
 pub fn bare_move(word: &str) -> Option<&str> {
     let numbered = (digit1::<_, ()>, is_a(".…")).parse(word).map_or(word, |(rest, _)| rest);
-    let bare = numbered.trim_end_matches(['!', '?', ',']);
+    let is_footnote = |&(_, note): &(_, &str)| matches!(note.as_bytes(), [b'A'..=b'Z', b')']);
+    let plain = numbered.rsplit_once('(').filter(is_footnote).map_or(numbered, |(plain, _)| plain);
+    let bare = plain.trim_end_matches(['!', '?', ',', '*']);
     let is_remark = !word.is_empty() && (bare.is_empty() || matches!(word, "..." | "…"));
     (!is_remark).then_some(bare)
 }

@@ -2,12 +2,13 @@
 
 use std::fmt::Write;
 use std::hash::{Hash, Hasher};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use super::Profile;
-use crate::game::{Game, Notation, NotationError, Outcome, Side, mix};
+use crate::game::{Game, Notation, NotationError, Outcome, Side, illegal_move, mix};
 use crate::network::Evaluate;
 use crate::search::Negamax;
+use crate::support::text::quoted;
 use crate::tree::{self, Kind, NodeId, ROOT, Tree};
 
 pub const PROFILE: Profile<Negamax<TreeGame>> = {
@@ -25,6 +26,17 @@ struct Shared {
     tree: Tree,
     /// By node. Equal subtrees have equal keys, whatever tree they stand in.
     keys: Vec<u64>,
+    /// Every parent with a child, in order, so that finding a move needs no walk along its siblings.
+    edges: OnceLock<Vec<(u32, u32)>>,
+}
+
+impl Shared {
+    fn edges_from(&self, node: NodeId) -> &[(u32, u32)] {
+        let from = |parent| self.tree.children(parent).map(move |to| (parent as u32, to as u32));
+        let edges = self.edges.get_or_init(|| (0..self.tree.size()).flat_map(from).collect());
+        let first_of = |node| edges.partition_point(|edge| (edge.0 as usize) < node);
+        &edges[first_of(node)..first_of(node + 1)]
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -52,7 +64,11 @@ impl TreeGame {
             };
         }
         let to_move = Side::BOTH[tree.player(ROOT)];
-        Self { shared: Arc::new(Shared { tree, keys }), node: ROOT, to_move }
+        Self {
+            shared: Arc::new(Shared { tree, keys, edges: OnceLock::new() }),
+            node: ROOT,
+            to_move,
+        }
     }
 
     /// The subtree at `top` as nested lists.
@@ -162,6 +178,23 @@ impl Notation for TreeGame {
 
     fn move_text(&self, mv: Branch) -> String {
         mv.number.to_string()
+    }
+
+    fn parse_move(&self, text: &str) -> Result<Branch, NotationError> {
+        const FEW: usize = 12;
+        let edges = self.shared.edges_from(self.node);
+        let number = text.parse().ok().filter(|number: &u32| number.to_string() == text);
+        match number.and_then(|it| Some((it, edges.get(it.checked_sub(1)? as usize)?))) {
+            Some((number, (parent, child))) => Ok(Branch { number, distance: child - parent }),
+            None if edges.len() <= FEW => Err(illegal_move(self, text)),
+            None => {
+                let (text, side) = (quoted(text), Self::SIDE_NAMES[self.to_move.index()]);
+                let last = edges.len();
+                Err(NotationError(format!(
+                    "{text} is not a legal move for {side} (legal: 1 to {last})"
+                )))
+            }
+        }
     }
 
     /// Each move with the start of its subtree.

@@ -152,14 +152,17 @@ pub fn tree(bytes: &[u8]) {
     let algorithms = Algorithm::value_variants();
     let explain = || {
         let algorithm = algorithms[bytes.len() % algorithms.len()];
+        let format = Format::value_variants()[bytes.len() / 4 % Format::value_variants().len()];
         let mut solution = Solution::new(&tree, algorithm);
-        if algorithm == Algorithm::Minimax {
+        if bytes.len() % 7 == 1 && format != Format::Json {
+            solution = Solution::blank(&tree, algorithm);
+        } else if algorithm == Algorithm::Minimax {
             solution.set_traps();
         }
-        let report = Report::new(&solution, 1 + bytes.len() % 23);
-        let format = Format::value_variants()[bytes.len() % Format::value_variants().len()];
+        let report = Report::new(&solution, format, 1 + bytes.len() % 23);
         let extras = Extras { trace: true, strategy: true };
-        report.write(format, extras, &mut io::sink()).expect("a sink takes everything");
+        let written = report.write(extras, &mut io::sink());
+        assert!(written.is_ok() || format == Format::Tikz, "only TeX limits a picture's size");
     };
     thread::scope(|scope| {
         let worker = thread::Builder::new().stack_size(tree::STACK_BYTES);

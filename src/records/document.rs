@@ -16,6 +16,8 @@ pub const ONLY_MOVE: u8 = 7;
 pub struct Document {
     /// By their names in PGN. The rules and the first position are no tags: `start` has them.
     pub tags: Vec<(String, String)>,
+    /// How the file that it came from named its rules, such as `Standard` or `fischerandom`.
+    pub(super) rules_name: Option<String>,
     start: Board,
     nodes: Vec<Node>,
 }
@@ -70,7 +72,8 @@ impl Document {
     pub fn new(board: &Board) -> Self {
         let mut start = board.clone();
         start.truncate(0);
-        let mut document = Self { tags: Vec::new(), start, nodes: vec![Node::default()] };
+        let (tags, nodes) = (Vec::new(), vec![Node::default()]);
+        let mut document = Self { tags, rules_name: None, start, nodes };
         for (parent, mv) in board.moves_from(0, Spelling::Protocol).into_iter().enumerate() {
             document.add(parent, mv);
         }

@@ -49,7 +49,7 @@ impl<'a> Problem<'a> {
 }
 
 /// Whether `name` is among `known`, whatever its case, spaces and hyphens.
-fn is_among(name: &str, known: &[&str]) -> bool {
+pub fn is_among(name: &str, known: &[&str]) -> bool {
     let letters = |text: &str| text.replace(|c: char| !c.is_alphanumeric(), "").to_lowercase();
     known.iter().any(|known| letters(known) == letters(name))
 }
@@ -58,13 +58,16 @@ pub fn is_tag_name(text: &str) -> bool {
     !text.is_empty() && text.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
 }
 
+/// The tag that names the rules.
+pub fn rules_tag(game: &Facts) -> &'static str {
+    if game.record_format == RecordFormat::Pdn { "GameType" } else { "Variant" }
+}
+
 /// Whether a tag names the rules or the first position, which a document keeps on its board.
 pub fn describes_start(tag: &str, board: &Board) -> bool {
-    let game_type = (board.game().record_format == RecordFormat::Pdn).then_some("GameType");
     let settings = board.settings().into_iter().map(|(name, ..)| name);
     settings
-        .chain(["Variant", "SetUp", "FEN"])
-        .chain(game_type)
+        .chain(["Variant", "SetUp", "FEN", rules_tag(&board.game())])
         .any(|it| it.eq_ignore_ascii_case(tag))
 }
 
@@ -125,6 +128,8 @@ impl<'a> Entry<'a> {
         let mut document = Document::new(&self.start(model, repairs)?);
         let tags = self.tags.iter().filter(|(name, _)| !describes_start(name, model));
         document.tags = tags.map(|(name, value)| (name.to_string(), value.to_string())).collect();
+        let rules_name = self.tag(rules_tag(&model.game())).filter(|name| !is_among(name, &[""]));
+        document.rules_name = rules_name.map(String::from);
         if let [Item::Node(_), ..] = self.items[..] {
             return sgf::replay(self, &mut document, repairs).map(|cursor| (document, cursor));
         }

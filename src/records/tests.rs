@@ -280,6 +280,7 @@ fn what_people_write_beside_the_moves_is_kept() {
         ("chess", "1. e4 (see game 3) e5", "1. e4 {see game 3} e5 *"),
         ("chess", "1. e4 a6 2. e5 d5 3. exd6 e.p. 1-0", "1. e4 a6 2. e5 d5 3. exd6 1-0"),
         ("checkers", "1. 11-15(A) 23-19 2. 8-11* 22-17", "1. 11-15 {A} 23-19 2. 8-11 $7 22-17 *"),
+        ("checkers", "11-15(A) 23-19 8-11* 22-17", "1. 11-15 23-19 2. 8-11 22-17 *"),
         ("checkers", "1. 11 - 15 22 - 18 2. 15 x 22 *", "1. 11-15 22-18 2. 15x22 *"),
         ("othello", "1. f5 (1. d3) d6", "1. f5 (1. d3) 1... d6 *"),
     ] {
@@ -331,6 +332,8 @@ fn a_game_under_other_rules_is_refused_by_their_name() {
     }
     for variant in ["Standard", "From Position", "chess 960", "fischerrandom", "?"] {
         assert_eq!(entries("chess", &format!("[Variant \"{variant}\"]\n1. e4")), ["1: e2e4"]);
+        let tag = format!("[Variant \"{variant}\"]\n");
+        assert_eq!(rewritten("chess", &format!("{tag}1. e4")).contains(&tag), variant != "?");
     }
 }
 

@@ -225,13 +225,34 @@ impl<'a, S: Searcher> Deepening<'a, S> {
         }
     }
 
-    /// Principal variation search over the moves from `first` on. The best one moves to `first`.
+    /// Searches the moves from `first` on, and puts those that took the lead there, the last first.
     fn search_root(
+        &mut self,
+        first: usize,
+        iteration: Iteration,
+        window: Window,
+        fail_highs: u32,
+    ) -> Result<Score, Stopped> {
+        let mut leaders = Vec::new();
+        let best = self.find_leaders(first, iteration, window, fail_highs, &mut leaders);
+        // Moving each to the front at once would be quadratic where every move beats the last.
+        if let Some(&last) = leaders.last() {
+            let mut places = first..;
+            let is_leader = |_: &mut _| leaders.binary_search(&places.next().unwrap_or(0)).is_ok();
+            let promoted: Vec<_> = self.moves.extract_if(first..=last, is_leader).collect();
+            self.moves.splice(first..first, promoted.into_iter().rev());
+        }
+        best
+    }
+
+    /// Principal variation search, which notes the place of each move that raises alpha.
+    fn find_leaders(
         &mut self,
         first: usize,
         iteration: Iteration,
         mut window: Window,
         fail_highs: u32,
+        leaders: &mut Vec<usize>,
     ) -> Result<Score, Stopped> {
         let (mut best, is_shared) = (Window::FULL.alpha, self.request.threads > 1);
         let may_prune = !self.request.limits.is_exact && self.request.limits.mate.is_none();
@@ -259,7 +280,7 @@ impl<'a, S: Searcher> Deepening<'a, S> {
                     root.iteration = iteration;
                 }
                 (root.line.score, root.line.bound) = (score, window.bound_of(score));
-                self.moves[first..=index].rotate_right(1);
+                leaders.push(index);
                 window.alpha = score;
                 if score >= window.beta {
                     break;

@@ -4,11 +4,17 @@ use std::fmt;
 
 use super::TreeError;
 use super::number::{grouped, tidy_sum};
-use crate::game::Side;
+use crate::game::{Picture, Side};
 use crate::support::text::quoted;
 
-/// Who holds each cell, in reading order, of a board that is small enough to draw at every node.
-pub type Thumbnail = [Option<Side>; 9];
+/// The boards of a tree that was unfolded from a position. They are made only for the nodes shown.
+pub trait Boards: fmt::Debug + Send + Sync {
+    /// After these moves from the root.
+    fn picture(&self, moves: &[&str]) -> Option<Picture>;
+
+    /// The side whose pieces are drawn light.
+    fn white(&self) -> Side;
+}
 
 /// Moves from the root to the deepest leaf.
 pub const MAX_DEPTH: usize = 20_000;
@@ -66,9 +72,9 @@ pub struct Tree {
     /// Empty if the players have no names.
     pub(super) player_names: Vec<String>,
     pub(super) payoff_kind: Payoffs,
-    /// One for each node, or none.
-    pub(super) thumbnails: Vec<Thumbnail>,
+    pub(super) boards: Option<Box<dyn Boards>>,
     nodes: Vec<Node>,
+    has_estimates: bool,
     payoffs: Vec<f64>,
     /// By node, as far as the last child of a chance node.
     probabilities: Vec<f64>,
@@ -107,6 +113,10 @@ impl Tree {
 
     pub fn leaves(&self) -> impl Iterator<Item = NodeId> {
         (0..self.size()).filter(|&node| self.is_leaf(node))
+    }
+
+    pub fn has_estimates(&self) -> bool {
+        self.has_estimates
     }
 
     pub fn descendants(&self, node: NodeId) -> usize {
@@ -204,6 +214,7 @@ impl Tree {
             ))
         })?;
         (self.nodes, self.probabilities) = (kept.nodes, kept.probabilities);
+        self.has_estimates = kept.has_estimates;
         Ok(self)
     }
 
@@ -242,6 +253,7 @@ impl Tree {
 
     pub(super) fn set_kind(&mut self, node: NodeId, kind: Kind) {
         self.nodes[node].kind = kind;
+        self.has_estimates |= kind == Kind::Estimate;
     }
 
     pub(super) fn set_player(&mut self, node: NodeId, player: usize) {
@@ -275,6 +287,11 @@ impl Tree {
     pub(super) fn set_probability(&mut self, child: NodeId, probability: f64) {
         self.probabilities.resize(self.probabilities.len().max(child + 1), 1.0);
         self.probabilities[child] = probability;
+    }
+
+    /// Gives back the room to grow, which a solution of the largest trees needs for its own payoffs.
+    pub(super) fn shrink_to_fit(&mut self) {
+        self.payoffs.shrink_to_fit();
     }
 
     /// Lets the players take turns from `first`. A chance node takes nobody's turn.

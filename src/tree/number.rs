@@ -11,6 +11,9 @@ pub fn tidy_sum(terms: impl IntoIterator<Item = f64>) -> f64 {
         lost += (sum - (next - added)) + (term - added);
         (sum, size) = (next, size + term.abs());
     }
+    if sum.is_infinite() {
+        return sum;
+    }
     let sum = sum + lost;
     simple_fraction(sum, size).map_or(sum, |(above, below)| above / below)
 }

@@ -1,6 +1,6 @@
 //! A position of any game as an explicit tree, with the side to move as MAX.
 
-use super::model::{Payoffs, Thumbnail, check_size};
+use super::model::{Boards, Payoffs, check_size};
 use super::{Kind, Tree, TreeError};
 use crate::game::{
     Evaluation, GameHistory, Notation, Outcome, Picture, Score, Side, allowed_moves, outcome,
@@ -16,9 +16,19 @@ pub enum Frontier {
     Count,
 }
 
+#[derive(Clone, Copy, Debug)]
+pub struct Unfolding {
+    /// In plies. Without it the tree goes to the end of the game.
+    pub depth: Option<usize>,
+    pub frontier: Frontier,
+    /// Whether moves are named as people write them, rather than as the protocols do.
+    pub is_for_people: bool,
+}
+
 struct Unfolder<G: Evaluation> {
     depth: usize,
     frontier: Frontier,
+    spelling: fn(&G, G::Move) -> String,
     weights: G::Weights,
     /// As for the scores of a search from the root.
     display_factor: f32,
@@ -26,15 +36,13 @@ struct Unfolder<G: Evaluation> {
     /// The keys of the game and of the current path, down to the parent of the node.
     path: Vec<u64>,
     tree: Tree,
-    has_thumbnails: bool,
     any_estimate: bool,
 }
 
-/// All lines of play from the end of `history`, for `depth` plies or else to the end of the game.
+/// All lines of play from the end of `history`.
 pub fn unfold<G: Evaluation + Notation>(
     history: &GameHistory<G>,
-    depth: Option<usize>,
-    frontier: Frontier,
+    Unfolding { depth, frontier, is_for_people }: Unfolding,
     weights: G::Weights,
 ) -> Result<Tree, TreeError> {
     let root = history.position();
@@ -42,12 +50,12 @@ pub fn unfold<G: Evaluation + Notation>(
     let mut unfolder = Unfolder::<G> {
         depth: depth.unwrap_or(usize::MAX),
         frontier,
+        spelling: if is_for_people { G::record_move_text } else { G::move_text },
         display_factor: root.display_factor(&weights),
         weights,
         max,
         path: history.repeatable_keys().to_vec(),
         tree: Tree::default(),
-        has_thumbnails: root.picture().as_ref().and_then(thumbnail).is_some(),
         any_estimate: false,
     };
     // Counting is much quicker than building, and a refusal should not keep anyone waiting.
@@ -61,6 +69,7 @@ pub fn unfold<G: Evaluation + Notation>(
     let mut tree = unfolder.tree;
     tree.title = format!("{}, {} to move", G::NAME, G::SIDE_NAMES[max.index()]);
     tree.player_names = [max, !max].map(|side| G::SIDE_NAMES[side.index()].into()).into();
+    tree.boards = Some(Box::new(Root(root.clone())));
     if unfolder.any_estimate {
         tree.payoff_kind = Payoffs::Scores;
     } else {
@@ -73,9 +82,18 @@ pub fn unfold<G: Evaluation + Notation>(
     Ok(tree)
 }
 
-fn thumbnail(picture: &Picture) -> Option<Thumbnail> {
-    let owners: Vec<_> = picture.cells.iter().map(|cell| Some(cell.token?.side)).collect();
-    owners.try_into().ok().filter(|_| picture.width == 3)
+#[derive(Debug)]
+struct Root<G>(G);
+
+impl<G: Notation> Boards for Root<G> {
+    fn picture(&self, moves: &[&str]) -> Option<Picture> {
+        let play = |position: G, text: &&str| Some(position.play(position.parse_move(text).ok()?));
+        moves.iter().try_fold(self.0.clone(), play)?.picture()
+    }
+
+    fn white(&self) -> Side {
+        G::WHITE
+    }
 }
 
 impl<G: Evaluation + Notation> Unfolder<G> {
@@ -101,9 +119,6 @@ impl<G: Evaluation + Notation> Unfolder<G> {
         let node = self.tree.add(Kind::Leaf, ply)?;
         let name = self.tree.store_name(name);
         self.tree.set_name(node, name);
-        if self.has_thumbnails {
-            self.tree.thumbnails.extend(position.picture().as_ref().and_then(thumbnail));
-        }
         if let Some(outcome) = self.outcome(position, ply) {
             self.tree.set_payoffs(node, &[self.final_value(outcome, ply)]);
         } else if ply == self.depth {
@@ -114,7 +129,7 @@ impl<G: Evaluation + Notation> Unfolder<G> {
         } else {
             self.path.push(position.key());
             for mv in allowed_moves(position, &self.path) {
-                self.build(&position.play(mv), ply + 1, &position.move_text(mv))?;
+                self.build(&position.play(mv), ply + 1, &(self.spelling)(position, mv))?;
             }
             self.path.pop();
             self.tree.set_kind(node, Kind::Choice);

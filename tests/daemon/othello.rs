@@ -137,3 +137,10 @@ fn flags_fix_the_dialect_and_set_options() {
     assert!(String::from_utf8_lossy(&refused.stderr).contains("did you mean 'Hash'"));
     assert_eq!(refused.status.code(), Some(1));
 }
+
+#[test]
+fn nboard_is_told_the_book_s_moves_with_each_hint() {
+    let replies = nboard(&["set depth 1", "move F5", "hint 2"]);
+    let moves = Vec::from_iter(replies.after("book ").iter().map(|line| &line[..2]));
+    assert!(moves.len() == 2 && moves.contains(&"D6") && moves.contains(&"F6"), "{replies:?}");
+}

@@ -1,6 +1,6 @@
-"""The HTML page and the pictures of `plyward tree`, in a real browser and in Graphviz.
+"""The HTML page and the pictures of `plyward tree`, in a real browser, Graphviz and LaTeX.
 
-PLYWARD names the binary. Needs selenium, and chromium, chromedriver and dot on PATH.
+PLYWARD names the binary. Needs selenium, and chromium, chromedriver, dot and pdflatex on PATH.
 """
 
 import json
@@ -28,7 +28,8 @@ return [...document.querySelectorAll("#picture .node")].map((node) => [
 # The texts that leave their shape or touch another text.
 MISFITS = """
 const box = (element) => element.getBoundingClientRect();
-const texts = [...document.querySelectorAll(".node text")].map((text) => [text, box(text)]);
+const written = [...document.querySelectorAll(".node text")].filter((text) => text.textContent);
+const texts = written.map((text) => [text, box(text)]);
 const touch = (a, b) =>
   a.left < b.right && b.left < a.right && a.top + 3 < b.bottom && b.top + 3 < a.bottom;
 return texts.filter(([text, own]) => {
@@ -105,7 +106,7 @@ def test_nodes_rows_and_the_slider_lead_to_their_step(browser, load):
     browser.find_element(By.CSS_SELECTOR, "#n8 .value").click()
     assert part(browser, "narration").text.startswith("Cut, as α=3 ≥ β=2")
     browser.find_elements(By.CSS_SELECTOR, "#steps li")[2].click()
-    assert step(browser) == 3
+    assert step(browser) == len(browser.find_elements(By.CSS_SELECTOR, "#steps li")) == 3
     part(browser, "slider").click()
     assert step(browser) in (13, 14)
 
@@ -117,17 +118,105 @@ def test_play_runs_to_the_end_and_stops(browser, load):
     assert part(browser, "play").text == "Play"
 
 
-def test_a_wide_picture_follows_the_search_and_can_be_fitted(browser, load):
-    load("XO--X---O X", "--game", "tictactoe")
-    press(browser, Keys.RIGHT * 5)
-    stage, node = (
-        part(browser, "stage").rect,
-        browser.find_element(By.CSS_SELECTOR, ".node.current"),
+def count(browser, selector):
+    return browser.execute_script(
+        "return [...document.querySelectorAll(arguments[0])].filter((it) => it.checkVisibility())"
+        ".filter((it) => it.getBoundingClientRect().width > 0).length",
+        selector,
     )
-    assert part(browser, "picture").rect["width"] > 2 * stage["width"]
-    assert stage["x"] < node.rect["x"] < stage["x"] + stage["width"]
-    press(browser, "z")
+
+
+def test_a_large_tree_unfolds_where_the_search_is_and_can_be_fitted(browser, load):
+    load("--random", "4x4")
+    stage = part(browser, "stage").rect
+    assert count(browser, ".node") == 5
     assert part(browser, "picture").rect["width"] < stage["width"]
+    press(browser, Keys.RIGHT * 5)
+    assert count(browser, ".node") == 17
+    node = browser.find_element(By.CSS_SELECTOR, ".node.current")
+    assert stage["x"] < node.rect["x"] < stage["x"] + stage["width"]
+    assert browser.execute_script(MISFITS) == []
+    press(browser, "z")
+    assert count(browser, ".node") == 341
+    assert part(browser, "picture").rect["width"] < stage["width"]
+
+
+@pytest.mark.parametrize("flags", [[], ["--opponent", "random"], ["--worksheet"]])
+def test_nothing_that_is_worked_out_is_seen_before_the_first_step(browser, load, flags):
+    load("[[71, 82], [63, 94]]", *flags)
+    seen = browser.execute_script("return document.body.innerText")
+    assert [seen.count(leaf) for leaf in ["71", "82", "63", "94"]] == [1, 1, 1, 1]
+    assert not any(word in seen for word in ["≤", "≥", "∞", "Cut", "pruned", "wins", "bound"])
+    assert count(browser, ".cross, .best, .pruned, .bound") == 0
+    if flags != ["--worksheet"]:
+        press(browser, Keys.END)
+        assert "71 for MAX" in part(browser, "findings").text
+
+
+def answer(browser, text):
+    if text in ("cut", "go-on"):
+        part(browser, text).click()
+    else:
+        part(browser, "answer").send_keys(text + Keys.ENTER)
+    return part(browser, "narration").text
+
+
+def test_an_exercise_with_wrong_answers_and_then_the_right_ones(browser, load):
+    load(TEXTBOOK)
+    part(browser, "practise").click()
+    assert part(browser, "prompt").text.startswith("At node 1, MIN gets 3 from move 1.")
+    assert "α=-∞ is still below β=3" in answer(browser, "cut")
+    for text in ["go-on", "go-on"]:
+        assert answer(browser, text).startswith("Right.")
+    assert part(browser, "prompt").text == "What is node 1 worth?"
+    assert browser.execute_script(LOOKS)[1].split()[:2] == ["open", "α=-∞"]
+    assert answer(browser, "12") == (
+        "Not so. That is what move 2 gives. "
+        "MIN takes the smallest of what the search saw: 3, 12, 8."
+    )
+    for text in ["3", "go-on", "cut"]:
+        assert answer(browser, text).startswith("Right.")
+    assert "never saw that" in answer(browser, "4")
+    assert "may be smaller" in answer(browser, ">= 2")
+    assert part(browser, "findings").text == ""
+    for text in ["<=2", "go-on", "go-on", "go-on", "2.0", " 3"]:
+        assert answer(browser, text).startswith("Right.")
+    assert part(browser, "progress").text == "Done: 11 questions · 4 wrong"
+    assert "3 for MAX" in part(browser, "findings").text
+
+
+@pytest.mark.parametrize(
+    ("arguments", "wrong", "right"),
+    [
+        (["{probabilities: [1/3, 2/3], children: [1, 0]}"], "0.3", "0,33"),
+        (["[{state: [1, -2]}, {state: [0, 5]}]"], "1", "(1, −2)"),
+        (["[4, 7]", "--root", "min", "--algorithm", "negamax"], "4", "- 4"),
+        (["[-inf]"], "inf", "-inf"),
+    ],
+)
+def test_values_are_read_as_students_type_them(browser, load, arguments, wrong, right):
+    load(*arguments)
+    press(browser, "p")
+    assert answer(browser, wrong).startswith("Not so.")
+    assert answer(browser, right).startswith("Right.")
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        ["--random", "3x3", "--chance", "--worksheet"],
+        ["""[{name: '\\\\input{x} $&#^_%~ é 中', children: [inf, -1/3]}, [-2, 0]]"""],
+        ["[[[{state: [1, 2, 3]}]], {state: [0, 0, 0]}]"],
+        ["startpos", "--game", "chess", "--depth", "1", "--max-nodes", "4"],
+    ],
+)
+def test_tikz_compiles(tmp_path, arguments):
+    (tmp_path / "tree.tex").write_text(tree(*arguments, "--format", "tikz"), encoding="utf-8")
+    command = [program("pdflatex"), "-halt-on-error", "-no-shell-escape", "tree.tex"]
+    run = subprocess.run(command, cwd=tmp_path, capture_output=True, check=False)
+    assert run.returncode == 0, run.stdout
+    assert b"(1 page" in run.stdout
+    assert b"Missing character" not in (tmp_path / "tree.log").read_bytes()
 
 
 def test_labels_stay_text_in_the_page(browser, load):

@@ -161,11 +161,33 @@ fn save_replaces_a_file_only_when_told_to() {
         (folder.path().join("my games.pgn"), Screen::of("chess", folder.path()));
     let games = "\u{feff}[Event \"a\"]\r\n\r\n1. d4 *\r\n\r\n[Event \"b\"]\r\n\r\n1. c4 e5 *\r\n";
     fs::write(&path, games).unwrap();
-    screen.ask("load my games.pgn", "'load my games.pgn 2' is the next");
+    screen.ask("load my games.pgn", "'load 2' is the next");
     screen.ask("load \"my games.pgn\" 3", "has no game 3; its last is 2");
     screen.ask("load my games 2", "After 1... e5");
     screen.ask("save my games.pgn", "exists already");
     assert_eq!(fs::read_to_string(&path).unwrap(), games);
     screen.ask("save! my games.pgn", "Saved");
     assert!(fs::read_to_string(&path).unwrap().ends_with("\n\n1. c4 e5 *\n\n"));
+}
+
+#[test]
+fn a_pasted_game_is_reviewed_and_walked_and_a_move_tried_in_it_loses_nothing() {
+    let mut screen = chess();
+    screen.ask("1. e4 e5 2. Qh5 Nc6 3. Bc4 Nf6 4. Qxf7", "White wins by checkmate");
+    screen.press("review\r");
+    screen.await_prompt(0, "'save' keeps the notes");
+    screen.ask("back mistake", "Nf6 allows mate in 1");
+    screen.ask("goto 99", "the game ends with 4. Qxf7#");
+    screen.ask("goto 1...", "Next: 2. Qh5.");
+    screen.ask("Nf3", "This is a variation");
+    screen.ask("back", "Next: 2. Qh5; also tried: 2. Nf3.");
+    screen.ask("next 5", "After 4. Qxf7#");
+}
+
+#[test]
+fn a_game_has_a_clock_and_an_end_by_resigning() {
+    let mut screen = chess();
+    screen.ask("play white 600 5+3", "White 5:00. Black 5:00.");
+    screen.ask("resign", "Black wins by resignation. 'review' goes over the game");
+    screen.ask("new othello", "Black 2, 5:00. White 2, 5:00.");
 }

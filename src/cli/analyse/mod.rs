@@ -18,7 +18,7 @@ use super::searching::{EngineFlags, LimitFlags, for_each_file};
 use crate::analysis::Assessment;
 use crate::engine::{Engine, Order};
 use crate::records::{Loaded, ReadError, Stream};
-use crate::search::Limits;
+use crate::search::{Limits, MAX_DEPTH};
 use crate::support::text::printable;
 
 /// Search each position of some files, and check the answers that they give
@@ -107,7 +107,7 @@ impl Arguments {
                     Some(problem) => Err(ReadError { line: loaded.line, problem }),
                     None => Ok(loaded),
                 };
-            match loaded.and_then(within_reach).and_then(Problem::new) {
+            let analysed = match loaded.and_then(within_reach).and_then(Problem::new) {
                 Ok(problem) => {
                     let Loaded { line, board, repairs, .. } = &problem.loaded;
                     for repair in repairs {
@@ -117,6 +117,17 @@ impl Arguments {
                     let summary = engine.search(board, Order::new(self.limits(), engine.options));
                     let lines =
                         Assessment::all(board, summary).with_context(|| board.position_text())?;
+                    if self.exact && !lines[0].is_proven && lines[0].depth == MAX_DEPTH {
+                        let problem = format!("not solved: play can last over {MAX_DEPTH} plies");
+                        Err(ReadError { line: *line, problem })
+                    } else {
+                        Ok((problem, lines))
+                    }
+                }
+                Err(error) => Err(error),
+            };
+            match analysed {
+                Ok((problem, lines)) => {
                     totals.add(&lines[0], problem.is_solved_by(&lines[0]));
                     progress.print(&match self.json {
                         true => report::as_json(path, &problem, &lines),

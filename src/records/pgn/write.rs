@@ -2,7 +2,7 @@
 
 use crate::engine::Spelling;
 use crate::game::Side;
-use crate::games::RecordFormat;
+use crate::records::entry::{is_among, rules_tag};
 use crate::records::scoresheet::winner_in;
 use crate::records::{Cursor, Document, ROOT, Step, defused};
 
@@ -38,12 +38,10 @@ fn tags(document: &Document) -> Vec<(&str, String)> {
         game.variant.filter(|(switch, _)| settings.iter().any(|(name, _)| name == switch));
     settings.retain(|(name, _)| variant.is_none_or(|(switch, _)| *name != switch));
     // Without it, a reader takes PDN for international draughts, and PGN for chess.
-    if let [name, ..] = *variant.map_or(game.record_names, |(_, names)| names)
-        && !name.is_empty()
-    {
-        let is_pdn = game.record_format == RecordFormat::Pdn;
-        tags.push((if is_pdn { "GameType" } else { "Variant" }, name.into()));
-    }
+    let names = variant.map_or(game.record_names, |(_, names)| names);
+    let is_apt = |name: &&str| variant.is_none() || is_among(name, names);
+    let name = document.rules_name.as_deref().filter(is_apt).or(names.first().copied());
+    tags.extend(name.filter(|name| !name.is_empty()).map(|name| (rules_tag(&game), name.into())));
     tags.extend(settings);
     if let Some(position) = start.start_text() {
         tags.extend([("SetUp", "1".into()), ("FEN", position)]);

@@ -130,7 +130,9 @@ fn read_tree<'a>(entry: &mut Entry<'a>) -> Result<&'a str, Problem<'a>> {
                 let found = quoted(&String::from_iter(
                     rest.lines().next().unwrap_or(rest).chars().take(20),
                 ));
-                Problem::at(rest, format!("{found} is not NAME[value], ';', '(' or ')'"))
+                let value = rest.trim_start_matches(char::is_alphabetic).trim_start();
+                let message = format!("{found} is not NAME[value], ';', '(' or ')'");
+                Problem { reaches_end: value.starts_with('['), ..Problem::at(rest, message) }
             })?,
         };
         depth += i32::from(matches!(item, Item::OpenVariation(_)))

@@ -1,7 +1,7 @@
 //! The tokens of both tree formats, in plain or typographic spelling.
 
 use nom::branch::alt;
-use nom::bytes::complete::{tag, take_till, take_until, take_while1};
+use nom::bytes::complete::{tag, tag_no_case, take_till, take_until, take_while1};
 use nom::character::complete::{anychar, char, digit1, one_of, satisfy, space0};
 use nom::combinator::{not, opt, recognize, verify};
 use nom::multi::many0_count;
@@ -39,7 +39,11 @@ pub struct Lexer<'a> {
 
 impl<'a> Lexer<'a> {
     pub fn new(source: &'a str) -> Result<Self, Fault> {
-        let mut lexer = Self { source, token: Token::End, at: 0, rest: source };
+        Self::starting_at(source, 0)
+    }
+
+    pub fn starting_at(source: &'a str, at: usize) -> Result<Self, Fault> {
+        let mut lexer = Self { source, token: Token::End, at, rest: &source[at..] };
         lexer.advance()?;
         Ok(lexer)
     }
@@ -64,8 +68,12 @@ impl<'a> Lexer<'a> {
         if self.skip(mark)? { Ok(()) } else { Err(self.expected(wanted)) }
     }
 
+    /// A finite one.
     pub fn number(&mut self, wanted: &str) -> Result<f64, Fault> {
         let Token::Number(number) = self.token else { return Err(self.expected(wanted)) };
+        if number.is_infinite() {
+            return Err(self.expected("a finite number"));
+        }
         self.advance()?;
         Ok(number)
     }
@@ -128,8 +136,25 @@ fn token(input: &str) -> Result<(&str, Token<'_>), String> {
         '‘' | '’' => text(rest, &['’', '‘', '\''], true),
         '«' => text(rest, &['»'], true),
         '/' if rest.starts_with('*') => Err("this comment is never closed".into()),
+        _ if infinity(input).is_ok() => number(input, 1.0),
         _ => Ok(word(input).unwrap_or((rest, Token::Mark(first)))),
     }
+}
+
+/// As mathematics, Python and JavaScript write it, with the sign that `float('-inf')` has inside.
+fn infinity(input: &str) -> IResult<&str, f64> {
+    let name = || alt((tag_no_case("infinity"), tag_no_case("inf"), tag("∞")));
+    let module = opt(alt((tag("math."), tag("np."), tag("numpy."))));
+    let plain = (module, name(), not(word)).map(|_| f64::INFINITY);
+    let quote = || one_of("'\"‘’“”");
+    let call = delimited(
+        (tag("float("), quote()),
+        terminated(opt(one_of("+-−")), name()),
+        (quote(), char(')')),
+    );
+    let signed =
+        |sign| if matches!(sign, None | Some('+')) { f64::INFINITY } else { -f64::INFINITY };
+    plain.or(call.map(signed)).parse(input)
 }
 
 fn word(input: &str) -> IResult<&str, Token<'_>> {
@@ -151,8 +176,13 @@ fn text<'a>(
     Ok((rest, Token::Text(inside)))
 }
 
-/// A decimal or a fraction, after its sign.
+/// A decimal, a fraction or infinity, after its sign.
 fn number(input: &str, sign: f64) -> Result<(&str, Token<'_>), String> {
+    if !input.starts_with(|first: char| first.is_ascii_digit())
+        && let Ok((rest, infinity)) = infinity(input)
+    {
+        return Ok((rest, Token::Number(sign * infinity)));
+    }
     let (mut rest, mut number) = decimal(input)?;
     if let Ok((below, _)) = fraction_bar(rest) {
         let (after, divisor) = decimal(below)?;
@@ -191,7 +221,7 @@ fn decimal(input: &str) -> Result<(&str, f64), String> {
         preceded(unsigned, recognize_float).map_res(str::parse).parse(input);
     parsed.map_err(|_| match word(input) {
         Ok((_, Token::Word(word))) => {
-            format!("expected a finite number, but found {}", quoted(word))
+            format!("expected a number, but found {}", quoted(word))
         }
         _ => "this is not a complete number".into(),
     })

@@ -10,12 +10,12 @@ use nom::sequence::preceded;
 use nom::{IResult, Parser};
 
 use super::lexer::{Lexer, Token};
-use super::{Fault, doubt, normalise, place};
+use super::{Fault, doubt, normalise, place, script};
 use crate::game::Side;
 use crate::support::text::{nearest, quoted};
-use crate::tree::model::{Payoffs, check_size};
+use crate::tree::model::{NameId, Payoffs, check_size};
 use crate::tree::number::counted;
-use crate::tree::{Kind, NodeId, Tree};
+use crate::tree::{Kind, NodeId, ROOT, Tree};
 
 const KEYS: [&str; 5] = ["children", "name", "probabilities", "state", "value"];
 
@@ -31,7 +31,7 @@ enum Open {
     /// A bare list or tuple.
     Subtree(NodeId),
     Dictionary(Entries),
-    /// The list under `children`.
+    /// The list under `children`, or the braces round a root that is named by its key.
     Children,
 }
 
@@ -59,40 +59,81 @@ struct Reader<'a> {
     depth: usize,
     /// Where the first payoffs stand. All others must be of their kind.
     first_payoffs: Option<usize>,
+    /// The latest leaves that are worth ∞ and -∞.
+    infinities: [Option<NodeId>; 2],
 }
 
-pub fn read(lexer: Lexer, first: Side, doubts: &mut Vec<Fault>) -> Result<Tree, Fault> {
-    let (tree, open) = (Tree::default(), Vec::new());
-    let mut reader = Reader { lexer, doubts, tree, open, depth: 0, first_payoffs: None };
-    reader.skip_assignment()?;
+pub fn read(mut lexer: Lexer, first: Side, doubts: &mut Vec<Fault>) -> Result<Tree, Fault> {
+    let was_assigned = script::skip_to_assigned(&mut lexer, doubts);
+    let (tree, open, first_payoffs, infinities) = Default::default();
+    let keys_are_moves = keys_are_moves(lexer.clone());
+    let mut reader = Reader { lexer, doubts, tree, open, depth: 0, first_payoffs, infinities };
+    let root_name = if keys_are_moves { reader.skip_root_name()? } else { None };
     reader.node()?;
+    reader.tree.set_name(ROOT, root_name.unwrap_or_default());
     while let Some((bracket, open)) = reader.open.last_mut() {
         match (next_item(&mut reader.lexer, bracket)?, open) {
+            (true, Open::Dictionary(_)) if keys_are_moves => reader.named_node()?,
             (true, Open::Dictionary(_)) => reader.entry()?,
             (true, _) => reader.node()?,
             (false, _) => reader.close()?,
         }
     }
-    let _ = reader.lexer.skip(';')? || reader.lexer.skip(',')?;
-    if reader.lexer.token != Token::End {
-        return Err(reader.lexer.expected("nothing after the end of the tree"));
-    }
+    script::finish(&mut reader.lexer, was_assigned, reader.doubts)?;
     reader.tree.take_turns(first.index());
     Ok(reader.tree)
 }
 
-impl Reader<'_> {
-    /// Passes `TREE =`, `const tree =` or `tree: list[int] =`.
-    fn skip_assignment(&mut self) -> Result<(), Fault> {
-        let mut ahead = self.lexer.clone();
-        if matches!(ahead.token, Token::Word(_)) {
-            while let Token::Word(_) | Token::Mark(':' | '[' | ']' | ',' | '|') = ahead.token
-                && ahead.advance().is_ok()
-            {}
-            if ahead.skip('=')? {
-                self.lexer = ahead;
+/// Whether the tree has keys, and none that is one of [`KEYS`] or a slip for one.
+fn keys_are_moves(mut lexer: Lexer) -> bool {
+    let (mut has_keys, mut depth) = (false, 0_isize);
+    if !lexer.source[lexer.at..].contains('{') {
+        return false;
+    }
+    loop {
+        let token = lexer.token;
+        let is_readable = lexer.advance().is_ok();
+        match (token, lexer.token) {
+            (Token::Mark('[' | '(' | '{'), _) => depth += 1,
+            (Token::Mark(']' | ')' | '}'), _) => depth -= 1,
+            (Token::Text(key) | Token::Word(key), Token::Mark(':'))
+                if nearest(key, KEYS).is_some() =>
+            {
+                return false;
             }
+            (_, Token::Mark(':')) => has_keys = true,
+            _ => {}
         }
+        if depth <= 0 || !is_readable || token == Token::End {
+            return has_keys;
+        }
+    }
+}
+
+impl Reader<'_> {
+    /// Passes the start of `{'A': {...}}`, whose one key names the root.
+    fn skip_root_name(&mut self) -> Result<Option<NameId>, Fault> {
+        let mut ahead = self.lexer.clone();
+        let Some(mut bracket) = open_bracket(&mut ahead, "{")? else { return Ok(None) };
+        let name = name(&mut ahead)?;
+        ahead.expect(':', "':' after the key")?;
+        let (value, is_leaf) = (ahead.clone(), matches!(ahead.token, Token::Number(_)));
+        bracket.has_items = true;
+        if is_leaf || skip_value(&mut ahead).is_err() || next_item(&mut ahead, &mut bracket)? {
+            return Ok(None);
+        }
+        self.lexer = value;
+        self.open.push((bracket, Open::Children));
+        Ok(Some(self.tree.store_name(&name)))
+    }
+
+    /// Reads `'left': ...`, in a tree whose keys are its moves.
+    fn named_node(&mut self) -> Result<(), Fault> {
+        let (node, name) = (self.tree.size(), name(&mut self.lexer)?);
+        self.lexer.expect(':', "':' after the key")?;
+        self.node()?;
+        let name = self.tree.store_name(&name);
+        self.tree.set_name(node, name);
         Ok(())
     }
 
@@ -101,7 +142,7 @@ impl Reader<'_> {
         let at = self.lexer.at;
         let node = self.tree.add(Kind::Leaf, self.depth).map_err(|error| Fault::new(at, error))?;
         let Some(bracket) = open_bracket(&mut self.lexer, "[({")? else {
-            let value = number(&mut self.lexer, "a number, '[' or '{'")?;
+            let value = value(&mut self.lexer, "a number, '[' or '{'")?;
             return self.set_payoffs(node, &[value], Payoffs::Values, at);
         };
         let open = match bracket.closer {
@@ -190,6 +231,9 @@ impl Reader<'_> {
             let message = format!("this node has {moves}, but probabilities for {given}");
             return Err(Fault::new(at, message));
         }
+        if self.infinities.iter().all(|&latest| latest >= Some(node)) {
+            return Err(Fault::new(at, "chance cannot average over both ∞ and -∞"));
+        }
         normalise(&mut numbers, at, self.doubts)?;
         self.tree.set_kind(node, Kind::Chance);
         for (child, probability) in children.into_iter().zip(numbers) {
@@ -225,6 +269,10 @@ impl Reader<'_> {
                     .map_err(|why| Fault::new(at, why))?;
                 (self.first_payoffs, self.tree.payoff_kind) = (Some(at), kind);
             }
+        }
+        if payoffs[0].is_infinite() {
+            let latest = &mut self.infinities[usize::from(payoffs[0] < 0.0)];
+            *latest = Some(node).max(*latest);
         }
         self.tree.set_payoffs(node, payoffs);
         Ok(())
@@ -277,11 +325,19 @@ fn number(lexer: &mut Lexer, wanted: &str) -> Result<f64, Fault> {
     lexer.number(wanted)
 }
 
+/// What MAX wins, which may be infinite.
+fn value(lexer: &mut Lexer, wanted: &str) -> Result<f64, Fault> {
+    match lexer.token {
+        Token::Number(value) if value.is_infinite() => lexer.advance().map(|()| value),
+        _ => number(lexer, wanted),
+    }
+}
+
 /// A number, or a list of at least one.
 fn numbers(lexer: &mut Lexer) -> Result<Numbers, Fault> {
     let at = lexer.at;
     let Some(mut bracket) = open_bracket(lexer, "[(")? else {
-        let numbers = vec![number(lexer, "a number or a list of numbers")?];
+        let numbers = vec![value(lexer, "a number or a list of numbers")?];
         return Ok(Numbers { at, numbers, is_list: false });
     };
     let mut numbers = Vec::new();

@@ -3,6 +3,7 @@
 mod efg;
 mod lexer;
 mod literal;
+mod script;
 #[cfg(test)]
 mod tests;
 
@@ -46,7 +47,9 @@ pub fn read(
         }
     });
     warnings.extend(doubts.iter().map(|doubt| doubt.located(text)));
-    tree.map_err(|fault| TreeError(fault.located(text)))
+    let mut tree = tree.map_err(|fault| TreeError(fault.located(text)))?;
+    tree.shrink_to_fit();
+    Ok(tree)
 }
 
 /// Whether `text` is meant as a tree, right or wrong, rather than as the name of a file.

@@ -102,6 +102,36 @@ fn what_is_ignored_or_repaired_gets_one_warning() {
 }
 
 #[test]
+fn the_first_tree_of_a_script_is_read_with_a_warning_for_the_rest() {
+    let script = "\"\"\"It's minimax.\"\"\"\nimport math\nLIMIT = 9\nseen = []\n\ntree = [\n  [3, 12],\n  2,\n]\n\n\
+                  def minimax(node):\n    return {'a': 1}\nother = [5]\n";
+    let mut warnings = Vec::new();
+    let tree = read(script, None, &mut warnings).unwrap();
+    assert_eq!(outline(&tree, ROOT), read_outline("[[3, 12], 2]"));
+    assert_eq!(warnings.len(), 2, "{warnings:?}");
+    assert!(warnings[0].starts_with("line 6, column 8: this is taken for the tree"));
+    assert!(warnings[1].starts_with("line 11, column 1: the code after the tree is ignored"));
+}
+
+#[test]
+fn keys_may_name_the_moves() {
+    let spelt_out =
+        "[{name: 'B', children: [3, 12]}, {name: 'C', children: [{name: 'c1', value: 2}]}]";
+    let moves = "{'B': [3, 12], 'C': {c1: 2},}";
+    assert_eq!(read_outline(moves), read_outline(spelt_out));
+    let named_root = format!("{{name: 'A', children: {spelt_out}}}");
+    assert_eq!(read_outline(&format!("{{'A': {moves}}}")), read_outline(&named_root));
+}
+
+#[test]
+fn infinity_has_many_spellings() {
+    let text = "[inf, -∞, float('inf'), float(\"-inf\"), -float('Inf'), +Infinity, -math.inf, {value: np.inf}]";
+    let tree = read(text, None, &mut Vec::new()).unwrap();
+    let signs: Vec<_> = tree.leaves().map(|leaf| tree.payoff(leaf, 0)).collect();
+    assert_eq!(signs, [1., -1., 1., -1., -1., 1., -1., 1.].map(|sign| sign * f64::INFINITY));
+}
+
+#[test]
 fn an_error_gives_the_place_and_the_cause() {
     for (text, error) in [
         ("", "line 1, column 1: expected a number, '[' or '{', but found the end of the text"),
@@ -116,12 +146,17 @@ fn an_error_gives_the_place_and_the_cause() {
             "column 6: expected ']' to close the bracket at line 1, column 1, but found ')'",
         ),
         ("[1], [2]", "column 6: expected nothing after the end of the tree"),
+        ("[3, 12]、[2, 4]", "put [ and ] round them all"),
+        ("[1]\nprint(2)", "line 2, column 1: expected nothing after the end of the tree"),
+        ("t = [1] and more", "column 9: expected nothing after the end of the tree"),
+        ("{probabilities: [.5, .5], children: [inf, [-inf]]}", "both ∞ and -∞"),
         ("[1,,2]", "column 4: expected a number"),
         ("[1, []]", "column 5: this node has neither children nor a value"),
         ("[1,000]", "column 4: '000' starts with 0"),
         ("[1/0]", "column 2: this fraction divides by zero"),
         ("[1e999]", "column 2: a number cannot be larger than 1e300"),
-        ("[-inf]", "column 2: expected a finite number, but found 'inf'"),
+        ("[-info]", "column 2: expected a number, but found 'info'"),
+        ("{state: [1, inf]}", "column 13: expected a finite number, but found 'inf'"),
         ("[--1]", "column 2: this is not a complete number"),
         ("[9007199254740993]", "too many digits to be held exactly"),
         ("[1 /* 2]", "column 4: this comment is never closed"),

@@ -4,6 +4,7 @@ use std::io::{self, Write};
 
 use super::Report;
 use super::fold::Item;
+use super::summary::BLANK;
 use crate::tree::Kind;
 use crate::tree::solve::Known;
 
@@ -47,11 +48,13 @@ fn node(report: &Report, index: usize, item: &Item) -> String {
     let lines = root_name
         .into_iter()
         .chain(solution.mover(item.node))
-        .chain([solution.node_text(item.node)]);
+        .chain([solution.node_text(item.node)])
+        .chain((solution.known(item.node) == Known::Nothing).then(|| BLANK.into()));
     let window = report.windows[index].map(|window| solution.window_texts(window).join(" "));
     let label = string(lines.chain(window).chain(report.notes(item)));
     let look = match solution.known(item.node) {
         Known::Pruned => format!("fillcolor=white, {GREY}"),
+        Known::Nothing => "fillcolor=white".into(),
         Known::AtLeast | Known::AtMost => format!(r#"fillcolor="{fill}", style="filled,dashed""#),
         Known::Exact if item.on_best_line => format!(r#"fillcolor="{fill}", {BEST}"#),
         Known::Exact => format!(r#"fillcolor="{fill}""#),

@@ -7,6 +7,7 @@ use crate::tree::solve::Known;
 use crate::tree::{NodeId, ROOT, Solution};
 
 /// A node that is shown. Items refer to each other by their place in depth-first order.
+#[derive(Clone)]
 pub struct Item<'a> {
     pub node: NodeId,
     /// Of the move that leads here. The root's is its name, which may be empty.
@@ -25,19 +26,27 @@ struct Folder<'a> {
     room: usize,
     /// How many children of one node may be shown.
     widest: usize,
+    follows_best_line: bool,
     /// The children shown, by parent.
     opened: HashMap<NodeId, Vec<(NodeId, Label<'a>)>>,
     items: Vec<Item<'a>>,
 }
 
-pub fn fold<'a>(solution: &'a Solution<'a>, most_nodes: usize) -> Vec<Item<'a>> {
+pub fn fold<'a>(
+    solution: &'a Solution<'a>,
+    most_nodes: usize,
+    follows_best_line: bool,
+) -> Vec<Item<'a>> {
     let (tree, room) = (solution.tree, most_nodes.saturating_sub(1));
     let fits = tree.size() <= most_nodes;
     let widest = if fits { room } else { (most_nodes / 2).min(room) };
-    let mut folder = Folder { solution, room, widest, opened: HashMap::new(), items: Vec::new() };
-    folder.open_best_line();
+    let (opened, items) = Default::default();
+    let mut folder = Folder { solution, room, widest, follows_best_line, opened, items };
+    if follows_best_line {
+        folder.open_best_line();
+    }
     folder.open_levels(fits);
-    folder.list(ROOT, Label::Name(tree.name(ROOT).unwrap_or_default()), None, true);
+    folder.list(ROOT, Label::Name(tree.name(ROOT).unwrap_or_default()), None, !solution.is_blank());
     folder.items
 }
 
@@ -67,11 +76,16 @@ impl<'a> Folder<'a> {
     }
 
     fn cost(&self, node: NodeId) -> usize {
-        let children = self.solution.tree.children(node).take(self.widest);
-        if self.opened.contains_key(&node) { 0 } else { children.count() }
+        if self.opened.contains_key(&node) {
+            return 0;
+        }
+        let children = self.solution.tree.children(node);
+        // The root's moves are what is asked about, so they may take all the room.
+        let is_whole = node == ROOT && children.clone().nth(self.room).is_none();
+        children.take(if is_whole { self.room } else { self.widest }).count()
     }
 
-    /// Shows the first children of `node`, and the best one in any case.
+    /// Shows the first children of `node`, with the best one in place of the last if need be.
     fn open(&mut self, node: NodeId) {
         let cost = self.cost(node);
         if cost == 0 {
@@ -79,6 +93,7 @@ impl<'a> Folder<'a> {
         }
         let mut moves: Vec<_> = self.solution.tree.moves(node).take(cost).collect();
         if let Some(best) = self.solution.best_move(node).filter(|best| best.0 > moves[cost - 1].0)
+            && self.follows_best_line
         {
             moves[cost - 1] = best;
         }

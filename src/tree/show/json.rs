@@ -33,6 +33,9 @@ fn object<S: Serializer>(report: &Report, extras: Extras, out: S) -> Result<S::O
     object.serialize_entry("nodes_visited", &solution.visits.nodes)?;
     object.serialize_entry("leaves", &tree.leaves().count())?;
     object.serialize_entry("nodes", &tree.size())?;
+    optional(&mut object, "leaves_at_best", solution.leaves_at_best())?;
+    object.serialize_entry("branching_factor", &Number(solution.branching_factor()))?;
+    object.serialize_entry("deepest_stack", &solution.deepest_stack())?;
     let children = tree.moves(ROOT).map(|(child, label)| Child { solution, child, label });
     object.serialize_entry("children", &List(children))?;
     object
@@ -92,8 +95,10 @@ fn findings<M: SerializeMap>(
     match if player == 0 { known } else { known.flipped() } {
         Known::AtLeast => object.serialize_entry("bound", "lower")?,
         Known::AtMost => object.serialize_entry("bound", "upper")?,
-        Known::Exact | Known::Pruned => {}
+        Known::Exact | Known::Pruned | Known::Nothing => {}
     }
+    let sign = if value > 0.0 { "positive" } else { "negative" };
+    optional(object, "infinite", value.is_infinite().then_some(sign))?;
     let mate = Score(value as i32).mate_moves().filter(|_| tree.payoff_kind == Payoffs::Scores);
     optional(object, "mate", mate)?;
     optional(object, "win_probability", solution.win_chance(node).map(Number))

@@ -126,7 +126,7 @@ mod tests {
             let text = ragged(&mut random, 7);
             let tree = read(&text, None, &mut Vec::new()).unwrap();
             let solution = Solution::new(&tree, Algorithm::Minimax);
-            let items = fold(&solution, usize::MAX);
+            let items = fold(&solution, usize::MAX, true);
             let span = |_| Span { left: -20.0 * random.f64(), right: 90.0 * random.f64() };
             let spans: Vec<_> = items.iter().map(span).collect();
             let (centres, width) = arrange(&items, &spans);

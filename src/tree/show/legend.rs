@@ -10,32 +10,44 @@ use crate::tree::solve::Known;
 /// The side of the square, round the origin, that a sign fits in.
 pub const SIGN_SIZE: f64 = 26.0;
 
-/// Each sign as SVG, with its meaning as plain text.
-pub fn legend(report: &Report) -> Vec<(String, String)> {
+pub struct Entry {
+    /// As SVG.
+    pub sign: String,
+    pub meaning: String,
+    /// The state of a node that it explains, if it is a finding of the search.
+    pub state: Option<&'static str>,
+}
+
+pub fn legend(report: &Report) -> Vec<Entry> {
     const MOST_SHAPES: usize = 12;
     let solution = report.solution;
     let nodes = || report.items.iter().map(|item| item.node);
     let shapes: BTreeSet<_> = nodes().map(|node| Shape::of(solution, node)).collect();
     let mut entries = Vec::new();
+    let mut add = |sign, meaning: &str, state| {
+        entries.push(Entry { sign, meaning: meaning.into(), state });
+    };
     for shape in shapes.into_iter().take(MOST_SHAPES) {
-        entries.push(match shape {
-            Shape::Player(player) => (node(shape, "exact", ""), solution.full_name(player)),
-            Shape::Chance => (node(shape, "exact", ""), "chance".into()),
-            Shape::Leaf => (node(shape, "exact", ""), "leaf".into()),
-            Shape::Estimate => (node(shape, "exact estimate", "~"), "estimate".into()),
-        });
+        match shape {
+            Shape::Player(player) => {
+                add(node(shape, "exact", ""), &solution.full_name(player), None)
+            }
+            Shape::Chance => add(node(shape, "exact", ""), "chance", None),
+            Shape::Leaf => add(node(shape, "exact", ""), "leaf", None),
+            Shape::Estimate => add(node(shape, "exact estimate", "~"), "estimate", None),
+        }
     }
     if nodes().any(|node| matches!(solution.known(node), Known::AtLeast | Known::AtMost)) {
-        entries.push((node(Shape::Leaf, "bound", "≤"), "only a bound".into()));
+        add(node(Shape::Leaf, "bound", "≤"), "only a bound", Some("bound"));
     }
-    if report.items.len() > 1 {
-        entries.push((edge("best", ""), "best line".into()));
+    if report.items.iter().skip(1).any(|item| item.on_best_line) {
+        add(edge("best", ""), "best line", Some("best"));
     }
     if report.items.iter().any(|item| report.is_pruned(item)) {
-        entries.push((edge("pruned", &cross(0.0, 0.0)), "pruned".into()));
+        add(edge("pruned", &cross(0.0)), "pruned", Some("pruned"));
     }
     if solution.algorithm == Algorithm::Negamax {
-        entries.push((node(Shape::Leaf, "exact", "±"), "values are for the side to move".into()));
+        add(node(Shape::Leaf, "exact", "±"), "values are for the side to move", None);
     }
     entries
 }

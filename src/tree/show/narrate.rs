@@ -1,11 +1,11 @@
 //! The search told step by step, as far as its nodes are shown.
 
 use super::fold::Item;
-use super::words::{brief, wins};
+use super::words::{brief, path};
 use crate::tree::model::Label;
-use crate::tree::number::{counted, probability_text};
+use crate::tree::number::counted;
 use crate::tree::solve::{Act, Event, Known, Visits, Window};
-use crate::tree::{Algorithm, Kind, NodeId, ROOT, Solution};
+use crate::tree::{Algorithm, Kind, NodeId, Solution};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -30,6 +30,8 @@ pub struct Step {
     pub visits: Visits,
     /// The shown children that a cut skips.
     pub skipped: Vec<usize>,
+    /// The child whose value is compared.
+    pub weighed: Option<NodeId>,
 }
 
 /// A node that the search has entered and not left.
@@ -95,8 +97,10 @@ impl Narrator<'_> {
         let (solution, node) = (self.solution, event.node);
         let Some((leader, compared)) = self.compare_as_far_as(node, child) else { return };
         let label = solution.tree.name(child).map_or(Label::Number(compared), Label::Name);
-        let (mover, offer) =
-            (self.mover(item), solution.bound_text(node, child, solution.known(child)));
+        let (mover, mut offer) = (self.mover(item), solution.offer_text(node, child));
+        if solution.negates(node, child) {
+            offer += &format!(" = {}", solution.bound_text(node, child, Known::Exact));
+        }
         let mut text =
             format!("At {}, {mover} gets {offer} from move {}: ", self.path(item), brief(label));
         if leader == child {
@@ -109,7 +113,7 @@ impl Narrator<'_> {
             text += &format!(" Now {alpha}, {beta}.");
         }
         let value = self.value_so_far(node, leader);
-        self.say(item, Action::Weigh, text, value.clone(), event);
+        self.say(item, Action::Weigh, text, value.clone(), event).weighed = Some(child);
         if let Some(window) = event.window.filter(|window| window.is_closed()) {
             let text = self.reason_for_cut(item, compared, window);
             let later = self.items[item].children.iter().filter(|&&to| self.items[to].node > child);
@@ -175,7 +179,12 @@ impl Narrator<'_> {
         let (path, value) = (self.path(item), solution.value_text(node));
         let mut worth = value.replace('≥', "at least ").replace('≤', "at most ");
         if solution.algorithm == Algorithm::Negamax {
-            worth += &format!(" to {}", solution.role(solution.tree.player(node)));
+            let player = solution.tree.player(node);
+            worth += &format!(" to {}", solution.role(player));
+            if player > 0 && solution.tree.is_leaf(node) {
+                let given = solution.number_text(solution.value(node));
+                worth = format!("{given} to MAX, so -({given}) = {worth}");
+            }
         }
         let text = match solution.tree.kind(node) {
             Kind::Leaf => format!("The leaf at {path} is worth {worth}."),
@@ -184,22 +193,13 @@ impl Narrator<'_> {
                 let below = counted(event.visits.nodes - open.visits_before.nodes, "hidden node");
                 format!("A search of {below} finds that {path} is worth {worth}.")
             }
-            Kind::Chance => format!("So {path} is worth {worth} on average{}.", self.average(node)),
+            Kind::Chance => match solution.average_text(node) {
+                Some(sum) => format!("So {path} is worth {worth} on average: {sum}."),
+                None => format!("So {path} is worth {worth} on average."),
+            },
             Kind::Choice => format!("So {path} is worth {worth}{}.", self.choice(item)),
         };
         self.say(item, Action::Return, text, value, event);
-    }
-
-    /// The sum behind an expectation, if it is short.
-    fn average(&self, node: NodeId) -> String {
-        const LONGEST: usize = 6;
-        let (solution, tree) = (self.solution, self.solution.tree);
-        let term = |child| {
-            let value = solution.bound_text(node, child, Known::Exact);
-            format!("{} × {value}", probability_text(tree.probability(child)))
-        };
-        let terms: Vec<_> = tree.children(node).take(LONGEST + 1).map(term).collect();
-        if terms.len() > LONGEST { String::new() } else { format!(": {}", terms.join(" + ")) }
     }
 
     fn choice(&self, item: usize) -> String {
@@ -207,8 +207,8 @@ impl Narrator<'_> {
         let best = solution.best_move(node).filter(|_| solution.known(node) == Known::Exact);
         let Some((_, label)) = best else { return ", which is only a bound".into() };
         let choice = format!(": {} plays {}", self.mover(item), brief(label));
-        match solution.win_chance(node).filter(|_| solution.is_root_players(node)) {
-            Some(chance) => format!("{choice}, and {} against random moves", wins(chance)),
+        match solution.wins_text(node).filter(|_| solution.is_root_players(node)) {
+            Some(wins) => format!("{choice}, and {wins} against random moves"),
             None => choice,
         }
     }
@@ -222,25 +222,15 @@ impl Narrator<'_> {
         event: Event,
     ) -> &mut Step {
         let Event { window, visits, .. } = event;
-        self.steps.push_mut(Step { item, action, text, value, window, visits, skipped: Vec::new() })
+        let (skipped, weighed) = Default::default();
+        self.steps.push_mut(Step { item, action, text, value, window, visits, skipped, weighed })
     }
 
     fn mover(&self, item: usize) -> String {
         self.solution.mover(self.items[item].node).unwrap_or_default()
     }
 
-    /// A node by the last moves that lead to it: `node 2.1`, or `node b2/a1`.
     fn path(&self, item: usize) -> String {
-        const LONGEST: usize = 8;
-        let upwards = std::iter::successors(Some(item), |&below| self.items[below].parent);
-        let upwards = upwards.map(|item| &self.items[item]).take_while(|item| item.node != ROOT);
-        let labels: Vec<_> = upwards.take(LONGEST).map(|item| item.label).collect();
-        let is_numbered = labels.iter().all(|label| matches!(label, Label::Number(_)));
-        let labels: Vec<_> = labels.iter().rev().map(brief).collect();
-        match (self.items[item].depth, labels.join(if is_numbered { "." } else { "/" })) {
-            (0, _) => "the root".into(),
-            (1..=LONGEST, path) => format!("node {path}"),
-            (_, path) => format!("node …{path}"),
-        }
+        path(self.items, item)
     }
 }

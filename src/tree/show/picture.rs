@@ -1,63 +1,95 @@
-//! The drawing of the tree, shared by the SVG file and the HTML page. picture.css colours it.
-
-use std::io::{self, Write};
+//! Where everything in the picture of a tree stands, for SVG, the page and TikZ alike.
 
 use super::Report;
 use super::fold::Item;
 use super::layout::{Span, arrange};
-use super::shapes::{BOARD_SIZE, HALF_HEIGHT, POINT, Shape, board, cross, escape, text_width};
-use super::words::printable;
+use super::shapes::{HALF_HEIGHT, POINT, Shape, text_width};
+use super::thumbnail::Thumbnails;
+use crate::tree::Kind;
 use crate::tree::solve::Known;
 
-pub const STYLE: &str = include_str!("picture.css");
-
-const VALUE_FONT: f64 = 14.5;
-const SMALL_FONT: f64 = 11.0;
+pub const VALUE_FONT: f64 = 14.5;
+pub const SMALL_FONT: f64 = 11.0;
+pub const LABEL_HEIGHT: f64 = 15.0;
 const LINE: f64 = 13.0;
-const LABEL_HEIGHT: f64 = 15.0;
 const LONGEST_LABEL: usize = 24;
 
 /// A node's look and size.
-struct Figure {
-    shape: Shape,
-    half_width: f64,
-    label: String,
-    /// Under the node if that is folded, and otherwise beside it.
-    notes: Vec<String>,
+pub struct Figure {
+    pub shape: Shape,
+    pub half_width: f64,
+    pub span: Span,
+    pub state: &'static str,
+    pub label: String,
+    pub value: String,
+    notes: Vec<Note>,
+    /// Its notes stand under a node that is folded, and beside any other.
+    pub is_folded: bool,
+}
+
+pub struct Note {
+    pub class: &'static str,
+    pub text: String,
+    width: f64,
+}
+
+/// The widths kept free at every inner node alike, so that no size gives an answer away.
+#[derive(Clone, Copy, Default)]
+pub struct Room {
+    pub value: f64,
+    /// For alpha, and for beta.
+    pub limit: f64,
+    /// For the chance of winning.
+    pub wins: f64,
 }
 
 /// The heights of one row of nodes.
-#[derive(Clone, Copy, Default)]
-struct Iteration {
-    centre: f64,
+#[derive(Clone, Copy)]
+pub struct Level {
+    pub top: f64,
+    pub centre: f64,
     /// Below all its shapes and notes.
-    foot: f64,
+    pub foot: f64,
 }
 
 pub struct Picture<'a> {
-    report: &'a Report<'a>,
-    figures: Vec<Figure>,
-    /// By item.
-    xs: Vec<f64>,
-    levels: Vec<Iteration>,
+    pub report: &'a Report<'a>,
+    /// By item, as are `xs`.
+    pub figures: Vec<Figure>,
+    pub xs: Vec<f64>,
+    pub thumbnails: Thumbnails,
+    pub levels: Vec<Level>,
     /// Who moves at each level, if that is the same everywhere.
-    headings: Vec<Option<Shape>>,
+    pub headings: Vec<Option<Shape>>,
+    /// Left of the tree, for the headings.
+    pub margin: f64,
     pub width: f64,
     pub height: f64,
 }
 
 impl<'a> Picture<'a> {
-    /// With `stepping`, the nodes have room for all that the steps of the search write in them.
-    pub fn new(report: &'a Report<'a>, stepping: bool) -> Self {
-        let headings = headings(report);
-        let (figures, spans) = measure(report, stepping, &headings);
-        let (xs, width) = arrange(&report.items, &spans);
+    /// A blank one has room for handwriting.
+    pub fn new(report: &'a Report<'a>) -> Self {
+        let leaves = report.items.iter().filter(|item| report.tree.is_leaf(item.node));
+        let widths = leaves.map(|it| text_width(&report.solution.node_text(it.node), VALUE_FONT));
+        Self::with_room(
+            report,
+            Room { value: widths.fold(16.0, f64::max) + 20.0, limit: 46.0, wins: 0.0 },
+        )
+    }
+
+    /// The room is kept at the nodes of which nothing is known.
+    pub fn with_room(report: &'a Report<'a>, room: Room) -> Self {
+        let (headings, thumbnails) = (headings(report), Thumbnails::of(report).unwrap_or_default());
+        let measure = |index| figure(report, index, room, &headings, thumbnails.width);
+        let figures: Vec<_> = (0..report.items.len()).map(measure).collect();
+        let (xs, width) = arrange(&report.items, &Vec::from_iter(figures.iter().map(|it| it.span)));
         let names = headings.iter().flatten().map(|&shape| heading(report, shape));
         let margin = names.map(|name| text_width(&name, 13.0) + 34.0).fold(12.0, f64::max);
         let xs = xs.into_iter().map(|x| (x + margin).round()).collect();
-        let width = (margin + width + 14.0).ceil();
+        let (width, levels) = ((margin + width + 14.0).ceil(), Vec::new());
         let mut picture =
-            Self { report, figures, xs, levels: vec![], headings, width, height: 0.0 };
+            Self { report, figures, xs, thumbnails, levels, headings, margin, width, height: 0.0 };
         picture.place_levels();
         picture
     }
@@ -68,7 +100,7 @@ impl<'a> Picture<'a> {
         for (index, (item, figure)) in self.report.items.iter().zip(&self.figures).enumerate() {
             let (reach, foot) = &mut sizes[item.depth];
             *reach = reach.max((self.xs[index] - self.xs[item.parent.unwrap_or(0)]).abs());
-            if item.children.is_empty() && !figure.notes.is_empty() {
+            if figure.is_folded && !figure.notes.is_empty() {
                 *foot = foot.max(figure.shape.reach().1 + 4.0 + LINE * figure.notes.len() as f64);
             }
         }
@@ -77,128 +109,64 @@ impl<'a> Picture<'a> {
             let edge =
                 if depth == 0 { 0.0 } else { (22.0 + reach / 12.0).clamp(34.0, 90.0).round() };
             let is_labelled = depth > 0 || !self.figures[0].label.is_empty();
-            let centre =
-                y + edge + self.head_room() + if is_labelled { LABEL_HEIGHT + 12.0 } else { 6.0 };
+            let top = y + edge + if is_labelled { LABEL_HEIGHT + 12.0 } else { 6.0 };
+            let centre = top + self.head_room();
             y = centre + foot;
-            self.levels.push(Iteration { centre, foot: y });
+            self.levels.push(Level { top, centre, foot: y });
         }
         self.height = y + 14.0;
     }
 
     /// From the centre of a shape to the top of its point, or of its board.
     fn head_room(&self) -> f64 {
-        let board = if self.report.tree.thumbnails.is_empty() { 0.0 } else { BOARD_SIZE + 2.0 };
+        let board =
+            if self.thumbnails.marks.is_empty() { 0.0 } else { self.thumbnails.height + 2.0 };
         HALF_HEIGHT + POINT + board
     }
 
-    pub fn write(&self, out: &mut impl Write) -> io::Result<()> {
-        self.write_levels(out)?;
-        let items = || self.report.items.iter().enumerate();
-        // The best line is drawn last, and so on top.
-        for on_best_line in [false, true] {
-            for (index, item) in items().filter(|(_, item)| item.on_best_line == on_best_line) {
-                self.write_edge(index, item, out)?;
-            }
-        }
-        items().try_for_each(|(index, item)| self.write_node(index, item, out))
+    /// Measured from the centre of a shape, as is [`Self::board_centre`].
+    pub fn label_top(&self) -> f64 {
+        -self.head_room() - LABEL_HEIGHT - 6.0
     }
 
-    fn write_levels(&self, out: &mut impl Write) -> io::Result<()> {
-        for (level, shape) in self.levels.iter().zip(&self.headings) {
-            let Some(shape) = *shape else { continue };
-            let (class, name) = (shape.class(), escape(&heading(self.report, shape)).into_owned());
-            let (top, baseline) = (level.centre - self.head_room() - 4.0, level.centre + 4.0);
-            let (width, height) = (self.width, level.foot + 4.0 - top);
-            writeln!(
-                out,
-                r#"<g class="level {class}"><rect y="{top}" width="{width}" height="{height}" rx="10"/><text x="14" y="{baseline}">{name}</text></g>"#
-            )?;
-        }
-        Ok(())
+    pub fn board_centre(&self) -> f64 {
+        self.thumbnails.height / 2.0 - self.head_room()
     }
 
-    fn write_edge(&self, index: usize, item: &Item, out: &mut impl Write) -> io::Result<()> {
-        let Some(parent) = item.parent else { return Ok(()) };
-        let (from_x, x, y) = (self.xs[parent], self.xs[index], self.levels[item.depth].centre);
-        let above = self.levels[item.depth - 1];
-        let from_y = above.centre + self.figures[parent].shape.reach().1;
-        let label_top = y - self.head_room() - LABEL_HEIGHT - 6.0;
+    /// The heights at which the edge to an item starts, forks, has its two control points, has
+    /// finished bending, and ends.
+    pub fn edge_heights(&self, index: usize) -> Option<[f64; 6]> {
+        let item = &self.report.items[index];
+        let parent = &self.figures[item.parent?];
+        let (above, y) = (self.levels[item.depth - 1], self.levels[item.depth].centre);
+        let start = above.centre + parent.shape.reach().1;
         // It bends only between the notes of one level and the labels of the next.
-        let (fork_y, bend_y) = (from_y.max(above.foot - 8.0), label_top - 6.0);
-        let [leave_y, arrive_y] = [0.65, 0.35].map(|share| fork_y + (bend_y - fork_y) * share);
-        let end_y = y - self.figures[index].shape.reach().0;
-        let cross =
-            if self.report.is_cut_off(item) { cross(x, label_top - 9.0) } else { String::new() };
-        writeln!(
-            out,
-            r#"<g id="e{index}" class="edge {}"><path class="line" d="M{from_x} {from_y}V{fork_y}C{from_x} {leave_y:.1} {x} {arrive_y:.1} {x} {bend_y}V{end_y}"/>{cross}</g>"#,
-            self.state(item)
-        )
+        let (fork, bend) = (start.max(above.foot - 8.0), y + self.label_top() - 6.0);
+        let [leave, arrive] = [0.65, 0.35].map(|share| (fork + (bend - fork) * share).round());
+        Some([start, fork, leave, arrive, bend, y - self.figures[index].shape.reach().0])
     }
 
-    fn write_node(&self, index: usize, item: &Item, out: &mut impl Write) -> io::Result<()> {
-        let (report, figure) = (self.report, &self.figures[index]);
-        let (x, y, shape) = (self.xs[index], self.levels[item.depth].centre, figure.shape);
-        let estimate = if shape == Shape::Estimate { " estimate" } else { "" };
-        let class = format!("node {}{estimate} {}", shape.class(), self.state(item));
-        write!(out, r#"<g id="n{index}" class="{class}" transform="translate({x} {y})">"#)?;
-        if !figure.label.is_empty() {
-            let (width, top) = (label_width(&figure.label), -self.head_room() - LABEL_HEIGHT - 6.0);
-            write!(
-                out,
-                r#"<title>{}</title><rect class="tag" x="{:.1}" y="{top}" width="{width:.1}" height="{LABEL_HEIGHT}" rx="7.5"/><text class="move" y="{}">{}</text>"#,
-                escape(&printable(item.label)),
-                -width / 2.0,
-                top + 11.5,
-                escape(&figure.label)
-            )?;
-        }
-        if let Some(&cells) = report.tree.thumbnails.get(item.node) {
-            let before =
-                item.parent.map(|parent| report.tree.thumbnails[report.items[parent].node]);
-            let centre = BOARD_SIZE / 2.0 - self.head_room();
-            write!(
-                out,
-                r#"<g class="board" transform="translate(0 {centre})">{}</g>"#,
-                board(cells, before)
-            )?;
-        }
-        let value = escape(&report.solution.node_text(item.node)).into_owned();
-        write!(
-            out,
-            r#"{}<text class="value" y="5">{value}</text>"#,
-            shape.draw(figure.half_width)
-        )?;
-        self.write_notes(index, item, out)?;
-        writeln!(out, "</g>")
-    }
-
-    fn write_notes(&self, index: usize, item: &Item, out: &mut impl Write) -> io::Result<()> {
-        let (figure, window) = (&self.figures[index], self.report.windows[index]);
-        let limits = window.map(|window| self.report.solution.window_texts(window));
-        let limit_class =
-            if window.is_some_and(|window| window.is_closed()) { "limit closed" } else { "limit" };
-        let limits = limits.iter().flatten().map(|text| (limit_class, text));
-        let lines: Vec<_> = limits.chain(figure.notes.iter().map(|text| ("note", text))).collect();
-        let (place, x, top) = if item.children.is_empty() {
-            ("below", 0.0, figure.shape.reach().1 + 14.0)
-        } else {
-            ("beside", figure.half_width + 6.0, 10.5 - LINE * lines.len() as f64 / 2.0)
-        };
-        lines.into_iter().zip(0..).try_for_each(|((class, text), line)| {
-            let y = top + LINE * f64::from(line);
-            write!(out, r#"<text class="{class} {place}" x="{x}" y="{y}">{}</text>"#, escape(text))
-        })
-    }
-
-    fn state(&self, item: &Item) -> &'static str {
-        if item.on_best_line { "best" } else { state(self.report.solution.known(item.node)) }
+    /// The height of the cross on the edge to an item, where a pruned branch starts.
+    pub fn cross_height(&self, item: &Item) -> f64 {
+        self.levels[item.depth].centre + self.label_top() - 9.0
     }
 }
 
-/// The class of a node that the search is done with.
+impl Figure {
+    /// Each with the start or the middle of its baseline, from the centre of the shape.
+    pub fn notes(&self) -> impl Iterator<Item = (&Note, f64, f64)> {
+        let (x, top) = match self.is_folded {
+            true => (0.0, self.shape.reach().1 + 14.0),
+            false => (self.half_width + 6.0, 10.5 - LINE * self.notes.len() as f64 / 2.0),
+        };
+        self.notes.iter().zip(0..).map(move |(note, line)| (note, x, top + LINE * f64::from(line)))
+    }
+}
+
+/// The class of a node that is not on the best line.
 pub fn state(known: Known) -> &'static str {
     match known {
+        Known::Nothing => "blank",
         Known::Pruned => "pruned",
         Known::Exact => "exact",
         Known::AtLeast | Known::AtMost => "bound",
@@ -217,53 +185,58 @@ fn headings(report: &Report) -> Vec<Option<Shape>> {
     movers.into_iter().map(sole).collect()
 }
 
-fn heading(report: &Report, shape: Shape) -> String {
+pub fn heading(report: &Report, shape: Shape) -> String {
     match shape {
         Shape::Player(player) => report.solution.role(player),
         _ => "chance".into(),
     }
 }
 
-fn label_width(label: &str) -> f64 {
+pub fn label_width(label: &str) -> f64 {
     (text_width(label, SMALL_FONT) + 8.0).max(LABEL_HEIGHT)
 }
 
-fn measure(
+fn figure(
     report: &Report,
-    stepping: bool,
+    index: usize,
+    room: Room,
     headings: &[Option<Shape>],
-) -> (Vec<Figure>, Vec<Span>) {
-    let solution = report.solution;
-    let limits_width = |window: Option<_>| {
-        let texts = window.into_iter().flat_map(|window| solution.window_texts(window));
-        texts.map(|text| text_width(&text, SMALL_FONT)).fold(0.0, f64::max)
-    };
-    let value_width = |item: &Item| text_width(&solution.node_text(item.node), VALUE_FONT);
-    let mut values: Vec<_> = report.items.iter().map(value_width).collect();
-    let mut limits: Vec<_> = report.windows.iter().copied().map(limits_width).collect();
-    for step in report.steps.iter().filter(|_| stepping) {
-        values[step.item] = values[step.item].max(text_width(&step.value, VALUE_FONT));
-        limits[step.item] = limits[step.item].max(limits_width(step.window));
+    board: f64,
+) -> Figure {
+    let (solution, item) = (report.solution, &report.items[index]);
+    let (shape, known) = (Shape::of(solution, item.node), solution.known(item.node));
+    let (is_folded, is_blank) = (item.children.is_empty(), known == Known::Nothing);
+    let note = |class, text: String| Note { class, width: text_width(&text, SMALL_FONT), text };
+    let mut notes = Vec::new();
+    if let Some(window) = report.windows[index] {
+        let class = if window.is_closed() { "limit closed" } else { "limit" };
+        notes.extend(solution.window_texts(window).map(|text| note(class, text)));
     }
-    let figure = |(index, item): (usize, &Item)| {
-        let (shape, mut notes) = (Shape::of(solution, item.node), report.notes(item));
-        // From the third on, players share a shape.
-        if matches!(shape, Shape::Player(2..)) && headings[item.depth].is_none() {
-            notes.insert(0, heading(report, shape));
-        }
-        let (half_width, label) =
-            (shape.half_width(values[index]), report.move_text(item, LONGEST_LABEL));
-        let notes_width =
-            notes.iter().map(|note| text_width(note, SMALL_FONT)).fold(limits[index], f64::max);
-        let board = if report.tree.thumbnails.is_empty() { 0.0 } else { BOARD_SIZE / 2.0 };
-        let half = half_width.max(label_width(&label) / 2.0).max(board);
-        let span = if item.children.is_empty() || notes_width == 0.0 {
-            let half = half.max(notes_width / 2.0);
-            Span { left: -half, right: half }
-        } else {
-            Span { left: -half, right: half.max(half_width + 6.0 + notes_width) }
-        };
-        (Figure { shape, half_width, label, notes }, span)
+    let is_choice = report.tree.kind(item.node) == Kind::Choice;
+    if is_blank && is_choice && !is_folded && solution.algorithm.prunes() {
+        notes.extend(
+            ["α=", "β="].map(|name| Note { width: room.limit, ..note("limit", name.into()) }),
+        );
+    }
+    // From the third on, players share a shape.
+    if matches!(shape, Shape::Player(2..)) && headings[item.depth].is_none() {
+        notes.push(note("note", heading(report, shape)));
+    }
+    notes.extend(report.notes(item).into_iter().map(|text| note("note", text)));
+    if is_blank && room.wins > 0.0 {
+        notes.push(Note { class: "note wins", text: String::new(), width: room.wins });
+    }
+    let (label, value) = (report.move_text(item, LONGEST_LABEL), solution.node_text(item.node));
+    let half_width =
+        shape.half_width(if is_blank { room.value } else { text_width(&value, VALUE_FONT) });
+    let notes_width = notes.iter().map(|note| note.width).fold(0.0, f64::max);
+    let half = half_width.max(label_width(&label) / 2.0).max(board / 2.0);
+    let span = if is_folded || notes.is_empty() {
+        let half = half.max(notes_width / 2.0);
+        Span { left: -half, right: half }
+    } else {
+        Span { left: -half, right: half.max(half_width + 6.0 + notes_width) }
     };
-    report.items.iter().enumerate().map(figure).unzip()
+    let state = if item.on_best_line { "best" } else { state(known) };
+    Figure { shape, half_width, span, state, label, value, notes, is_folded }
 }

@@ -1,15 +1,13 @@
-//! The small pieces of a picture, as SVG drawn round the origin.
+//! The small pieces of a picture, drawn round the origin.
 
 pub use html_escape::encode_double_quoted_attribute as escape;
 use unicode_width::UnicodeWidthStr;
 
-use crate::tree::model::Thumbnail;
 use crate::tree::{Kind, NodeId, Solution};
 
 /// Half the height of a shape, without its point.
 pub const HALF_HEIGHT: f64 = 12.0;
 pub const POINT: f64 = 10.0;
-pub const BOARD_SIZE: f64 = 39.0;
 /// As many as picture.css has.
 const PLAYER_COLOURS: usize = 6;
 
@@ -60,47 +58,56 @@ impl Shape {
         }
     }
 
-    pub fn draw(self, half_width: f64) -> String {
+    pub fn outline(self, half_width: f64) -> Outline {
         let (w, (top, bottom)) = (half_width, self.reach());
-        let path = match self {
-            Self::Player(0) => format!("M0 -{top}L{w} -{}V{bottom}H-{w}V-{0}Z", top - POINT - 4.0),
-            Self::Player(1) => format!("M0 {bottom}L{w} {}V-{top}H-{w}V{0}Z", bottom - POINT - 4.0),
-            Self::Player(_) => format!("M-{w} 0L-{} -{top}H{0}L{w} 0L{0} {top}H-{0}Z", w - 8.0),
-            Self::Chance | Self::Leaf | Self::Estimate => {
-                let radius = if self == Self::Chance { top } else { 4.0 };
-                let (width, height) = (2.0 * w, 2.0 * top);
-                let frame = format!(r#"x="-{w}" y="-{top}" width="{width}" height="{height}""#);
-                return format!(r#"<rect class="shape" {frame} rx="{radius}"/>"#);
-            }
+        let house = |sign: f64| {
+            let (point, eaves, floor) = (HALF_HEIGHT + POINT, HALF_HEIGHT - 4.0, -HALF_HEIGHT);
+            let corners = [(0.0, point), (w, eaves), (w, floor), (-w, floor), (-w, eaves)];
+            Outline::Polygon(corners.map(|(x, y)| (x, sign * y)).into())
         };
-        format!(r#"<path class="shape" d="{path}"/>"#)
-    }
-}
-
-/// A tic-tac-toe board, with the cell that differs from `before` stressed.
-pub fn board(cells: Thumbnail, before: Option<Thumbnail>) -> String {
-    const CELL: f64 = BOARD_SIZE / 3.0;
-    let half = BOARD_SIZE / 2.0;
-    let mut svg = format!(
-        r#"<rect class="paper" x="-{half}" y="-{half}" width="{BOARD_SIZE}" height="{BOARD_SIZE}" rx="3"/>"#
-    );
-    for (cell, mark) in cells.iter().enumerate() {
-        let Some(side) = mark else { continue };
-        let [x, y] = [cell % 3, cell / 3].map(|place| (place as f64 - 1.0) * CELL);
-        if before.is_some_and(|before| before[cell].is_none()) {
-            svg += &format!(r#"<path class="latest" d="M{x} {y}m-6-6h12v12h-12z"/>"#);
+        match self {
+            Self::Player(0) => house(-1.0),
+            Self::Player(1) => house(1.0),
+            Self::Player(_) => {
+                let x = w - 8.0;
+                Outline::Polygon(vec![
+                    (-w, 0.0),
+                    (-x, -top),
+                    (x, -top),
+                    (w, 0.0),
+                    (x, bottom),
+                    (-x, bottom),
+                ])
+            }
+            Self::Chance => Outline::Box { half_height: top, radius: top },
+            Self::Leaf | Self::Estimate => Outline::Box { half_height: top, radius: 4.0 },
         }
-        let stroke = ["m-3-3l6 6m0-6l-6 6", "m-3.4 0a3.4 3.4 0 1 0 6.8 0a3.4 3.4 0 1 0-6.8 0"];
-        svg += &format!(r#"<path class="mark" d="M{x} {y}{}"/>"#, stroke[side.index()]);
     }
-    let line = CELL / 2.0;
-    svg + &format!(
-        r#"<path class="grid" d="M-{line} -{half}V{half}M{line} -{half}V{half}M-{half} -{line}H{half}M-{half} {line}H{half}"/>"#
-    )
+
+    /// As SVG.
+    pub fn draw(self, w: f64) -> String {
+        match self.outline(w) {
+            Outline::Polygon(corners) => {
+                let corners: Vec<_> = corners.iter().map(|(x, y)| format!("{x} {y}")).collect();
+                format!(r#"<path class="shape" d="M{}Z"/>"#, corners.join("L"))
+            }
+            Outline::Box { half_height, radius } => {
+                let (width, height) = (2.0 * w, 2.0 * half_height);
+                let frame =
+                    format!(r#"x="-{w}" y="-{half_height}" width="{width}" height="{height}""#);
+                format!(r#"<rect class="shape" {frame} rx="{radius}"/>"#)
+            }
+        }
+    }
 }
 
-pub fn cross(x: f64, y: f64) -> String {
-    format!(r#"<path class="cross" d="M{x:.1} {y:.1}m-5-5l10 10m0-10l-10 10"/>"#)
+pub enum Outline {
+    Polygon(Vec<(f64, f64)>),
+    Box { half_height: f64, radius: f64 },
+}
+
+pub fn cross(y: f64) -> String {
+    format!(r#"<path class="cross" d="M0 {y}m-5-5l10 10m0-10l-10 10"/>"#)
 }
 
 /// About as wide as `text` is in the wider sans-serif fonts, since the viewer chooses the font.

@@ -3,8 +3,9 @@
 use std::io::{self, Write};
 
 use super::Report;
-use super::legend::{SIGN_SIZE, legend};
-use super::picture::{Picture, STYLE};
+use super::drawing::{STYLE, draw};
+use super::legend::{Entry, SIGN_SIZE, legend};
+use super::picture::Picture;
 use super::shapes::{escape, text_width};
 
 const MARGIN: f64 = 24.0;
@@ -16,8 +17,7 @@ const GAP: f64 = 20.0;
 type Piece = (String, f64);
 
 pub fn write(report: &Report, out: &mut impl Write) -> io::Result<()> {
-    let (picture, title, findings) =
-        (Picture::new(report, false), report.title(), findings(report));
+    let (picture, title, findings) = (Picture::new(report), report.title(), findings(report));
     let widths =
         findings.iter().map(|&(_, width)| width).chain([picture.width, text_width(&title, 18.0)]);
     let inner = widths.fold(LEAST_WIDTH, f64::max).ceil();
@@ -44,7 +44,7 @@ pub fn write(report: &Report, out: &mut impl Write) -> io::Result<()> {
         height - 1.0,
         MARGIN + 16.0
     )?;
-    picture.write(out)?;
+    draw(&picture, out)?;
     writeln!(out, "</g>\n{footer}</svg>")
 }
 
@@ -59,7 +59,7 @@ fn findings(report: &Report) -> Vec<Piece> {
 /// The key, set below `y`, and its last baseline.
 fn footer(report: &Report, width: f64, mut y: f64) -> (String, f64) {
     let (centre, indent) = (SIGN_SIZE / 2.0, SIGN_SIZE + 4.0);
-    let piece = |(sign, meaning): (String, String)| {
+    let piece = |Entry { sign, meaning, .. }| {
         let text = format!(r#"<text class="finding" x="{indent}">{}</text>"#, escape(&meaning));
         let sign = format!(r#"<g transform="translate({centre} -4)">{sign}</g>"#);
         (sign + &text, indent + text_width(&meaning, FONT))

@@ -3,17 +3,25 @@
 use std::io::{self, Write};
 
 use super::fold::Item;
+use super::summary::BLANK;
 use super::words::{brief, printable};
 use super::{Extras, Report};
+use crate::tree::solve::Known;
 use crate::tree::{Algorithm, Kind, ROOT};
 
 /// Deeper levels give their depth as a number, so that no line grows without end.
 const DEEPEST_INDENT: usize = 25;
 
 pub fn write(report: &Report, extras: Extras, out: &mut impl Write) -> io::Result<()> {
-    writeln!(out, "{} ({})\n", report.title(), key(report))?;
+    let is_blank = report.solution.is_blank();
+    let marks = match report.solution.algorithm {
+        _ if is_blank => "",
+        Algorithm::AlphaBeta => "* best line, x pruned; ",
+        _ => "* best line; ",
+    };
+    writeln!(out, "{} ({marks}{})\n", report.title(), report.key())?;
     tree(report, out)?;
-    if extras.trace {
+    if extras.trace && !is_blank {
         writeln!(out, "\nTrace")?;
         let digits = report.steps.len().to_string().len();
         for (step, number) in report.steps.iter().zip(1..) {
@@ -25,20 +33,11 @@ pub fn write(report: &Report, extras: Extras, out: &mut impl Write) -> io::Resul
             )?;
         }
     }
-    if extras.strategy {
+    if extras.strategy && !is_blank {
         strategy(report, out)?;
     }
     writeln!(out)?;
     report.summary().iter().try_for_each(|(heading, text)| writeln!(out, "{heading:11}{text}"))
-}
-
-fn key(report: &Report) -> &'static str {
-    match report.solution.algorithm {
-        Algorithm::Minimax => "* best line; values are MAX's",
-        Algorithm::Negamax => "* best line; each value is for the side to move there",
-        Algorithm::AlphaBeta => "* best line, x pruned; values are MAX's",
-        Algorithm::Backward => "* best line; a payoff for each player",
-    }
 }
 
 fn tree(report: &Report, out: &mut impl Write) -> io::Result<()> {
@@ -75,6 +74,9 @@ fn node(report: &Report, index: usize, item: &Item) -> String {
     let label = if label.is_empty() { label } else { label + ":" };
     let mut words =
         vec![label, solution.mover(item.node).unwrap_or_default(), solution.node_text(item.node)];
+    if solution.known(item.node) == Known::Nothing {
+        words.push(BLANK.into());
+    }
     words.retain(|word| !word.is_empty());
     let mut notes = report.notes(item);
     if let Some(window) = report.windows[index].filter(|window| window.is_closed()) {

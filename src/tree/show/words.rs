@@ -5,7 +5,7 @@ use std::fmt::Display;
 use super::Report;
 use super::fold::Item;
 use crate::game::Score;
-use crate::tree::model::Payoffs;
+use crate::tree::model::{Label, Payoffs};
 use crate::tree::number::{counted, grouped, number_text, probability_text};
 use crate::tree::solve::{Known, Window};
 use crate::tree::{Algorithm, Kind, NodeId, ROOT, Solution};
@@ -35,15 +35,56 @@ pub fn brief(label: impl Display) -> String {
     shortened(label, 40)
 }
 
-pub fn wins(chance: f64) -> String {
-    match chance {
-        0.0 => "never wins".into(),
-        1.0 => "always wins".into(),
-        _ => format!("wins {}", probability_text(chance)),
+/// A node by the last moves that lead to it: `node 2.1`, or `node b2/a1`.
+pub fn path(items: &[Item], item: usize) -> String {
+    const LONGEST: usize = 8;
+    let upwards = std::iter::successors(Some(item), |&below| items[below].parent);
+    let upwards = upwards.map(|item| &items[item]).take_while(|item| item.node != ROOT);
+    let labels: Vec<_> = upwards.take(LONGEST).map(|item| item.label).collect();
+    let is_numbered = labels.iter().all(|label| matches!(label, Label::Number(_)));
+    let labels: Vec<_> = labels.iter().rev().map(brief).collect();
+    match (items[item].depth, labels.join(if is_numbered { "." } else { "/" })) {
+        (0, _) => "the root".into(),
+        (1..=LONGEST, path) => format!("node {path}"),
+        (_, path) => format!("node …{path}"),
     }
 }
 
 impl Solution<'_> {
+    /// How the root's player does from an inner node against random moves, if that is sought.
+    pub(super) fn wins_text(&self, node: NodeId) -> Option<String> {
+        Some(match self.win_chance(node).filter(|_| !self.tree.is_leaf(node))? {
+            0.0 if self.tree.has_estimates() => "has no win in sight".into(),
+            0.0 => "never wins".into(),
+            1.0 => "always wins".into(),
+            chance => format!("wins {}", probability_text(chance)),
+        })
+    }
+
+    /// What `child` is worth at its parent, with the negation by which negamax gets that.
+    pub(super) fn offer_text(&self, node: NodeId, child: NodeId) -> String {
+        match self.negates(node, child) {
+            true => format!("-({})", self.value_text(child)),
+            false => self.bound_text(node, child, self.known(child)),
+        }
+    }
+
+    pub(super) fn negates(&self, node: NodeId, child: NodeId) -> bool {
+        let is_max = |node| self.tree.player(node) == 0;
+        self.algorithm == Algorithm::Negamax && is_max(node) != is_max(child)
+    }
+
+    /// The sum behind an expectation, if it is short.
+    pub(super) fn average_text(&self, node: NodeId) -> Option<String> {
+        const LONGEST: usize = 6;
+        let term = |child| {
+            let probability = probability_text(self.tree.probability(child));
+            format!("{probability} × {}", self.offer_text(node, child))
+        };
+        let terms: Vec<_> = self.tree.children(node).take(LONGEST + 1).map(term).collect();
+        (terms.len() <= LONGEST).then(|| terms.join(" + "))
+    }
+
     pub(super) fn number_text(&self, number: f64) -> String {
         let score = Score(number as i32);
         let is_mate = self.tree.payoff_kind == Payoffs::Scores && score.is_mate();
@@ -60,7 +101,7 @@ impl Solution<'_> {
         let sign = match known {
             Known::AtLeast => "≥",
             Known::AtMost => "≤",
-            Known::Exact | Known::Pruned => "",
+            Known::Exact | Known::Pruned | Known::Nothing => "",
         };
         let text_for = |player| self.number_text(self.value_for(player, source));
         match self.algorithm {
@@ -79,7 +120,7 @@ impl Solution<'_> {
     pub(super) fn node_text(&self, node: NodeId) -> String {
         match self.known(node) {
             Known::Pruned if self.tree.is_leaf(node) => self.number_text(self.tree.payoff(node, 0)),
-            Known::Pruned => String::new(),
+            Known::Pruned | Known::Nothing => String::new(),
             _ => self.value_text(node),
         }
     }
@@ -133,6 +174,11 @@ impl Solution<'_> {
     }
 }
 
+/// The note on a node that is folded.
+pub fn more_nodes(count: usize) -> String {
+    format!("+{}", counted(count, "node"))
+}
+
 fn side(player: usize) -> &'static str {
     if player == 0 { "MAX" } else { "MIN" }
 }
@@ -164,13 +210,28 @@ impl Report<'_> {
 
     /// Short remarks on an inner node, other than alpha and beta.
     pub(super) fn notes(&self, item: &Item) -> Vec<String> {
-        let chance = self.solution.win_chance(item.node).filter(|_| !self.tree.is_leaf(item.node));
-        let hidden = (item.hidden > 0).then(|| format!("+{}", counted(item.hidden, "node")));
-        chance.map(wins).into_iter().chain(hidden).collect()
+        let mut notes = Vec::from_iter(self.solution.wins_text(item.node));
+        match (item.hidden, item.children.len()) {
+            (0, _) => {}
+            (hidden, 0) => notes.push(more_nodes(hidden)),
+            (hidden, shown) => {
+                let moves = counted(self.tree.children(item.node).count(), "move");
+                notes.push(format!("{} of {moves}, {}", grouped(shown), more_nodes(hidden)));
+            }
+        }
+        notes
     }
 
-    fn hidden_nodes(&self) -> usize {
-        self.tree.size() - self.items.len()
+    /// How to read the values and marks, or what to do with a worksheet.
+    pub(super) fn key(&self) -> &'static str {
+        match (self.solution.algorithm, self.solution.is_blank()) {
+            (Algorithm::AlphaBeta, true) => {
+                "values are MAX's; go from the first move on, and cross out what can be skipped"
+            }
+            (Algorithm::Minimax | Algorithm::AlphaBeta, _) => "values are MAX's",
+            (Algorithm::Negamax, _) => "each value is for the side to move there",
+            (Algorithm::Backward, _) => "a payoff for each player",
+        }
     }
 
     pub(super) fn title(&self) -> String {
@@ -178,58 +239,5 @@ impl Report<'_> {
             "" => self.solution.method().into(),
             title => format!("{}: {}", self.solution.method(), shortened(title, 100)),
         }
-    }
-
-    /// The findings, each under its heading.
-    pub(super) fn summary(&self) -> Vec<(&'static str, String)> {
-        let solution = self.solution;
-        let mut lines = vec![("Value", self.root_value())];
-        lines.extend(solution.best_move(ROOT).map(|(_, label)| ("Best move", brief(label))));
-        lines.extend(self.best_line().map(|line| ("Best line", line)));
-        lines.extend(solution.win_chance(ROOT).map(|chance| {
-            let (fraction, percent) = (probability_text(chance), chance * 100.0);
-            ("Wins", format!("{fraction} ({percent:.2}%) against an opponent who moves at random"))
-        }));
-        let visits = solution.visits;
-        let mut visited =
-            format!("{}, {}", counted(visits.leaves, "leaf"), counted(visits.nodes, "node"));
-        if solution.algorithm != Algorithm::Minimax {
-            let (leaves, nodes) = (self.tree.leaves().count(), self.tree.size());
-            visited += &format!(" (plain minimax: {} and {})", grouped(leaves), grouped(nodes));
-        }
-        lines.push(("Visited", visited));
-        if self.hidden_nodes() > 0 {
-            let (hidden, all) = (grouped(self.hidden_nodes()), counted(self.tree.size(), "node"));
-            lines.push(("Hidden", format!("{hidden} of {all}; --max-nodes shows more")));
-        }
-        lines
-    }
-
-    fn root_value(&self) -> String {
-        let (solution, player) = (self.solution, self.tree.player(ROOT));
-        let value_for = |player| {
-            let value = solution.number_text(solution.value_for(player, ROOT));
-            format!("{value} for {}", solution.full_name(player))
-        };
-        if !solution.algorithm.is_zero_sum() {
-            (0..self.tree.players()).map(value_for).collect::<Vec<_>>().join(", ")
-        } else if player == 0 {
-            value_for(0)
-        } else {
-            format!("{}, so {}, who moves first", value_for(0), value_for(player))
-        }
-    }
-
-    /// The best line, if there is more to it than the best move.
-    fn best_line(&self) -> Option<String> {
-        const LONGEST: usize = 20;
-        let line: Vec<_> = self.solution.best_line().collect();
-        let mut moves: Vec<_> = line.iter().take(LONGEST).map(|&(_, label)| brief(label)).collect();
-        if line.len() > LONGEST {
-            moves.push(format!("… ({} in all)", counted(line.len(), "move")));
-        } else if self.tree.kind(line.last()?.0) == Kind::Chance {
-            moves.push("then chance".into());
-        }
-        (moves.len() > 1).then(|| moves.join(", "))
     }
 }

@@ -121,6 +121,8 @@ impl Search<'_> {
         solve: impl Fn(&mut Self, NodeId) -> T,
     ) -> Vec<(f64, T)> {
         let tree = self.solution.tree;
-        tree.children(node).map(|child| (tree.probability(child), solve(self, child))).collect()
+        let outcomes = tree.children(node).map(|to| (tree.probability(to), solve(self, to)));
+        // What cannot happen adds nothing, even if it is infinite.
+        outcomes.filter(|&(probability, _)| probability > 0.0).collect()
     }
 }

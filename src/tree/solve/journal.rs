@@ -66,7 +66,10 @@ impl<'a> Search<'a> {
     /// `values` holds MAX's value, or every player's payoff.
     #[inline]
     pub fn leave(&mut self, node: NodeId, values: &[f64]) {
-        self.solution.values[node * values.len()..][..values.len()].copy_from_slice(values);
+        let place = node * values.len()..(node + 1) * values.len();
+        if let Some(kept) = self.solution.values.get_mut(place) {
+            kept.copy_from_slice(values);
+        }
         let may_be_bound = self.solution.algorithm.prunes();
         self.solution.known[node] = match self.solution.tree.kind(node) {
             Kind::Choice if may_be_bound => self.proven(node, values[0]),
@@ -86,12 +89,16 @@ impl<'a> Search<'a> {
         let mut children = solution.tree.children(node);
         let reached =
             |child| solution.known(child).implies(as_good) && solution.value(child) == value;
-        if !children.clone().any(reached) {
+        let known = if !children.clone().any(reached) {
             no_better
         } else if children.all(|child| solution.known(child).implies(no_better)) {
             Known::Exact
         } else {
             as_good
+        };
+        match (known, value) {
+            (Known::AtLeast, f64::INFINITY) | (Known::AtMost, f64::NEG_INFINITY) => Known::Exact,
+            _ => known,
         }
     }
 

@@ -1,6 +1,7 @@
 //! Solving a tree, and what can be read from the solution.
 
 mod algorithms;
+mod effort;
 mod journal;
 #[cfg(test)]
 mod tests;
@@ -16,11 +17,13 @@ pub use traps::Opponent;
 #[serde(rename_all = "lowercase")]
 #[value(rename_all = "lower")]
 pub enum Algorithm {
-    /// MAX takes the largest value and MIN the smallest
+    /// MAX takes the largest value, MIN the smallest, and chance the average (expectiminimax)
+    #[value(alias = "expectiminimax")]
     Minimax,
     /// Minimax, with every value seen by the player to move
     Negamax,
     /// Minimax that skips the moves that cannot matter
+    #[value(alias = "alpha-beta")]
     AlphaBeta,
     /// Backward induction: each player maximises their own payoff
     Backward,
@@ -41,6 +44,8 @@ impl Algorithm {
 pub enum Known {
     /// The search never came here.
     Pruned,
+    /// There has been no search yet.
+    Nothing,
     Exact,
     AtLeast,
     AtMost,
@@ -77,6 +82,29 @@ impl<'a> Solution<'a> {
         Self::search(tree, algorithm, &[]).solution
     }
 
+    /// What is known before the search: the leaves. Nothing that shows it can give an answer away.
+    pub fn blank(tree: &'a Tree, algorithm: Algorithm) -> Self {
+        let mut blank = Self::unvisited(tree, algorithm, true);
+        blank.known.fill(Known::Nothing);
+        let width = blank.values.len() / tree.size();
+        for leaf in tree.leaves() {
+            blank.known[leaf] = Known::Exact;
+            (0..width).for_each(|it| blank.values[leaf * width + it] = tree.payoff(leaf, it));
+        }
+        blank
+    }
+
+    pub(super) fn is_blank(&self) -> bool {
+        self.visits.nodes == 0
+    }
+
+    fn unvisited(tree: &'a Tree, algorithm: Algorithm, keeps_values: bool) -> Self {
+        let width = if algorithm.is_zero_sum() { 1 } else { tree.players() };
+        let values = vec![0.0; if keeps_values { tree.size() * width } else { 0 }];
+        let (known, (visits, win_chances)) = (vec![Known::Pruned; tree.size()], Default::default());
+        Self { tree, algorithm, visits, values, known, win_chances }
+    }
+
     /// What the search did at the `watched` nodes, in order. It runs again to find out, because
     /// which nodes are worth watching depends on its result.
     pub(super) fn events(&self, watched: &[bool]) -> Vec<Event> {
@@ -84,10 +112,8 @@ impl<'a> Solution<'a> {
     }
 
     fn search(tree: &'a Tree, algorithm: Algorithm, watched: &'a [bool]) -> Search<'a> {
-        let width = if algorithm.is_zero_sum() { 1 } else { tree.players() };
-        let (values, known) = (vec![0.0; tree.size() * width], vec![Known::Pruned; tree.size()]);
-        let (visits, win_chances) = Default::default();
-        let solution = Self { tree, algorithm, visits, values, known, win_chances };
+        // A second run needs the values only to tell bounds, and payoff vectors can be huge.
+        let solution = Self::unvisited(tree, algorithm, watched.is_empty() || algorithm.prunes());
         let mut search = Search { solution, watched, events: Vec::new() };
         match algorithm {
             Algorithm::Minimax => _ = search.minimax(ROOT),
@@ -129,7 +155,9 @@ impl<'a> Solution<'a> {
 
     /// The first move that keeps the value, and the best chance of winning if that is sought.
     pub(super) fn best_move(&self, node: NodeId) -> Option<(NodeId, Label<'a>)> {
-        if self.tree.kind(node) != Kind::Choice || self.known(node) == Known::Pruned {
+        if self.tree.kind(node) != Kind::Choice
+            || matches!(self.known(node), Known::Pruned | Known::Nothing)
+        {
             return None;
         }
         let sets_traps = self.is_root_players(node);

@@ -64,6 +64,7 @@ fn every_claim_of_alpha_beta_is_true() {
             let (value, claim) = (truth.value(node), claims.value(node));
             let holds = match claims.known(node) {
                 Known::Pruned => continue,
+                Known::Nothing => false,
                 Known::Exact => value == claim,
                 Known::AtLeast => value >= claim,
                 Known::AtMost => value <= claim,
@@ -152,4 +153,47 @@ fn a_depth_limit_uses_inner_values_and_keeps_the_probabilities() {
     assert!(value_at(2).unwrap_err().0.contains("the node after '1 1', which has no value"));
     let tree = tree(&text.replace("[[9, 9]]", "[{value: 2, children: [9, 9]}]")).cut_at(2).unwrap();
     assert_eq!(Solution::new(&tree, Algorithm::Minimax).value(ROOT), 5.0);
+}
+
+/// Each way to order the moves of a ragged tree with ties, infinities and chance.
+fn all_orders(random: &mut Rng, depth: u32) -> Vec<String> {
+    if depth == 0 || random.u32(..6) == 0 {
+        return vec![["0", "1", "2", "3", "4", "inf"][random.usize(..6)].into()];
+    }
+    let [left, right] = [(); 2].map(|()| all_orders(random, depth - 1));
+    let chance = if random.u32(..8) == 0 { "probabilities: [.5, .5]," } else { "" };
+    let pairs = left.iter().flat_map(|a| right.iter().flat_map(move |b| [[a, b], [b, a]]));
+    pairs.map(|[a, b]| format!("{{{chance} children: [{a}, {b}]}}")).collect()
+}
+
+#[test]
+fn the_best_case_is_the_least_over_all_orders_of_the_moves() {
+    let mut random = Rng::with_seed(3);
+    for _ in 0..150 {
+        let orders = all_orders(&mut random, 3);
+        let visits = |text: &String| Solution::new(&tree(text), Algorithm::AlphaBeta).visits.leaves;
+        let first = tree(&orders[0]);
+        let claimed = Solution::new(&first, Algorithm::AlphaBeta).leaves_at_best();
+        assert_eq!(claimed, orders.iter().map(visits).min(), "{}", orders[0]);
+    }
+}
+
+#[test]
+fn the_stack_is_as_deep_as_the_deepest_node_visited() {
+    let tree = tree("[5, [1, [[9]]], [[6]]]");
+    let depth = |algorithm| Solution::new(&tree, algorithm).deepest_stack();
+    assert_eq!([Algorithm::Minimax, Algorithm::AlphaBeta].map(depth), [5, 4]);
+}
+
+#[test]
+fn an_infinite_value_is_exact_and_what_cannot_happen_does_not_count() {
+    let won = tree("[1, inf, 2]");
+    let solution = Solution::new(&won, Algorithm::AlphaBeta);
+    assert_eq!((solution.value(ROOT), solution.known(ROOT)), (f64::INFINITY, Known::Exact));
+    for (probabilities, value) in [("[0, 1]", 2.0), ("[.5, .5]", f64::NEG_INFINITY)] {
+        let tree = tree(&format!("{{probabilities: {probabilities}, children: [-inf, 2]}}"));
+        for algorithm in ALGORITHMS {
+            assert_eq!(Solution::new(&tree, algorithm).value(ROOT), value);
+        }
+    }
 }
