@@ -35,7 +35,7 @@ impl TimeControl {
 }
 
 fn seconds(text: &str) -> IResult<&str, Duration> {
-    take_while1(|c: char| c.is_ascii_digit() || c == '.')
+    terminated(take_while1(|c: char| c.is_ascii_digit() || c == '.'), opt(char('s')))
         .map_opt(|digits: &str| digits.parse().ok().filter(|&seconds| seconds <= LONGEST_SECONDS))
         .map(Duration::from_secs_f64)
         .parse(text)

@@ -42,6 +42,14 @@ impl Key {
         })
     }
 
+    pub fn new(name: &str, value: impl ToString) -> Self {
+        Self { name: name.into(), value: value.to_string() }
+    }
+
+    pub fn switch(&self) -> Result<bool, String> {
+        self.choice(&[("true", true), ("false", false)])
+    }
+
     pub fn choice<T: Copy>(&self, choices: &[(&str, T)]) -> Result<T, String> {
         let chosen = choices.iter().find(|(name, _)| name.eq_ignore_ascii_case(&self.value));
         chosen.map(|&(_, choice)| choice).ok_or_else(|| {

@@ -6,8 +6,10 @@ use std::path::Path;
 use std::process::ExitCode;
 
 use super::matches::read_book;
-use crate::arena::{Openings, Part};
+use super::progress::note;
+use crate::arena::{BookOrder, Openings, Part};
 use crate::engine::Board;
+use crate::support::text::quoted;
 
 /// Print varied, balanced openings, for OpenBench's data generation
 #[derive(clap::Args)]
@@ -30,6 +32,10 @@ pub struct Arguments {
     /// Openings to play the random moves from, or None for the start position
     #[arg(value_name = "FILE", default_value = "None")]
     book: String,
+
+    /// OpenBench passes on whatever a test's author has typed for the engine.
+    #[arg(hide = true, trailing_var_arg = true)]
+    extra: Vec<String>,
 }
 
 /// OpenBench passes whole commands as arguments: `plyward "genfens 8 seed 1 book None" quit`.
@@ -50,9 +56,14 @@ pub fn run(start: &Board, arguments: &Arguments) -> anyhow::Result<ExitCode> {
         count: arguments.count.clamp(100, LARGEST_SAMPLE) as usize,
         seed: arguments.seed,
     };
+    if !arguments.extra.is_empty() {
+        let extra = quoted(&arguments.extra.join(" "));
+        note(format_args!("warning: {extra} is ignored, since genfens has no further settings"));
+    }
     let has_book = !arguments.book.eq_ignore_ascii_case("None");
     let book = has_book.then(|| read_book(Path::new(&arguments.book), start, part));
-    let openings = Openings::new(start.clone(), arguments.seed, book.transpose()?);
+    let openings =
+        Openings::new(start.clone(), arguments.seed, book.transpose()?, BookOrder::Shuffled);
     for count in 0..arguments.count {
         writeln!(io::stdout(), "info string genfens {}", openings.random(count)?.position_text())?;
     }

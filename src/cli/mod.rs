@@ -21,6 +21,7 @@ mod spsa;
 mod tablebase;
 mod train;
 mod tree;
+mod tune;
 
 use std::ffi::OsString;
 use std::io;
@@ -33,6 +34,7 @@ pub use registration::Registration;
 
 use self::options::Setup;
 use self::progress::note;
+use crate::arena::Invocation;
 use crate::engine::{GameKind, Games, Identity};
 use crate::protocol::Protocol;
 
@@ -66,6 +68,7 @@ enum Command {
     Learn(learn::Arguments),
     Selfplay(selfplay::Arguments),
     Match(Box<matches::Arguments>),
+    Tune(Box<tune::Arguments>),
     Genfens(genfens::Arguments),
     Spsa(spsa::Arguments),
     Train(train::Arguments),
@@ -140,11 +143,23 @@ fn parse(
     // As a global flag, it would lose the values that stand before the subcommand.
     let option = usage.get_arguments().find(|it| it.get_id() == "option").cloned();
     let mut usage = usage.mut_subcommands(|it| it.args(option.clone()));
-    let matches = usage.try_get_matches_from_mut(genfens::split_command(arguments))?;
+    let words = arguments.iter().map(|word| word.to_string_lossy().into()).collect();
+    let matches =
+        usage.try_get_matches_from_mut(matches::gather(genfens::split_command(arguments)))?;
     let Arguments { game, protocol, mut option, mut command } =
         Arguments::from_arg_matches(&matches)?;
     let later = matches.subcommand().and_then(|(_, it)| it.get_many("option"));
     option.extend(later.into_iter().flatten().cloned());
+    match (&mut command, matches.subcommand()) {
+        (Some(Command::Match(it)), _) => {
+            let directory = std::env::current_dir().unwrap_or_default().to_string_lossy().into();
+            it.plan.invocation = Invocation { directory, arguments: words };
+        }
+        (Some(Command::Tune(it)), Some((_, matches))) => {
+            it.make_plan(matches).map_err(|why| usage.error(ErrorKind::InvalidValue, why))?;
+        }
+        _ => {}
+    }
     let mut setup = Setup::new(identity, games, registrations[0].game, game, option);
     let taken = match (&mut command, matches.subcommand_name()) {
         (Some(_), _) if protocol.is_some() => {
@@ -173,6 +188,7 @@ impl Command {
             Self::Chances(arguments) => arguments.take_options(setup),
             Self::Tablebase(arguments) => arguments.take_options(setup),
             Self::Match(arguments) => arguments.take_options(setup),
+            Self::Tune(arguments) => arguments.take_options(setup),
             Self::Bench(_) | Self::Tree(_) => {
                 setup.take_settings().and_then(|()| setup.take_for_engine(&["EvalFile"]))
             }
@@ -201,7 +217,8 @@ impl Command {
             Self::Chances(arguments) => (learner?.chances)(arguments, start),
             Self::Probcut(arguments) => arguments.run(setup.is_game_named.then_some(game)),
             Self::Selfplay(arguments) => (registration.selfplay)(arguments, start),
-            Self::Match(arguments) => matches::run(game, &arguments),
+            Self::Match(arguments) => matches::run(*arguments, &setup, registrations),
+            Self::Tune(arguments) => arguments.run(game),
             Self::Genfens(arguments) => genfens::run(start, &arguments),
             Self::Spsa(arguments) => arguments.run(game),
             Self::Tablebase(arguments) => arguments.run(&setup),

@@ -5,10 +5,11 @@ use std::process::ExitCode;
 
 use anyhow::ensure;
 
+use crate::arena::tuning::Parameter;
 use crate::engine::GameKind;
 use crate::search::Tunable;
 
-/// Print the search parameters as input for OpenBench's SPSA tuner
+/// Print the search parameters as input for `tune`, or for OpenBench's tuner
 ///
 /// A build made with `make TUNE=1` has each of them as a UCI option.
 #[derive(clap::Args)]
@@ -16,15 +17,10 @@ pub struct Arguments {}
 
 impl Arguments {
     pub fn run(self, game: GameKind) -> anyhow::Result<ExitCode> {
-        const LEARNING_RATE: f64 = 0.002;
         ensure!(!game.tunables.is_empty(), "the search of {} has no parameters", game.name);
         for Tunable { name, default, min, max, .. } in game.tunables {
-            // A step below one half would round to the same whole number on both sides.
-            let step = (f64::from(max - min) / 20.0).max(0.5);
-            writeln!(
-                io::stdout(),
-                "{name}, int, {default}, {min}, {max}, {step}, {LEARNING_RATE}"
-            )?;
+            let [default, min, max] = [default, min, max].map(|&number| number.into());
+            writeln!(io::stdout(), "{}", Parameter::whole(name, default, min, max))?;
         }
         Ok(ExitCode::SUCCESS)
     }

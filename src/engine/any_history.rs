@@ -94,6 +94,8 @@ pub trait AnyHistory: Any + Send + Sync {
 
     fn has_means_to_win(&self, side: Side) -> bool;
 
+    fn reversible_plies(&self) -> usize;
+
     fn diagram(&self) -> String;
 
     /// That of the position after this many plies.
@@ -215,6 +217,10 @@ impl<G: Notation> AnyHistory for GameHistory<G> {
 
     fn has_means_to_win(&self, side: Side) -> bool {
         self.position().has_means_to_win(side)
+    }
+
+    fn reversible_plies(&self) -> usize {
+        self.position().reversible_plies()
     }
 
     fn diagram(&self) -> String {

@@ -1,6 +1,7 @@
 //! One game's weights, tablebases and searchers, behind a trait that names none of its types.
 
 use std::any::Any;
+use std::cmp::Ordering;
 use std::collections::HashSet;
 use std::io;
 use std::sync::{Arc, Mutex};
@@ -36,6 +37,9 @@ pub trait GameEngine: Send {
 
     /// What the tablebases say of the position, if they cover it.
     fn look_up(&self, board: &Board) -> Option<String>;
+
+    /// How they rate it for the side to move, with or without the rule against long games.
+    fn tablebase_value(&self, board: &Board, is_timeless: bool) -> Option<Ordering>;
 
     /// Another with the same weights and tablebases.
     fn twin(&self) -> Box<dyn GameEngine>;
@@ -103,6 +107,11 @@ impl<S: Searcher> GameEngine for EngineFor<S> {
         self.tablebases.as_ref()?.describe(board.history().position())
     }
 
+    fn tablebase_value(&self, board: &Board, is_timeless: bool) -> Option<Ordering> {
+        let (tablebases, position) = (self.tablebases.as_ref()?, board.history().position());
+        if is_timeless { tablebases.timeless_value(position) } else { tablebases.value(position) }
+    }
+
     fn twin(&self) -> Box<dyn GameEngine> {
         Box::new(Self {
             profile: self.profile,
@@ -141,6 +150,7 @@ impl<S: Searcher> GameEngine for EngineFor<S> {
             {
                 request.candidates = traps;
             }
+            tablebases.iter().for_each(|it| it.limit_pieces(options.most_pieces_probed));
             let has_tablebases = tablebases.is_some();
             let on_report = &mut |report: &Report<_>| {
                 let tablebase_hits = has_tablebases.then(|| control.tablebase_hits());

@@ -213,6 +213,6 @@ impl Engine {
 }
 
 /// A search that panicked leaves nothing that the next one does not set anew or verify.
-fn lock<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
+pub fn lock<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
     shared.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -23,6 +23,7 @@ pub struct Options {
     /// `None` until it is set, which a person's opponent takes as on and all else as off.
     pub own_book: Option<bool>,
     pub(super) is_full_width: bool,
+    pub(super) most_pieces_probed: usize,
 }
 
 impl Options {
@@ -36,6 +37,7 @@ impl Options {
         elo: 1500,
         own_book: None,
         is_full_width: false,
+        most_pieces_probed: 7,
     };
 
     /// For an analysis of the best `lines` moves, whatever level and style the engine plays at.
@@ -110,6 +112,8 @@ impl Games {
         for name in self.iter().filter_map(|game| game.tablebase_option) {
             add(name, Text, &"", Act(use_tablebases));
         }
+        let limit = Store(|it, pieces| it.most_pieces_probed = pieces);
+        add("SyzygyProbeLimit", Range(0, 7), &Options::DEFAULT.most_pieces_probed, limit);
         add("OwnBook", Switch, &false, Store(|it, on| it.own_book = Some(on == 1)));
         add("BookFile", Text, &"", Act(use_book));
         add("EvalFile", Text, &"", Act(use_weights));

@@ -24,6 +24,7 @@ impl<S: Searcher> Profile<S> {
             white: S::Game::WHITE,
             can_be_solved: S::Game::CAN_BE_SOLVED,
             numbers_moves: false,
+            has_halfmove_clock: false,
             scores_in_hundredths: true,
             margin_unit: "discs",
             record_format: RecordFormat::Pgn,
@@ -55,6 +56,8 @@ pub struct Facts {
     pub can_be_solved: bool,
     /// Whether people number the moves of a line.
     pub numbers_moves: bool,
+    /// Whether runners begin to count towards a draw anew after a move that cannot be undone.
+    pub has_halfmove_clock: bool,
     /// Whether people read a score of 100 as 1.00.
     pub scores_in_hundredths: bool,
     /// What a match calls the units that a game is won by.

@@ -47,10 +47,6 @@ pub enum Termination {
 }
 
 impl Termination {
-    pub fn is_forfeit(self) -> bool {
-        matches!(self, Self::TimeForfeit | Self::IllegalMove | Self::Abandoned)
-    }
-
     pub(super) fn tag(self) -> &'static str {
         match self {
             Self::Normal => "normal",

@@ -19,6 +19,12 @@ pub trait Tablebases<G: Game>: Send + Sync {
     /// How the game compares with a draw for the side to move, just after an irreversible move.
     fn value(&self, position: &G) -> Option<Ordering>;
 
+    /// The same as if no rule drew a game for its length.
+    fn timeless_value(&self, position: &G) -> Option<Ordering>;
+
+    /// Leaves positions with more pieces uncovered, in tables that have an option for that.
+    fn limit_pieces(&self, _most: usize) {}
+
     /// What each of `moves` is worth at the end of `history`.
     fn rate(&self, history: &GameHistory<G>, moves: &[G::Move]) -> Option<Ratings<G::Move>>;
 

@@ -64,11 +64,11 @@ fn points(series: &Series) -> impl Iterator<Item = (f64, f64)> {
     series.points.iter().copied().filter(|(x, y)| x.is_finite() && y.is_finite())
 }
 
-/// Holds the lines and levels. A band is often huge at first, so only its end has to fit.
+/// Holds the lines, the bands and the levels.
 fn heights(panel: &Panel) -> Range<f64> {
     let lines = panel.series.iter().flat_map(points).map(|(_, y)| y);
-    let band_ends = panel.series.iter().filter_map(|series| series.band.last());
-    let all = lines.chain(band_ends.flat_map(|&(_, low, high)| [low, high]));
+    let bands = panel.series.iter().flat_map(|series| &series.band);
+    let all = lines.chain(bands.flat_map(|&(_, low, high)| [low, high]));
     let all = all.chain(panel.levels.iter().copied()).filter(|y| y.is_finite());
     let extremes = all.map(|y| (y, y)).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)));
     let (low, high) = extremes.unwrap_or_default();

@@ -69,3 +69,14 @@ fn the_tables_wait_for_chess_and_a_bad_folder_is_only_a_warning() {
     assert!(warnings.len() == 1 && warnings[0].contains("'nowhere'"), "{warnings:?}");
     assert_eq!((replies.errors().len(), replies.last_info().score()), (0, "cp 24999".into()));
 }
+
+#[test]
+fn the_probe_limit_keeps_larger_tables_out_of_the_search() {
+    let hits = |limit| {
+        let option = format!("setoption name SyzygyProbeLimit value {limit}");
+        run_with(&folder(), &format!("{option}; {KNIGHT_HANGS}; go depth 4"))
+            .last_info()
+            .number("tbhits")
+    };
+    assert!(hits(2) == 0 && hits(3) > 0);
+}

@@ -73,7 +73,7 @@ fn a_folder_refuses_all_but_its_own_match() {
         ("nodes=5", r#"engine 1 limits was "depth=9", now "nodes=5 depth=9""#),
         ("option.Hash=1", "engine 2 option.hash was not set"),
         ("--sprt", "sprt was not set"),
-        ("--engine cmd=mock", "engine 3 name was not set"),
+        ("--tournament roundrobin", "tournament was not set"),
     ] {
         desk.assert_refused(&format!("{words} {change}"), 1, message);
     }
@@ -85,7 +85,7 @@ fn a_folder_refuses_all_but_its_own_match() {
         (journal.clone(), games.replace("Site", "Town"), "has been changed after byte 0"),
         (journal.clone(), games.clone() + "[Event", "has been changed after byte"),
         (journal.replace("\"round\":1", "\"round\":9"), games.clone(), "line 3 is damaged"),
-        (journal.replace("\"version\":1", "\"version\":2"), games.clone(), "it has version 2"),
+        (journal.replace("\"version\":2", "\"version\":3"), games.clone(), "it has version 3"),
         (journal.clone(), games[..9].into(), "lacks the games from line 3 on"),
         (journal.replace('\n', "\n\n"), games[..9].into(), "lacks the games from line 5 on"),
         (String::new(), games.clone(), "games.pgn is not from this match"),
@@ -117,7 +117,38 @@ fn a_folder_of_version_1_continues_with_its_own_opening() {
     for file in ["journal.jsonl", "games.pgn"] {
         fs::copy(format!("{DATA}/{file}"), desk.path("out").join(file)).unwrap();
     }
+    assert_eq!(desk.result("--out out")["games"], 1);
     let result = desk.result("mock mock --game tictactoe --each depth=9 --games 2 --out out");
     assert_eq!(result["pentanomial"], json!([0, 0, 1, 0, 0]));
     assert_eq!(desk.games("out"), ["1. a1 a2 2. b1 b2 3. c1 1-0"; 2]);
+}
+
+#[test]
+fn a_folder_alone_continues_its_match_and_shows_it_when_the_engines_are_gone() {
+    let desk = Desk::new();
+    let whole = desk.result("new old --game tictactoe --each depth=2 --games 6");
+    desk.result("new old --game tictactoe --each depth=2 --games 4 --out out");
+    assert_eq!(desk.result("--out out --games 6"), whole);
+    fs::remove_file(desk.path("old")).unwrap();
+    assert_eq!(desk.result("--out out"), whole);
+    desk.assert_refused("--out out --games 8", 1, "cannot start old");
+    desk.assert_refused("--out nowhere", 1, "or a folder that holds one");
+}
+
+#[test]
+fn journals_of_version_2_and_of_tuning_are_read() {
+    let desk = Desk::new();
+    for (folder, sample) in [("out", "round-robin.jsonl"), ("tuned", "tuning.jsonl")] {
+        fs::create_dir(desk.path(folder)).unwrap();
+        fs::copy(format!("{DATA}/{sample}"), desk.path(folder).join("journal.jsonl")).unwrap();
+    }
+    assert_eq!(desk.play("--out out --json").stdout.matches("\"games\":2,").count(), 3);
+    let words =
+        "tune mock --game tictactoe --each depth=1 --parameter UCI_Elo --games 4 --out tuned";
+    let run = finish(desk.start(words.split(' ')));
+    assert!(
+        run.status == Some(0) && run.stderr.contains("continuing after 4 games"),
+        "{}",
+        run.stderr
+    );
 }

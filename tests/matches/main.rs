@@ -1,8 +1,11 @@
 //! `plyward match`, `genfens` and `spsa`, run as users run them, with real engine processes.
 #![cfg(unix)]
 
+mod dashed;
 mod desk;
 mod folder;
+mod tournaments;
+mod tuning;
 
 use std::collections::HashSet;
 
@@ -194,6 +197,7 @@ fn genfens_answers_as_openbench_asks() {
     assert_eq!(first.iter().collect::<HashSet<_>>().len(), 4);
     assert!(first.iter().all(|fen| fen.split(' ').count() == 6));
     assert_eq!(fens("genfens 2 seed 18446744073709551615"), first[..2]);
+    assert_eq!(fens("genfens 2 seed 18446744073709551615 book None plies=8 -x"), first[..2]);
     assert!(!first.contains(&fens("genfens 1 seed 2 book None")[0]));
     desk.write("book.epd", "4k3/pppppppp/8/8/8/8/PPPPPPPP/4K3 w - -\n");
     assert!(!fens("genfens 1 seed 2 book book.epd")[0].contains(['r', 'R']));

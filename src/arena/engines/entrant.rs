@@ -6,11 +6,13 @@ use std::time::Duration;
 use crate::arena::clock::{LONGEST_SECONDS, TimeControl, in_seconds};
 use crate::arena::keys::{self, Key};
 use crate::protocol::Protocol;
+use crate::support::text::printable;
 
-const KEYS: [&str; 12] = [
+const KEYS: [&str; 15] = [
     "cmd",
     "name",
     "arg",
+    "args",
     "dir",
     "proto",
     "option.NAME",
@@ -20,6 +22,8 @@ const KEYS: [&str; 12] = [
     "depth",
     "timemargin",
     "timeout",
+    "ponder",
+    "restart",
 ];
 const USUAL_TIME_CONTROL: &str = "8+0.08";
 
@@ -32,6 +36,9 @@ pub struct Entrant {
     pub protocol: Protocol,
     pub options: Vec<OptionSetting>,
     pub limits: Limits,
+    pub ponders: bool,
+    /// Whether each game gets a new process.
+    pub restarts: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -96,23 +103,32 @@ impl Limits {
 impl Entrant {
     /// An engine's `own` keys override the `shared` ones.
     pub fn from_keys(shared: &[Key], own: &[Key]) -> Result<Self, String> {
+        Self::from_layers([(shared, true), (own, false)])
+    }
+
+    /// The second keys override the first. Each come with whether they are given to all engines.
+    pub fn from_layers(layers: [(&[Key], bool); 2]) -> Result<Self, String> {
         let mut entrant = Self::default();
-        shared.iter().try_for_each(|key| entrant.apply(key, true))?;
-        own.iter().try_for_each(|key| entrant.apply(key, false))?;
+        for (keys, is_shared) in layers {
+            keys.iter().try_for_each(|key| entrant.apply(key, is_shared))?;
+        }
         let Some(file_name) = entrant.command.file_name() else {
             return Err("every engine needs cmd=PATH".into());
         };
         if entrant.name.trim().is_empty() {
             let file_name = file_name.to_string_lossy();
-            entrant.name = file_name.strip_suffix(".exe").unwrap_or(&file_name).into();
+            entrant.name = printable(file_name.strip_suffix(".exe").unwrap_or(&file_name));
         }
         if entrant.limits.keys().is_empty() {
-            if !shared.iter().chain(own).any(|key| key.name == "tc") {
+            if !layers.iter().flat_map(|layer| layer.0).any(|key| key.name == "tc") {
                 entrant.limits.control = TimeControl::parse(USUAL_TIME_CONTROL);
             } else if entrant.protocol != Protocol::Gtp {
                 // A GTP engine takes its depth from its own arguments.
                 return Err("tc=inf needs nodes=N or depth=N, or no search would end".into());
             }
+        }
+        if entrant.ponders && !matches!(entrant.protocol, Protocol::Uci | Protocol::Ugi) {
+            return Err(format!("proto={} has no way to ponder", entrant.protocol.name()));
         }
         Ok(entrant)
     }
@@ -124,11 +140,22 @@ impl Entrant {
             "cmd" => self.command = value.into(),
             "name" => self.name = value,
             "arg" => self.arguments.push(value),
+            "args" => {
+                let words =
+                    shlex::split(&value).ok_or_else(|| key.refusal("words, in whole quotes"))?;
+                self.arguments.extend(words);
+            }
+            "ponder" => self.ponders = key.switch()?,
+            "restart" => {
+                self.restarts = key.choice(&[("on", true), ("off", false), ("auto", false)])?
+            }
             "dir" => self.directory = Some(value.into()),
             "proto" => {
                 self.protocol = key.choice(&Protocol::ALL.map(|p| (p.name(), p)))?;
             }
-            "tc" if value == "inf" => (limits.control, limits.move_time) = (None, None),
+            "tc" if value == "inf" || value == "infinite" => {
+                (limits.control, limits.move_time) = (None, None)
+            }
             "tc" => {
                 let refusal = || key.refusal("[MOVES/]SECONDS[+INCREMENT], such as 8+0.08");
                 let control = TimeControl::parse(&value).ok_or_else(refusal)?;
@@ -136,7 +163,7 @@ impl Entrant {
             }
             "st" => (limits.control, limits.move_time) = (None, Some(seconds()?)),
             "nodes" => limits.nodes = Some(key.number(1..=1 << 60)?),
-            "depth" => limits.depth = Some(key.number(1..=1000)?),
+            "depth" | "plies" => limits.depth = Some(key.number(1..=1000)?),
             "timemargin" => limits.margin = Some(Duration::from_millis(key.number(0..=3_600_000)?)),
             "timeout" => limits.timeout = Some(seconds()?),
             other => {

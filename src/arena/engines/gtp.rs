@@ -4,7 +4,7 @@ use std::time::Instant;
 
 use super::entrant::Entrant;
 use super::process::{Fault, Process};
-use super::{Player, Started, Turn, failed_greeting, unsent_settings};
+use super::{Player, Reply, Started, Turn, failed_greeting, unsent_settings};
 use crate::engine::{Board, GameKind};
 use crate::game::{Game, Notation, Side};
 use crate::games::go::Go;
@@ -130,7 +130,7 @@ impl Player for GtpPlayer<'_> {
         self.ask(&format!("time_settings {settings}"), deadline).map(drop)
     }
 
-    fn choose_move(&mut self, turn: &Turn, deadline: Instant) -> Result<(String, MoveNote), Fault> {
+    fn choose_move(&mut self, turn: &Turn, deadline: Instant) -> Result<Reply, Fault> {
         let moves: Vec<_> = turn.moves.split_whitespace().collect();
         if let Some(start) =
             turn.start.filter(|_| self.plies.is_none()).and_then(|it| Go::parse_position(it).ok())
@@ -152,7 +152,10 @@ impl Player for GtpPlayer<'_> {
             let (seconds, moves) = (clock.remaining.as_secs(), clock.moves_to_go.unwrap_or(0));
             drop(self.ask(&format!("time_left {colour} {seconds} {moves}"), deadline)?);
         }
-        Ok((self.order(&format!("{} {colour}", self.genmove), deadline)?, MoveNote::default()))
+        Ok(Reply::new(
+            self.order(&format!("{} {colour}", self.genmove), deadline)?,
+            MoveNote::default(),
+        ))
     }
 
     fn resigns_by(&self, answer: &str) -> bool {

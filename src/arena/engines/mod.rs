@@ -15,6 +15,7 @@ use std::time::{Duration, Instant, SystemTime};
 use self::entrant::{Entrant, OptionSetting};
 use self::gtp::GtpPlayer;
 use self::nboard::NBoardPlayer;
+use self::options::Declared;
 use self::process::{Fault, Process};
 use self::uci::UciPlayer;
 use crate::arena::Error;
@@ -23,13 +24,33 @@ use crate::engine::Board;
 use crate::game::Side;
 use crate::protocol::Protocol;
 use crate::records::MoveNote;
+use crate::support::text::printable;
 
 pub trait Player: Send {
     /// Returns when the engine is ready to play.
     fn new_game(&mut self, deadline: Instant) -> Result<(), Fault>;
 
-    /// The engine's move as it spelled it, and what it said about it.
-    fn choose_move(&mut self, turn: &Turn, deadline: Instant) -> Result<(String, MoveNote), Fault>;
+    fn choose_move(&mut self, turn: &Turn, deadline: Instant) -> Result<Reply, Fault>;
+
+    /// Its options, in a protocol that has them.
+    fn declared(&self) -> Option<&Declared> {
+        None
+    }
+
+    /// Sends commands that were made from its options.
+    fn configure(&mut self, _commands: &str, _deadline: Instant) -> Result<(), Fault> {
+        Ok(())
+    }
+
+    /// Lets it think about the turn that it expects. Only a player that named a reply is asked to.
+    fn ponder(&mut self, _expected: &Turn, _deadline: Instant) -> Result<(), Fault> {
+        Ok(())
+    }
+
+    /// Ends its pondering, unless the game has gone by the `moves` that it expected.
+    fn stop_pondering(&mut self, _moves: Option<&str>, _deadline: Instant) -> Result<(), Fault> {
+        Ok(())
+    }
 
     /// Whether that answer gives the game up, in a protocol that has a way to.
     fn resigns_by(&self, _answer: &str) -> bool {
@@ -40,6 +61,24 @@ pub trait Player: Send {
     fn quit(&mut self);
 }
 
+#[derive(Default)]
+pub struct Reply {
+    /// As the engine spelled it.
+    pub mv: String,
+    pub note: MoveNote,
+    /// The opponent's move that it wants to ponder on.
+    pub expected: Option<String>,
+    /// What it printed before the move, if the turn asked for that.
+    pub lines: Vec<String>,
+}
+
+impl Reply {
+    fn new(mv: String, note: MoveNote) -> Self {
+        Self { mv, note, ..Self::default() }
+    }
+}
+
+#[derive(Clone, Copy)]
 pub struct Turn<'a> {
     /// The first position, unless it is the game's usual start.
     pub start: Option<&'a str>,
@@ -47,6 +86,7 @@ pub struct Turn<'a> {
     pub moves: &'a str,
     pub side: Side,
     pub clocks: [Option<Clock>; 2],
+    pub wants_lines: bool,
 }
 
 /// An engine that is ready to play, and what was odd about setting it up.
@@ -68,7 +108,7 @@ impl<'a> Launcher<'a> {
     }
 
     pub fn new(entrant: &'a Entrant, start: Board) -> Result<Self, Error> {
-        let refusal = |cause| Error(format!("cannot start {}: {cause}", entrant.name));
+        let refusal = |cause| Error(printable(&format!("cannot start {}: {cause}", entrant.name)));
         if let Some(directory) = entrant.directory.as_ref().filter(|path| !path.is_dir()) {
             return Err(refusal(format!("there is no folder {}", directory.display())));
         }
@@ -79,7 +119,8 @@ impl<'a> Launcher<'a> {
     }
 
     pub fn start(&self, cancelled: &'a AtomicBool) -> Result<Started<'a>, Error> {
-        let refusal = |cause| Error(format!("cannot start {}: {cause}", self.entrant.name));
+        let refusal =
+            |cause| Error(printable(&format!("cannot start {}: {cause}", self.entrant.name)));
         if modified(&self.program) != self.modified {
             return Err(refusal(format!(
                 "{} has changed during the match",

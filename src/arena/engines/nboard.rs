@@ -4,7 +4,7 @@ use std::time::Instant;
 
 use super::entrant::Entrant;
 use super::process::{Fault, Process};
-use super::{Player, Started, Turn, failed_greeting, unsent_settings};
+use super::{Player, Reply, Started, Turn, failed_greeting, unsent_settings};
 use crate::engine::Board;
 use crate::records::{MoveNote, ggf};
 
@@ -52,14 +52,15 @@ impl Player for NBoardPlayer<'_> {
         self.synchronise("", deadline)
     }
 
-    fn choose_move(&mut self, turn: &Turn, deadline: Instant) -> Result<(String, MoveNote), Fault> {
+    fn choose_move(&mut self, turn: &Turn, deadline: Instant) -> Result<Reply, Fault> {
         let time_left = turn.clocks[turn.side.index()].map(|clock| clock.remaining);
         let moves: Vec<_> = turn.moves.split_whitespace().collect();
         let game = ggf::game(turn.start.unwrap_or(&self.start), &moves, time_left);
         self.process.send(&format!("set game {game}\ngo\n"), deadline)?;
         loop {
             if let Some(answer) = self.process.receive(deadline)?.strip_prefix("===") {
-                return Ok(read_answer(answer));
+                let (mv, note) = read_answer(answer);
+                return Ok(Reply::new(mv, note));
             }
         }
     }

@@ -13,12 +13,14 @@ use super::entrant::Entrant;
 use crate::engine::Board;
 use crate::support::text::{quoted, suggestion};
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Declared(Vec<(String, Kind)>);
 
+#[derive(Clone)]
 enum Kind {
     Button,
-    Spin(RangeInclusive<i64>),
+    /// With its default.
+    Spin(RangeInclusive<i64>, i64),
     /// A combo or a check.
     Choice(Vec<String>),
     Text,
@@ -32,7 +34,9 @@ impl Declared {
         let number = |key| details.split_once(key)?.1.split(' ').next()?.parse().ok();
         let kind = match (kind, number(" min "), number(" max ")) {
             ("button", ..) => Kind::Button,
-            ("spin", Some(min), Some(max)) => Kind::Spin(min..=max),
+            ("spin", Some(min), Some(max)) => {
+                Kind::Spin(min..=max, number(" default ").unwrap_or(min))
+            }
             ("check", ..) => Kind::Choice(vec!["true".into(), "false".into()]),
             ("combo", ..) => Kind::Choice(details.split(" var ").skip(1).map(Into::into).collect()),
             _ => Kind::Text,
@@ -57,6 +61,9 @@ impl Declared {
             };
             commands += &self.command("Game", game.name).or_else(by_alias)?;
         }
+        if entrant.ponders {
+            commands += &self.command("Ponder", "true")?;
+        }
         for option in &entrant.options {
             if option.is_shared && self.find(&option.name).is_none() {
                 warnings.push(format!("{} {}", entrant.name, self.lacks(&option.name)));
@@ -70,6 +77,15 @@ impl Declared {
         Ok((commands, warnings))
     }
 
+    /// The range and the default of an option that takes whole numbers.
+    pub fn spin(&self, name: &str) -> Result<(RangeInclusive<i64>, i64), String> {
+        match self.find(name) {
+            Some((_, Kind::Spin(range, default))) => Ok((range.clone(), *default)),
+            Some((name, _)) => Err(format!("its option {name} declares no range of numbers")),
+            None => Err(format!("it {}", self.lacks(name))),
+        }
+    }
+
     fn find(&self, name: &str) -> Option<&(String, Kind)> {
         self.0.iter().find(|(declared, _)| declared.eq_ignore_ascii_case(name))
     }
@@ -80,21 +96,21 @@ impl Declared {
     }
 
     /// Spelled as the engine declared it, since not every engine ignores case.
-    fn command(&self, name: &str, value: &str) -> Result<String, String> {
+    pub fn command(&self, name: &str, value: &str) -> Result<String, String> {
         let (name, kind) = self.find(name).ok_or_else(|| format!("it {}", self.lacks(name)))?;
         let refusal =
             |expected| format!("its option {name} takes {expected}, not {}", quoted(value));
         let value = match kind {
             Kind::Button if value == "false" => return Ok(String::new()),
             Kind::Button => return Ok(format!("setoption name {name}\n")),
-            Kind::Spin(range) if !value.parse().is_ok_and(|number| range.contains(&number)) => {
+            Kind::Spin(range, _) if !value.parse().is_ok_and(|number| range.contains(&number)) => {
                 return Err(refusal(format!("{} to {}", range.start(), range.end())));
             }
             Kind::Choice(choices) => {
                 let chosen = choices.iter().find(|choice| choice.eq_ignore_ascii_case(value));
                 chosen.ok_or_else(|| refusal(choices.join(" or ")))?
             }
-            Kind::Spin(_) | Kind::Text => value,
+            Kind::Spin(..) | Kind::Text => value,
         };
         Ok(format!("setoption name {name} value {value}\n"))
     }

@@ -12,7 +12,7 @@ use nom::{IResult, Parser};
 use super::entrant::Entrant;
 use super::options::Declared;
 use super::process::{Fault, Process};
-use super::{Player, Started, Turn, failed_greeting};
+use super::{Player, Reply, Started, Turn, failed_greeting};
 use crate::engine::Board;
 use crate::game::{Score, Side};
 use crate::protocol::Protocol;
@@ -24,6 +24,9 @@ pub struct UciPlayer<'a> {
     entrant: &'a Entrant,
     /// Whose clock `wtime` is.
     white: Side,
+    declared: Declared,
+    /// The moves of the position that it is pondering.
+    pondered: Option<String>,
 }
 
 impl<'a> UciPlayer<'a> {
@@ -32,13 +35,15 @@ impl<'a> UciPlayer<'a> {
         entrant: &'a Entrant,
         start: &Board,
     ) -> Result<Started<'a>, String> {
-        let mut player = Self { process, entrant, white: start.game().white };
+        let (declared, pondered) = Default::default();
+        let mut player = Self { process, entrant, white: start.game().white, declared, pondered };
         let (greeting, limits) = (entrant.protocol.name(), entrant.limits);
         let mut declared = Declared::default();
         let answer = format!("{greeting}ok");
         player
             .converse(greeting, &answer, limits.greeting_timeout(), |line| declared.read(line))?;
         let (commands, warnings) = declared.commands(entrant, start)?;
+        player.declared = declared;
         let mut complaint = None;
         player.converse(&(commands + "isready"), "readyok", limits.timeout(), |line| {
             let remark = line.strip_prefix("info string ").unwrap_or_default();
@@ -47,6 +52,25 @@ impl<'a> UciPlayer<'a> {
             }
         })?;
         complaint.map_or(Ok((Box::new(player), warnings)), Err)
+    }
+
+    fn await_move(&mut self, wants_lines: bool, deadline: Instant) -> Result<Reply, Fault> {
+        let mut reply = Reply::default();
+        loop {
+            let line = self.process.receive(deadline)?;
+            match word(&line) {
+                Ok((rest, "info")) => read_info(rest, self.entrant.protocol, &mut reply.note),
+                Ok((rest, "bestmove")) => {
+                    let mut words = rest.split_ascii_whitespace();
+                    let mv = words.next().unwrap_or_default().into();
+                    let names_reply = self.entrant.ponders && words.next() == Some("ponder");
+                    let expected = words.next().filter(|_| names_reply).map(String::from);
+                    return Ok(Reply { mv, expected, ..reply });
+                }
+                _ => {}
+            }
+            reply.lines.extend(wants_lines.then_some(line));
+        }
     }
 
     /// An exchange before the first game, whose failure is put in words.
@@ -85,17 +109,34 @@ impl Player for UciPlayer<'_> {
         self.exchange(&commands, "readyok", deadline, &mut |_| ())
     }
 
-    fn choose_move(&mut self, turn: &Turn, deadline: Instant) -> Result<(String, MoveNote), Fault> {
-        self.process.send(&request(self.entrant, self.white, turn), deadline)?;
-        let mut note = MoveNote::default();
-        loop {
-            let line = self.process.receive(deadline)?;
-            match word(&line) {
-                Ok((rest, "info")) => read_info(rest, self.entrant.protocol, &mut note),
-                Ok((rest, "bestmove")) => return Ok((word(rest).map_or("", |w| w.1).into(), note)),
-                _ => {}
-            }
+    fn choose_move(&mut self, turn: &Turn, deadline: Instant) -> Result<Reply, Fault> {
+        let commands = match self.pondered.take() {
+            Some(_) => "ponderhit\n".into(),
+            None => request(self.entrant, self.white, turn, "go"),
+        };
+        self.process.send(&commands, deadline)?;
+        self.await_move(turn.wants_lines, deadline)
+    }
+
+    fn declared(&self) -> Option<&Declared> {
+        Some(&self.declared)
+    }
+
+    fn configure(&mut self, commands: &str, deadline: Instant) -> Result<(), Fault> {
+        self.process.send(commands, deadline)
+    }
+
+    fn ponder(&mut self, expected: &Turn, deadline: Instant) -> Result<(), Fault> {
+        self.pondered = Some(expected.moves.into());
+        self.process.send(&request(self.entrant, self.white, expected, "go ponder"), deadline)
+    }
+
+    fn stop_pondering(&mut self, moves: Option<&str>, deadline: Instant) -> Result<(), Fault> {
+        if self.pondered.take_if(|pondered| Some(pondered.as_str()) != moves).is_some() {
+            self.process.send("stop\n", deadline)?;
+            self.await_move(false, deadline)?;
         }
+        Ok(())
     }
 
     fn quit(&mut self) {
@@ -104,13 +145,13 @@ impl Player for UciPlayer<'_> {
 }
 
 /// The `position` and `go` of one move.
-fn request(entrant: &Entrant, white: Side, turn: &Turn) -> String {
+fn request(entrant: &Entrant, white: Side, turn: &Turn, go: &str) -> String {
     let mut text =
         turn.start.map_or("position startpos".into(), |fen| format!("position fen {fen}"));
     if !turn.moves.is_empty() {
         text.extend([" moves", turn.moves]);
     }
-    text += "\ngo";
+    text.extend(["\n", go]);
     let mut add = |name: &str, amount: Option<u128>| {
         if let Some(amount) = amount {
             text.extend([" ", name, " ", &amount.to_string()]);
@@ -205,7 +246,12 @@ mod tests {
         let request = |keys, start, moves| {
             let entrant = Entrant::from_keys(&parse_all("cmd=x"), &parse_all(keys)).unwrap();
             let clocks = [None, entrant.limits.control.map(Clock::new)];
-            request(&entrant, Side::First, &Turn { start, moves, side: Side::Second, clocks })
+            request(
+                &entrant,
+                Side::First,
+                &Turn { start, moves, side: Side::Second, clocks, wants_lines: false },
+                "go",
+            )
         };
         assert_eq!(
             request("tc=40/2+0.1", None, " e2e4"),
@@ -225,13 +271,13 @@ mod tests {
     #[test]
     fn where_black_moves_first_its_clock_is_btime_and_p1time() {
         let clocks = ["1", "2"].map(|time| TimeControl::parse(time).map(Clock::new));
-        let turn = Turn { start: None, moves: "", side: Side::First, clocks };
+        let turn = Turn { start: None, moves: "", side: Side::First, clocks, wants_lines: false };
         for (keys, expected) in [
             ("cmd=x proto=uci", "go wtime 2000 winc 0 btime 1000 binc 0\n"),
             ("cmd=x proto=ugi", "go p1time 1000 p1inc 0 p2time 2000 p2inc 0\n"),
         ] {
             let entrant = Entrant::from_keys(&[], &parse_all(keys)).unwrap();
-            assert!(request(&entrant, Side::Second, &turn).ends_with(expected), "{keys}");
+            assert!(request(&entrant, Side::Second, &turn, "go").ends_with(expected), "{keys}");
         }
     }
 

@@ -5,7 +5,15 @@ use super::report::Report;
 use crate::support::plot::{self, Axis, Panel, Series};
 
 pub fn svg(reports: &[Report]) -> String {
-    let title = "Elo, with its 95% interval".into();
+    let is_sweep = |it: &&Report| {
+        it.standing.pentanomial.pairs() > 0 && it.standing.pentanomial.elo().is_none()
+    };
+    let title = match reports.iter().find(is_sweep) {
+        Some(sweep) => {
+            format!("Elo, with its 95% interval; {} is a clean sweep, and has none", label(sweep))
+        }
+        None => "Elo, with its 95% interval".into(),
+    };
     let mut panels =
         vec![Panel { title, series: reports.iter().map(elo).collect(), levels: vec![0.0] }];
     if let Some(sprt) = reports.iter().find_map(|report| report.standing.sprt()) {

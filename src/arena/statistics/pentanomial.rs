@@ -7,7 +7,7 @@ use std::f64::consts::{LN_10, SQRT_2};
 /// The score of each kind of pair, from two losses to two wins.
 pub const PAIR_SCORES: [f64; 5] = [0.0, 0.25, 0.5, 0.75, 1.0];
 /// 95% of a normal distribution lies within this many standard deviations.
-const Z_95: f64 = 1.959_963_984_540_054;
+pub const Z_95: f64 = 1.959_963_984_540_054;
 
 /// How many pairs had each of the `PAIR_SCORES`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -90,7 +90,9 @@ impl Report<'_> {
         let Some(los) = pairs.los() else {
             return "no difference: every pair of games ended level".into();
         };
-        if !pairs.is_significant() {
+        // A lopsided interval can exclude zero although its printed half-width does not.
+        let estimate = pairs.elo().zip(pairs.elo_error());
+        if !pairs.is_significant() || estimate.is_some_and(|(elo, error)| error >= elo.abs()) {
             let finding = match (self.standing.sprt(), decision) {
                 (Some(sprt), Decision::Passed) => {
                     format!("{} is above elo0={}", self.engine, sprt.elo0)
@@ -105,11 +107,7 @@ impl Report<'_> {
         let (leader, share) =
             if los > 0.5 { (self.engine, score) } else { (self.opponent, 100.0 - score) };
         // Near a clean sweep the error in Elo means nothing.
-        match pairs
-            .elo()
-            .zip(pairs.elo_error())
-            .filter(|&(elo, error)| 0.0 < error && error < 2.0 * elo.abs())
-        {
+        match estimate.filter(|&(_, error)| error > 0.0) {
             Some((elo, error)) => {
                 let digits = usize::from(error < 5.0);
                 format!("{leader} is stronger by {:.digits$} ± {error:.digits$} Elo", elo.abs())
@@ -155,8 +153,8 @@ mod tests {
         let mut standing =
             Standing::new(sprt.map(|keys| Sprt::from_keys(&parse_all(keys)).unwrap()));
         for kind in (0..5).flat_map(|kind| vec![kind; counts[kind]]) {
-            standing.add(0, kind / 2, false);
-            standing.add(0, kind - kind / 2, false);
+            standing.add(0, kind / 2);
+            standing.add(0, kind - kind / 2);
         }
         Report { engine: "new", opponent: "old", standing: &standing }.verdict()
     }
@@ -167,7 +165,6 @@ mod tests {
             ([34, 54, 63, 64, 75], "new is stronger by 56 ± 28 Elo"),
             ([75, 64, 63, 54, 34], "old is stronger by 56 ± 28 Elo"),
             ([332, 433, 498, 333, 334], "too few games to tell (Elo -8.6 ± 10.3)"),
-            ([2, 0, 1, 0, 7], "new is stronger, with 75.0% of the points"),
             ([0, 0, 0, 0, 2], "too few games to tell"),
             ([0, 0, 0, 0, 0], "too few games to tell"),
             ([20, 0, 0, 0, 0], "old is stronger, with 100.0% of the points"),
@@ -176,6 +173,7 @@ mod tests {
         ] {
             assert_eq!(verdict(counts, None), words);
         }
+        assert!(verdict([2, 0, 1, 0, 7], None).starts_with("too few games to tell (Elo +190.8 ± "));
         let even = verdict([10, 200, 400, 200, 10], Some("elo0=0 elo1=30"));
         assert!(even.starts_with("SPRT failed: new is below elo1=30 (Elo +0.0 ±"), "{even}");
     }

@@ -1,4 +1,4 @@
-//! How the first engine stands against one opponent.
+//! How an engine stands against one opponent.
 
 use std::collections::HashMap;
 
@@ -10,10 +10,10 @@ pub struct Standing {
     sprt: Option<Sprt>,
     /// Losses, draws and wins: the index is the score in half points.
     pub results: [u64; 3],
-    /// By the first engine, and by the opponent.
+    /// By the engine, and by the opponent.
     pub forfeits: [u64; 2],
     pub pentanomial: Pentanomial,
-    /// The number of games that ended with a count, and the sum of the first engine's leads.
+    /// The number of games that ended with a count, and the sum of the engine's leads.
     counted: (u64, i64),
     /// By round, the half points of games whose twin is still to come.
     unpaired: HashMap<u64, usize>,
@@ -26,11 +26,8 @@ impl Standing {
         Self { sprt, ..Self::default() }
     }
 
-    pub fn add(&mut self, round: u64, half_points: usize, is_forfeit: bool) {
+    pub fn add(&mut self, round: u64, half_points: usize) {
         self.results[half_points] += 1;
-        if is_forfeit {
-            self.forfeits[usize::from(half_points > 0)] += 1;
-        }
         if let Some(twin) = self.unpaired.remove(&round) {
             self.pentanomial.0[twin + half_points] += 1;
             self.sample();
@@ -98,19 +95,17 @@ mod tests {
     #[test]
     fn games_pair_up_by_round_in_any_order() {
         let mut standing = Standing::new(None);
-        for (round, half_points, is_forfeit) in
-            [(1, 2, true), (2, 0, true), (3, 1, false), (2, 0, true), (1, 1, false)]
-        {
-            standing.add(round, half_points, is_forfeit);
+        for (round, half_points) in [(1, 2), (2, 0), (3, 1), (2, 0), (1, 1)] {
+            standing.add(round, half_points);
         }
-        assert_eq!((standing.results, standing.forfeits), ([2, 2, 1], [2, 1]));
+        assert_eq!(standing.results, [2, 2, 1]);
         assert_eq!(standing.pentanomial.0, [1, 0, 0, 1, 0]);
     }
 
     #[test]
     fn the_history_stays_short_and_spans_the_match() {
         let mut standing = Standing::new(None);
-        (0..20_002).for_each(|game| standing.add(game / 2, 1, false));
+        (0..20_002).for_each(|game| standing.add(game / 2, 1));
         let pairs: Vec<_> = standing.history().iter().map(|sample| sample.pairs()).collect();
         assert_eq!((pairs.len(), pairs[0], pairs[pairs.len() - 1]), (313, 32, 10_001));
     }

@@ -5,10 +5,11 @@
 //! again.
 
 use std::fs::{self, File};
-use std::io::{self, BufRead, BufReader, Read, Seek, Write};
+use std::io::{BufRead, BufReader, Read, Seek};
 use std::path::{Path, PathBuf};
 
-use super::journal::{self, GameLine, Line, Terms};
+use super::journal::{self, GameLine, Line, Settings};
+use super::log::{Log, failure};
 use crate::arena::Error;
 use crate::arena::tournament::openings::Openings;
 use crate::arena::tournament::schedule::{GameResult, Round, Schedule};
@@ -21,49 +22,17 @@ pub struct Folder {
     plot: PathBuf,
 }
 
-/// A file that is appended to.
-struct Log {
-    path: PathBuf,
-    file: File,
-}
-
-impl Log {
-    fn open(path: PathBuf) -> Result<Self, Error> {
-        let file = File::options().read(true).append(true).create(true).open(&path);
-        Ok(Self { file: file.map_err(failure("open", &path))?, path })
-    }
-
-    fn append(&mut self, text: &str) -> Result<(), Error> {
-        self.file.write_all(text.as_bytes()).map_err(failure("write", &self.path))
-    }
-
-    /// Through a second handle, since on Windows one that appends may not truncate.
-    fn cut(&self, length: u64) -> Result<(), Error> {
-        let file = File::options().write(true).open(&self.path);
-        file.and_then(|file| file.set_len(length)).map_err(failure("write", &self.path))
-    }
-
-    fn refusal(&self, cause: impl AsRef<str>) -> Error {
-        let (path, cause) = (self.path.display(), cause.as_ref());
-        Error(format!("cannot continue {path}: {cause}; give --out another folder"))
-    }
-}
-
-fn failure(action: &str, path: &Path) -> impl Fn(io::Error) -> Error {
-    move |error| Error(format!("cannot {action} {}: {error}", path.display()))
-}
-
 impl Folder {
     /// Makes the folder, or replays the match that it holds into `schedule` and `openings`.
     pub fn open(
         path: &Path,
         format: RecordFormat,
-        terms: &Terms,
+        settings: &Settings,
         schedule: &mut Schedule,
         openings: &mut Openings,
     ) -> Result<Self, Error> {
         fs::create_dir_all(path).map_err(failure("make the folder", path))?;
-        let journal_path = path.join("journal.jsonl");
+        let journal_path = path.join(journal::FILE);
         let games_path = path.join("games").with_extension(format.extension());
         let has_content = |path: &Path| path.metadata().is_ok_and(|file| file.len() > 0);
         if has_content(&games_path) && !has_content(&journal_path) {
@@ -73,7 +42,7 @@ impl Folder {
         let mut journal = Log::open(journal_path)?;
         stored::check_alone(&journal.file, "another match is running in it")
             .map_err(|why| journal.refusal(why.to_string()))?;
-        let (header, mut beginning) = (journal::header(terms), Vec::new());
+        let (header, mut beginning) = (journal::header(settings), Vec::new());
         let read = (&journal.file).take(header.len() as u64).read_to_end(&mut beginning);
         read.and_then(|_| journal.file.rewind()).map_err(failure("read", &journal.path))?;
         // A full disk may have cut even the first line short.
@@ -84,14 +53,22 @@ impl Folder {
             journal.append(&header)?;
             None
         } else {
-            Some(replay(&journal, &games_path, terms, schedule, openings)?)
+            let stored = journal::latest_settings(BufReader::new(&journal.file));
+            let stored = stored.map_err(|cause| journal.refusal(cause))?;
+            journal::check_terms(&stored.terms, &settings.terms)
+                .map_err(|cause| journal.refusal(cause))?;
+            journal.file.rewind().map_err(failure("read", &journal.path))?;
+            Some((replay(&journal, &games_path, schedule, openings)?, stored))
         };
         let mut folder =
             Self { journal, games: Log::open(games_path)?, plot: path.join("progress.svg") };
-        if let Some(whole) = whole {
+        if let Some((whole, stored)) = whole {
             folder.games.cut(whole.games_length)?;
             folder.journal.cut(whole.journal_length)?;
             folder.journal.append(if whole.ends_its_line { "" } else { "\n" })?;
+            if stored != *settings {
+                folder.add_line(&Line::Settings(settings.clone()))?;
+            }
         }
         Ok(folder)
     }
@@ -126,7 +103,6 @@ struct Whole {
 fn replay(
     journal: &Log,
     games_path: &Path,
-    terms: &Terms,
     schedule: &mut Schedule,
     openings: &mut Openings,
 ) -> Result<Whole, Error> {
@@ -137,7 +113,6 @@ fn replay(
         Ok::<_, Error>(line)
     };
     let header = next_line()?;
-    journal::check_header(&header, terms).map_err(|cause| journal.refusal(cause))?;
     let mut games = BufReader::new(File::open(games_path).map_err(failure("read", games_path))?);
     let mut record = |bytes| {
         let mut record = Vec::new();
@@ -157,13 +132,10 @@ fn replay(
             None if text.trim_ascii().is_empty() => {}
             None => return Err(damaged()),
             Some(Line::Round(round)) => {
-                openings.recall(&round.opening).map_err(|_| damaged())?;
-                let opponents = 1..=schedule.standings().len();
-                if !round.opponents.iter().all(|opponent| opponents.contains(opponent)) {
-                    return Err(damaged());
-                }
-                schedule.add_round(&round);
+                let number = schedule.add_round(&round).ok_or_else(damaged)?;
+                openings.recall(number - 1, &round.opening).map_err(|_| damaged())?;
             }
+            Some(Line::Settings(_)) => {}
             Some(Line::Game(game @ GameLine { bytes, crc32, .. })) => {
                 let record = record(bytes)?;
                 if (record.len() as u64) < bytes {
@@ -180,7 +152,7 @@ fn replay(
                     )));
                 } else if crc32fast::hash(&record) != crc32 {
                     return Err(changed(games_length));
-                } else if !schedule.add_result(game.result()) {
+                } else if schedule.add_result(game.result()).is_none() {
                     return Err(damaged());
                 }
                 games_length += bytes;

@@ -1,5 +1,7 @@
 //! The lines of `journal.jsonl`, from which a match is resumed.
 
+use std::io::BufRead;
+
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
@@ -7,28 +9,63 @@ use crate::arena::tournament::schedule::{Fixture, GameResult, Round};
 use crate::game::Side;
 use crate::support::text::decode;
 
+pub const FILE: &str = "journal.jsonl";
 const FORMAT: &str = "plyward-match";
-const VERSION: u64 = 1;
+const VERSION: u64 = 2;
 
 /// All that decides the games of a match, by name.
 pub type Terms = Map<String, Value>;
 
-pub fn header(terms: &Terms) -> String {
-    format!("{{\"format\":\"{FORMAT}\",\"version\":{VERSION},\"settings\":{}}}\n", json!(terms))
+/// How a match was started, so that its folder alone can continue it.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Invocation {
+    pub directory: String,
+    pub arguments: Vec<String>,
 }
 
-/// Refuses the header of anything but a match on these terms.
-pub fn check_header(line: &[u8], terms: &Terms) -> Result<(), String> {
-    let header: Value = serde_json::from_str(&decode(line)).unwrap_or_default();
-    let stored = header["settings"].as_object().filter(|_| header["format"] == FORMAT);
-    let stored = stored.ok_or("it is not the journal of a match, in UTF-8")?;
-    if header["version"] != VERSION {
+/// The first line has them, and a later one replaces them. Version 1 has only the terms.
+#[derive(Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Settings {
+    #[serde(rename = "settings")]
+    pub terms: Terms,
+    /// For each pairing.
+    pub games: Option<u64>,
+    pub invocation: Option<Invocation>,
+}
+
+pub fn header(settings: &Settings) -> String {
+    let fields = json!(settings).to_string();
+    format!("{{\"format\":\"{FORMAT}\",\"version\":{VERSION},{}\n", &fields[1..])
+}
+
+pub fn latest_settings(journal: impl BufRead) -> Result<Settings, String> {
+    let mut lines = journal.split(b'\n').map_while(Result::ok);
+    let header: Value =
+        serde_json::from_str(&decode(&lines.next().unwrap_or_default())).unwrap_or_default();
+    let first = Settings::deserialize(&header).ok().filter(|_| header["format"] == FORMAT);
+    let first = first.ok_or("it is not the journal of a match, in UTF-8")?;
+    if !header["version"].as_u64().is_some_and(|version| (1..=VERSION).contains(&version)) {
         return Err(format!(
-            "it has version {}, and this release reads {VERSION}",
+            "it has version {}, and this release reads up to {VERSION}",
             header["version"]
         ));
     }
-    let added = terms.keys().filter(|name| !stored.contains_key(*name));
+    Ok(lines.filter_map(|line| serde_json::from_slice(&line).ok()).last().unwrap_or(first))
+}
+
+/// The names of the engines, in their order.
+pub fn names(terms: &Terms) -> impl Iterator<Item = &str> {
+    (1..).map_while(|number| terms.get(&format!("engine {number} name"))?.as_str())
+}
+
+/// Refuses any terms but the stored ones, with or without further engines.
+pub fn check_terms(stored: &Terms, terms: &Terms) -> Result<(), String> {
+    let engines = names(stored).count();
+    let is_of_newcomer = |name: &str| {
+        let number = name.strip_prefix("engine ").and_then(|rest| rest.split(' ').next());
+        number.and_then(|number| number.parse().ok()) > Some(engines)
+    };
+    let added = terms.keys().filter(|name| !stored.contains_key(*name) && !is_of_newcomer(name));
     let show = |value: Option<&Value>| value.map_or("not set".into(), Value::to_string);
     let differences: Vec<_> = (stored.keys().chain(added))
         .filter(|name| stored.get(*name) != terms.get(*name))
@@ -36,9 +73,7 @@ pub fn check_header(line: &[u8], terms: &Terms) -> Result<(), String> {
         .collect();
     match differences.is_empty() {
         true => Ok(()),
-        false => {
-            Err(format!("it belongs to a match with other settings ({})", differences.join("; ")))
-        }
+        false => Err(format!("it was begun with other settings ({})", differences.join("; "))),
     }
 }
 
@@ -47,6 +82,7 @@ pub fn check_header(line: &[u8], terms: &Terms) -> Result<(), String> {
 pub enum Line {
     Round(Round),
     Game(GameLine),
+    Settings(Settings),
 }
 
 #[derive(Serialize, Deserialize)]
@@ -55,7 +91,12 @@ pub struct GameLine {
     pub bytes: u64,
     pub crc32: u32,
     forfeit: bool,
+    /// Only for a forfeit that is drawn, whose result does not tell who it was.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    by_opponent: Option<bool>,
     lead: Option<i32>,
+    #[serde(default)]
+    engine: usize,
     opponent: usize,
     result: Points,
     round: u64,
@@ -80,16 +121,20 @@ enum SideName {
 
 impl GameLine {
     pub fn new(result: GameResult, record: &str) -> Self {
-        let GameResult { fixture, half_points, is_forfeit: forfeit, lead } = result;
-        let Fixture { round, opponent, side } = fixture;
+        let GameResult { fixture, half_points, culprit, lead } = result;
+        let Fixture { round, engines: [engine, opponent], side } = fixture;
         let (bytes, crc32) = (record.len() as u64, crc32fast::hash(record.as_bytes()));
-        let result = [Points::Loss, Points::Draw, Points::Win][half_points];
-        Self { bytes, crc32, forfeit, lead, opponent, result, round, side }
+        let (result, forfeit) =
+            ([Points::Loss, Points::Draw, Points::Win][half_points], culprit.is_some());
+        let by_opponent = culprit.filter(|_| half_points == 1).map(|culprit| culprit == 1);
+        Self { bytes, crc32, forfeit, by_opponent, lead, engine, opponent, result, round, side }
     }
 
     pub fn result(&self) -> GameResult {
-        let Self { forfeit: is_forfeit, lead, opponent, result, round, side, .. } = *self;
-        let fixture = Fixture { round, opponent, side };
-        GameResult { fixture, half_points: result as usize, is_forfeit, lead }
+        let Self { forfeit, by_opponent, lead, engine, opponent, result, round, side, .. } = *self;
+        let (fixture, half_points) =
+            (Fixture { round, engines: [engine, opponent], side }, result as usize);
+        let culprit = forfeit.then(|| by_opponent.unwrap_or(half_points > 0).into());
+        GameResult { fixture, half_points, culprit, lead }
     }
 }

@@ -1,4 +1,6 @@
 //! What a match keeps on disk.
 
+pub mod archive;
 pub mod folder;
 pub mod journal;
+pub mod log;

@@ -1,9 +1,12 @@
-//! Ending a game early, on the scores that the engines report.
+//! Ending a game early, on the scores that the engines report, on its length or on tablebases.
 
+use std::cmp::Ordering;
 use std::fmt;
+use std::sync::{Arc, Mutex};
 
 use crate::arena::keys::{self, Key};
-use crate::game::{Score, Side};
+use crate::engine::{Board, GameEngine, lock};
+use crate::game::{Outcome, Score};
 
 const MOST: usize = 1_000_000;
 
@@ -11,6 +14,45 @@ const MOST: usize = 1_000_000;
 pub struct Adjudication {
     pub resign: Option<ResignRule>,
     pub draw: Option<DrawRule>,
+    /// Of each side, after the opening.
+    pub most_moves: Option<usize>,
+}
+
+#[derive(Clone)]
+pub struct TablebaseRule {
+    /// It has the tables, and is asked for nothing else.
+    pub judge: Arc<Mutex<Box<dyn GameEngine>>>,
+    pub most_pieces: Option<usize>,
+    /// Whether a win counts that the rule against long games would make a draw.
+    pub is_timeless: bool,
+    pub rules_wins: bool,
+    pub rules_draws: bool,
+}
+
+impl TablebaseRule {
+    /// Tables know nothing of the moves before, so they hold only just after an irreversible one.
+    pub fn ruling(&self, board: &Board) -> Option<Outcome> {
+        let pieces =
+            || Some(board.picture(board.plies())?.cells.iter().flat_map(|it| it.token).count());
+        if board.reversible_plies() > 0 || self.most_pieces.is_some() && pieces() > self.most_pieces
+        {
+            return None;
+        }
+        let (mover, reason) = (board.side_to_move(), "adjudication by tablebases");
+        match lock(&self.judge).tablebase_value(board, self.is_timeless)? {
+            Ordering::Equal => self.rules_draws.then(|| Outcome::draw(reason)),
+            Ordering::Greater => self.rules_wins.then(|| Outcome::win(mover, reason)),
+            Ordering::Less => self.rules_wins.then(|| Outcome::win(!mover, reason)),
+        }
+    }
+}
+
+impl fmt::Display for TablebaseRule {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let Self { most_pieces, is_timeless, rules_wins, rules_draws, .. } = self;
+        let pieces = most_pieces.map_or("any".into(), |most| most.to_string());
+        write!(out, "pieces={pieces} timeless={is_timeless} wins={rules_wins} draws={rules_draws}")
+    }
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -34,8 +76,8 @@ impl ResignRule {
         for key in keys {
             match key.name.as_str() {
                 "movecount" => rule.moves = key.number(1..=MOST)?,
-                "score" => rule.score = key.number(1..=MOST as i32)?,
-                "twosided" => rule.two_sided = key.choice(&[("true", true), ("false", false)])?,
+                "score" => rule.score = key.number(0..=MOST as i32)?,
+                "twosided" => rule.two_sided = key.switch()?,
                 _ => return Err(keys::unknown(key, &["movecount", "score", "twosided"])),
             }
         }
@@ -70,20 +112,16 @@ impl fmt::Display for DrawRule {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Ruling {
-    Win(Side),
-    Draw,
-}
-
-/// Follows the scores of one game.
+/// Follows the scores of one game, by the rules of fastchess.
 #[derive(Default)]
 pub struct Adjudicator {
     rules: Adjudication,
-    /// By side, for how many of its moves in a row it has seen itself losing, and winning.
+    /// By side, for how many of its moves in a row it has seen itself losing.
     losing: [usize; 2],
-    winning: [usize; 2],
+    /// For how many plies in a row the mover has seen the game as decided, and as level.
+    decided_plies: usize,
     level_plies: usize,
+    plies: usize,
 }
 
 impl Adjudicator {
@@ -91,25 +129,32 @@ impl Adjudicator {
         Self { rules, ..Self::default() }
     }
 
-    /// Takes the score with which `mover` made the move of that number.
-    pub fn observe(&mut self, number: usize, mover: Side, score: Option<Score>) -> Option<Ruling> {
+    /// Takes the score with which the move was made that led to `board`.
+    pub fn observe(&mut self, board: &Board, score: Option<Score>) -> Option<Outcome> {
         let extend = |streak: &mut usize, holds: &dyn Fn(i32) -> bool| {
             *streak = if score.is_some_and(|score| holds(score.0)) { *streak + 1 } else { 0 };
+            *streak
         };
+        let (next_number, mover) = (board.turn(board.plies()).0, board.turn(board.plies() - 1).1);
         if let Some(rule) = self.rules.resign {
-            extend(&mut self.losing[mover.index()], &|score| score <= -rule.score);
-            extend(&mut self.winning[mover.index()], &|score| score >= rule.score);
-            let has_lost = |side: &Side| {
-                let is_agreed = !rule.two_sided || self.winning[(!*side).index()] >= rule.moves;
-                is_agreed && self.losing[side.index()] >= rule.moves
-            };
-            if let Some(loser) = Side::BOTH.into_iter().find(has_lost) {
-                return Some(Ruling::Win(!loser));
+            let losing = extend(&mut self.losing[mover.index()], &|score| score <= -rule.score);
+            let decided = extend(&mut self.decided_plies, &|score| score.abs() >= rule.score);
+            let is_due =
+                if rule.two_sided { decided >= 2 * rule.moves } else { losing >= rule.moves };
+            if is_due && score < Some(Score::DRAW) {
+                return Some(Outcome::win(!mover, "adjudication"));
             }
         }
-        let rule = self.rules.draw?;
-        extend(&mut self.level_plies, &|score| score.abs() <= rule.score);
-        (number >= rule.from_move && self.level_plies >= 2 * rule.moves).then_some(Ruling::Draw)
+        if board.game().has_halfmove_clock && board.reversible_plies() == 0 {
+            self.level_plies = 0;
+        }
+        let is_level = self.rules.draw.is_some_and(|rule| {
+            let level = extend(&mut self.level_plies, &|score| score.abs() <= rule.score);
+            next_number > rule.from_move && level >= 2 * rule.moves
+        });
+        self.plies += 1;
+        let is_too_long = self.rules.most_moves.is_some_and(|most| self.plies / 2 >= most);
+        (is_level || is_too_long).then(|| Outcome::draw("adjudication"))
     }
 }
 
@@ -117,38 +162,48 @@ impl Adjudicator {
 mod tests {
     use super::*;
     use crate::arena::keys::parse_all;
+    use crate::game::Side;
 
-    /// The ruling and its ply. 999 stands for a move with no score.
-    fn ruling(rules: Adjudication, scores: &[i32]) -> Option<(usize, Ruling)> {
+    const QUIET: &str = "Nf3 Nf6 Nc3 Nc6 Rb1 Rb8 Rg1 Rg8 Ra1 Ra8";
+
+    /// The ply of the ruling, and the winner. 999 stands for a move with no score.
+    fn ruling(rules: Adjudication, moves: &str, scores: &[i32]) -> Option<(usize, Option<Side>)> {
+        let mut board = crate::App::new().games().find("chess").unwrap().start();
         let mut adjudicator = Adjudicator::new(rules);
-        scores.iter().enumerate().find_map(|(ply, &score)| {
-            let score = (score != 999).then_some(Score(score));
-            Some((ply, adjudicator.observe(1 + ply / 2, Side::BOTH[ply % 2], score)?))
+        moves.split(' ').zip(scores).enumerate().find_map(|(ply, (mv, &score))| {
+            board.play_word(mv).unwrap();
+            Some((ply, adjudicator.observe(&board, (score != 999).then_some(Score(score)))?.winner))
         })
     }
 
     #[test]
     fn resigning_takes_an_unbroken_run_and_on_request_the_winners_agreement() {
-        let rules = |words| Adjudication {
-            resign: Some(ResignRule::from_keys(&parse_all(words)).unwrap()),
-            draw: None,
+        let ruling = |words| {
+            let resign = Some(ResignRule::from_keys(&parse_all(words)).unwrap());
+            let scores = [-500, 0, 999, 0, -500, 400, -400, 400, -400, 400];
+            ruling(Adjudication { resign, ..Adjudication::default() }, QUIET, &scores)
         };
-        let scores = [-500, 0, 999, 0, -500, 0, -400, 400, -400, 400];
-        let win = Ruling::Win(Side::Second);
-        assert_eq!(ruling(rules("movecount=2 score=400"), &scores), Some((6, win)));
-        assert_eq!(ruling(rules("movecount=2 score=400 twosided=true"), &scores), Some((9, win)));
-        assert_eq!(ruling(rules("movecount=2 score=401"), &scores), None);
+        assert_eq!(ruling("movecount=2 score=400"), Some((6, Some(Side::Second))));
+        assert_eq!(ruling("movecount=2 score=400 twosided=true"), Some((8, Some(Side::Second))));
+        assert_eq!(ruling("movecount=2 score=401"), None);
     }
 
     #[test]
-    fn a_draw_takes_level_scores_from_both_and_waits_for_its_move_number() {
-        let rules = |words| Adjudication {
-            resign: None,
-            draw: Some(DrawRule::from_keys(&parse_all(words)).unwrap()),
+    fn a_draw_takes_level_scores_from_both_since_a_pawn_moved_and_waits_for_its_move_number() {
+        let ruling = |words, moves| {
+            let draw = Some(DrawRule::from_keys(&parse_all(words)).unwrap());
+            let rules = Adjudication { draw, ..Adjudication::default() };
+            ruling(rules, moves, &[0, 11, 10, -10, 0, 0, 0, 0, 0, 0])
         };
-        let scores = [0, 11, 10, -10, 0, 0, 0, 0, 0];
-        assert_eq!(ruling(rules("movenumber=1 movecount=2"), &scores), Some((5, Ruling::Draw)));
-        assert_eq!(ruling(rules("movenumber=5 movecount=2"), &scores), Some((8, Ruling::Draw)));
-        assert_eq!(ruling(rules("movenumber=1 movecount=4"), &scores), None);
+        assert_eq!(ruling("movenumber=1 movecount=2", QUIET), Some((5, None)));
+        assert_eq!(ruling("movenumber=5 movecount=2", QUIET), Some((9, None)));
+        assert_eq!(ruling("movenumber=1 movecount=5", QUIET), None);
+        assert_eq!(ruling("movenumber=0 movecount=3 score=500", "d4 e6 e4 c5 d5 Nf6"), None);
+    }
+
+    #[test]
+    fn a_cap_counts_the_moves_of_both() {
+        let rules = Adjudication { most_moves: Some(2), ..Adjudication::default() };
+        assert_eq!(ruling(rules, QUIET, &[999; 10]), Some((3, None)));
     }
 }

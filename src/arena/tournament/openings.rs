@@ -2,7 +2,7 @@
 //!
 //! An opening is kept as what would follow UCI's `position`.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 
 use crate::arena::Error;
 use crate::engine::Board;
@@ -20,12 +20,22 @@ pub struct Book {
     pub warnings: Vec<String>,
 }
 
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum BookOrder {
+    /// Without a book, the openings are made from the seed.
+    #[default]
+    Shuffled,
+    /// As other runners have it. Without a book, every game begins at the start.
+    AsAsked { is_shuffled: bool, skipped: u64 },
+}
+
 /// What to take from a file.
 #[derive(Clone, Copy)]
 pub enum Part {
     /// Of each game at most `plies` moves.
     All {
         plies: Option<usize>,
+        keeps_repeats: bool,
     },
     Sample {
         count: usize,
@@ -36,7 +46,7 @@ pub enum Part {
 impl Book {
     pub fn read(text: &str, start: &Board, part: Part) -> Result<Self, Error> {
         let (plies, entries): (_, Box<dyn Iterator<Item = _>>) = match part {
-            Part::All { plies } => (plies, Box::new(records::read(text, start))),
+            Part::All { plies, .. } => (plies, Box::new(records::read(text, start))),
             Part::Sample { count, seed } => {
                 (None, Box::new(records::sample(text, start, count, seed)))
             }
@@ -53,7 +63,9 @@ impl Book {
             }
             if board.outcome().is_some() {
                 finished.note(|| format!("line {line}: left out, as the game is over"));
-            } else if !keys.insert(board.key()) {
+            } else if !matches!(part, Part::All { keeps_repeats: true, .. })
+                && !keys.insert(board.key())
+            {
                 repeated.note(|| format!("line {line}: left out, as it repeats a position"));
             } else {
                 settings =
@@ -134,21 +146,39 @@ pub struct Openings {
     book: Vec<Box<str>>,
     /// The keys of the positions that those have led to.
     made: HashSet<u64>,
+    /// By their place, those that a pairing has yet to play.
+    kept: BTreeMap<u64, String>,
 }
 
 impl Openings {
-    pub fn new(start: Board, seed: u64, book: Option<Book>) -> Self {
-        let book = book.map(|book| book.shuffled(seed)).unwrap_or_default();
-        Self { start, seed, book, made: HashSet::new() }
+    pub fn new(start: Board, seed: u64, book: Option<Book>, order: BookOrder) -> Self {
+        let book = match (book, order) {
+            (None, BookOrder::Shuffled) => Vec::new(),
+            (None, BookOrder::AsAsked { .. }) => vec!["startpos".into()],
+            (Some(book), BookOrder::Shuffled) => book.shuffled(seed),
+            (Some(book), BookOrder::AsAsked { is_shuffled, skipped }) => {
+                let mut book = if is_shuffled { book.shuffled(seed) } else { book.openings };
+                let skipped = skipped % book.len() as u64;
+                book.rotate_left(skipped as usize);
+                book
+            }
+        };
+        Self { start, seed, book, made: HashSet::new(), kept: BTreeMap::new() }
     }
 
-    /// Takes note of an opening that an earlier run has used.
-    pub fn recall(&mut self, opening: &str) -> Result<(), Error> {
+    /// Takes note of the opening that an earlier run has used after `count` others.
+    pub fn recall(&mut self, count: u64, opening: &str) -> Result<(), Error> {
         let key = set_up(opening, &self.start)?.key();
         if self.book.is_empty() {
             self.made.insert(key);
+            self.kept.insert(count, opening.into());
         }
         Ok(())
+    }
+
+    /// The first `count` will not be asked for again.
+    pub fn forget(&mut self, count: u64) {
+        self.kept = self.kept.split_off(&count);
     }
 
     /// The opening that follows `count` others, made by random moves from the book or the start.
@@ -160,12 +190,15 @@ impl Openings {
         opening.map_err(|error| Error(format!("no memory for a search: {error}")))
     }
 
-    /// The opening of the round after `rounds` others, and whether it is a new one.
-    pub fn next(&mut self, rounds: u64) -> Result<(String, bool), Error> {
+    /// The opening of the round after `rounds` others, and whether it differs from all those.
+    pub fn after(&mut self, rounds: u64) -> Result<(String, bool), Error> {
         const ATTEMPTS: u64 = 16;
         let count = self.book.len() as u64;
         if count > 0 {
             return Ok((self.book[(rounds % count) as usize].to_string(), rounds < count));
+        }
+        if let Some(opening) = self.kept.get(&rounds) {
+            return Ok((opening.clone(), true));
         }
         let mut attempt = 0;
         loop {
@@ -173,6 +206,7 @@ impl Openings {
             let is_new = self.made.insert(board.key());
             attempt += 1;
             if is_new || attempt == ATTEMPTS {
+                self.kept.insert(rounds, board.position_command());
                 return Ok((board.position_command(), is_new));
             }
         }

@@ -3,27 +3,38 @@
 use std::fs::File;
 use std::io::{self, BufRead, BufReader};
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
-use super::adjudication::Adjudication;
-use super::openings::Book;
+use super::adjudication::{Adjudication, TablebaseRule};
+use super::openings::{Book, BookOrder};
+use super::recording::Recording;
+use super::schedule::Format;
 use crate::arena::Error;
 use crate::arena::engines::Launcher;
 use crate::arena::engines::entrant::Entrant;
 use crate::arena::statistics::sprt::Sprt;
-use crate::arena::storage::journal::Terms;
+use crate::arena::storage::journal::{Invocation, Terms};
 use crate::engine::{Board, GameKind};
 
-#[derive(Clone, Debug)]
+#[derive(Default)]
 pub struct Plan {
-    /// The first plays each of the others.
     pub entrants: Vec<Entrant>,
-    /// For each opponent.
+    pub format: Format,
+    /// For each pairing.
     pub games: Option<u64>,
     pub concurrency: usize,
     pub seed: u64,
     pub sprt: Option<Sprt>,
     pub adjudication: Adjudication,
+    pub tablebases: Option<TablebaseRule>,
+    pub book_order: BookOrder,
+    pub recording: Recording,
+    /// Whether a crash ends the match, and not only the game.
+    pub stops_at_crash: bool,
+    /// After each game.
+    pub pause: Duration,
     pub out: Option<PathBuf>,
+    pub invocation: Invocation,
 }
 
 impl Plan {
@@ -66,6 +77,13 @@ impl Plan {
         add("sprt", self.sprt.map(|test| test.to_string()));
         add("resign", self.adjudication.resign.map(|rule| rule.to_string()));
         add("draw", self.adjudication.draw.map(|rule| rule.to_string()));
+        add("maxmoves", self.adjudication.most_moves.map(|most| most.to_string()));
+        add("tablebases", self.tablebases.as_ref().map(|rule| rule.to_string()));
+        let format = Some(self.format).filter(|&format| format != Format::default());
+        add("tournament", format.and_then(|format| serde_json::to_string(&format).ok()));
+        if let BookOrder::AsAsked { is_shuffled, skipped } = self.book_order {
+            add("order", Some(format!("shuffled={is_shuffled} skipped={skipped}")));
+        }
         for (number, Launcher { entrant, program, .. }) in (1..).zip(launchers) {
             let mut add = |name: &str, value| add(&format!("engine {number} {name}"), Some(value));
             add("name", entrant.name.clone());
@@ -73,6 +91,9 @@ impl Plan {
             add("proto", entrant.protocol.name().into());
             add("limits", entrant.limits.keys());
             add("timemargin", entrant.limits.margin().as_millis().to_string());
+            if entrant.ponders {
+                add("ponder", "true".into());
+            }
             if let Some(directory) = &entrant.directory {
                 add("dir", directory.display().to_string());
             }

@@ -2,26 +2,43 @@
 
 use std::time::{Duration, Instant};
 
-use super::adjudication::{Adjudication, Adjudicator, Ruling};
+use super::adjudication::Adjudicator;
+use super::plan::Plan;
 use crate::arena::clock::Clock;
 use crate::arena::engines::entrant::Limits;
 use crate::arena::engines::process::{FLOOD_MIB, Fault};
-use crate::arena::engines::{Player, Turn};
+use crate::arena::engines::{Player, Reply, Turn};
 use crate::engine::{Board, Spelling};
 use crate::game::{Outcome, Side};
 use crate::records::{Ending, MoveNote, Termination};
 use crate::support::text::quoted;
 
-#[derive(Clone)]
-pub struct Referee {
-    /// The game's start, with the match's settings.
-    pub start: Board,
-    pub adjudication: Adjudication,
-}
-
 pub struct Seat<'a> {
     pub player: &'a mut dyn Player,
     pub limits: Limits,
+    /// The commands that set its options for this game only.
+    pub options: &'a str,
+}
+
+impl Seat<'_> {
+    /// For what no clock limits.
+    fn attend(
+        &mut self,
+        side: Side,
+        action: impl FnOnce(&mut dyn Player, Instant) -> Result<(), Fault>,
+    ) -> Result<(), Stop> {
+        let timeout = self.limits.timeout();
+        action(self.player, Instant::now() + timeout)
+            .map_err(|fault| stop(side, fault, Allowance::Timeout(timeout)))
+    }
+}
+
+pub struct Refereed {
+    pub ending: Ending,
+    /// Who forfeited.
+    pub culprit: Option<Side>,
+    /// For each move after the opening, with what the plan wants said besides.
+    pub notes: Vec<(MoveNote, String)>,
 }
 
 /// What cuts a game short.
@@ -30,78 +47,89 @@ enum Stop {
     Cancelled,
 }
 
-impl Referee {
-    /// Plays on from the opening on `board`. Returns nothing if the match was cancelled.
-    pub fn play(&self, board: &mut Board, seats: [Seat; 2]) -> Option<(Ending, Vec<MoveNote>)> {
-        let mut notes = Vec::new();
-        let ending = match self.play_out(board, seats, &mut notes) {
-            Ok(ending) => ending,
-            Err(Stop::Cancelled) => return None,
-            Err(Stop::Forfeit(loser, termination, reason)) => Ending {
-                winner: Some(!loser),
-                margin: None,
-                termination,
-                description: format!(
-                    "{} forfeits: {reason}",
-                    board.game().side_names[loser.index()]
-                ),
-            },
-        };
-        Some((ending, notes))
+/// Plays on from the opening on `board`. Returns nothing if the match was cancelled.
+pub fn play(plan: &Plan, board: &mut Board, mut seats: [Seat; 2]) -> Option<Refereed> {
+    let mut notes = Vec::new();
+    let (ending, culprit) = match play_out(plan, board, &mut seats, &mut notes) {
+        Ok(ending) => (ending, None),
+        Err(Stop::Cancelled) => return None,
+        Err(Stop::Forfeit(loser, termination, reason)) => {
+            let names = board.game().side_names;
+            let mut description = format!("{} forfeits: {reason}", names[loser.index()]);
+            let is_lost = termination != Termination::TimeForfeit || board.has_means_to_win(!loser);
+            if !is_lost {
+                description += &format!(", but {} has no means to win", names[(!loser).index()]);
+            }
+            let winner = is_lost.then_some(!loser);
+            (Ending { winner, margin: None, termination, description }, Some(loser))
+        }
+    };
+    for (side, seat) in Side::BOTH.into_iter().zip(&mut seats).filter(|it| Some(it.0) != culprit) {
+        // This game is decided. An engine that fails here fails again when its next one begins.
+        let _ = seat.attend(side, |player, deadline| player.stop_pondering(None, deadline));
     }
+    Some(Refereed { ending, culprit, notes })
+}
 
-    fn play_out(
-        &self,
-        board: &mut Board,
-        mut seats: [Seat; 2],
-        notes: &mut Vec<MoveNote>,
-    ) -> Result<Ending, Stop> {
-        for (side, seat) in Side::BOTH.into_iter().zip(&mut seats) {
-            let timeout = seat.limits.timeout();
-            let ready = seat.player.new_game(Instant::now() + timeout);
-            ready.map_err(|fault| stop(side, fault, Allowance::Timeout(timeout)))?;
+fn play_out(
+    plan: &Plan,
+    board: &mut Board,
+    seats: &mut [Seat; 2],
+    notes: &mut Vec<(MoveNote, String)>,
+) -> Result<Ending, Stop> {
+    for (side, seat) in Side::BOTH.into_iter().zip(&mut *seats) {
+        let options = seat.options;
+        if !options.is_empty() {
+            seat.attend(side, |player, deadline| player.configure(options, deadline))?;
         }
-        let (game, start) = (board.game(), board.start_text());
-        let mut moves: String =
-            board.moves_from(0, Spelling::Protocol).iter().flat_map(|mv| [" ", mv]).collect();
-        let mut clocks = seats.each_ref().map(|seat| seat.limits.control.map(Clock::new));
-        let mut adjudicator = Adjudicator::new(self.adjudication);
-        let mut ruling = None;
-        loop {
-            if let Some(outcome) = board.outcome() {
-                return Ok(Ending::new(outcome, &game));
-            }
-            if let Some(ruling) = ruling {
-                let outcome = match ruling {
-                    Ruling::Win(winner) => Outcome::win(winner, "adjudication"),
-                    Ruling::Draw => Outcome::draw("adjudication"),
-                };
-                return Ok(Ending {
-                    termination: Termination::Adjudication,
-                    ..Ending::new(outcome, &game)
-                });
-            }
-            let (number, side) = board.turn(board.plies());
-            let turn = Turn { start: start.as_deref(), moves: &moves, side, clocks };
-            let (text, note) = ask(&mut seats[side.index()], &turn)?;
-            if seats[side.index()].player.resigns_by(&text) {
-                return Ok(Ending::new(Outcome::win(!side, "resignation"), &game));
-            }
-            let mv = board.play_move(&text).map_err(|_| {
-                Stop::Forfeit(
-                    side,
-                    Termination::IllegalMove,
-                    format!("illegal move {}", quoted(&text)),
-                )
-            })?;
-            moves.extend([" ", &mv]);
-            notes.push(note);
-            if let Some(clock) = &mut clocks[side.index()] {
-                clock.press(note.time);
-            }
-            ruling = adjudicator.observe(number, side, note.score);
+        seat.attend(side, |player, deadline| player.new_game(deadline))?;
+    }
+    let (game, start, wants_lines) =
+        (board.game(), board.start_text(), plan.recording.wants_lines());
+    let mut moves: String =
+        board.moves_from(0, Spelling::Protocol).iter().flat_map(|mv| [" ", mv]).collect();
+    let mut clocks = seats.each_ref().map(|seat| seat.limits.control.map(Clock::new));
+    let (mut adjudicator, mut ruling) = (Adjudicator::new(plan.adjudication), None);
+    loop {
+        if let Some(outcome) = board.outcome() {
+            return Ok(Ending::new(outcome, &game));
+        }
+        if let Some(outcome) = plan.tablebases.as_ref().and_then(|it| it.ruling(board)).or(ruling) {
+            return Ok(Ending {
+                termination: Termination::Adjudication,
+                ..Ending::new(outcome, &game)
+            });
+        }
+        let side = board.turn(board.plies()).1;
+        let seat = &mut seats[side.index()];
+        seat.attend(side, |player, deadline| player.stop_pondering(Some(&moves), deadline))?;
+        let turn = Turn { start: start.as_deref(), moves: &moves, side, clocks, wants_lines };
+        let reply = ask(seat, &turn)?;
+        if seat.player.resigns_by(&reply.mv) {
+            return Ok(Ending::new(Outcome::win(!side, "resignation"), &game));
+        }
+        let illegal = |_| format!("illegal move {}", quoted(&reply.mv));
+        let played = board.play_move(&reply.mv).map_err(illegal);
+        let mv = played.map_err(|reason| Stop::Forfeit(side, Termination::IllegalMove, reason))?;
+        moves.extend([" ", &mv]);
+        if let Some(clock) = &mut clocks[side.index()] {
+            clock.press(reply.note.time);
+        }
+        let time_left = clocks[side.index()].map(|clock| clock.remaining);
+        notes.push((reply.note, plan.recording.remarks(&reply, time_left)));
+        ruling = adjudicator.observe(board, reply.note.score);
+        if let Some(expected) = reply.expected.and_then(|it| worth_pondering(board, &it)) {
+            let moves = format!("{moves} {expected}");
+            let turn = Turn { start: start.as_deref(), moves: &moves, side, clocks, wants_lines };
+            seat.attend(side, |player, deadline| player.ponder(&turn, deadline))?;
         }
     }
+}
+
+/// The move as the protocols spell it, if it is legal and the game goes on after it.
+fn worth_pondering(board: &Board, expected: &str) -> Option<String> {
+    let mut after = board.clone();
+    after.play_move(expected).ok().filter(|_| after.outcome().is_none())
 }
 
 /// How long an answer may take.
@@ -112,7 +140,7 @@ enum Allowance {
 }
 
 /// Asks for a move, and times it.
-fn ask(seat: &mut Seat, turn: &Turn) -> Result<(String, MoveNote), Stop> {
+fn ask(seat: &mut Seat, turn: &Turn) -> Result<Reply, Stop> {
     let on_clock = turn.clocks[turn.side.index()].map(|clock| clock.remaining);
     let allowance = match on_clock.or(seat.limits.move_time) {
         Some(time) => Allowance::Clock(time + seat.limits.margin()),
@@ -123,7 +151,9 @@ fn ask(seat: &mut Seat, turn: &Turn) -> Result<(String, MoveNote), Stop> {
     let answer = seat.player.choose_move(turn, asked + allowed);
     let time = asked.elapsed();
     match answer {
-        Ok((text, note)) if time <= allowed => Ok((text, MoveNote { time, ..note })),
+        Ok(reply) if time <= allowed => {
+            Ok(Reply { note: MoveNote { time, ..reply.note }, ..reply })
+        }
         Ok(_) => Err(stop(turn.side, Fault::Late, allowance)),
         Err(fault) => Err(stop(turn.side, fault, allowance)),
     }

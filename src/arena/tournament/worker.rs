@@ -1,27 +1,61 @@
 //! A thread that plays one game after another, with engine processes of its own.
 
-use std::sync::atomic::AtomicBool;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::thread;
+use std::time::{Duration, Instant};
 
 use crossbeam_channel::{Receiver, Sender};
 
 use super::openings;
-use super::referee::{Referee, Seat};
+use super::plan::Plan;
+use super::referee::{self, Refereed, Seat};
 use super::schedule::{Fixture, GameResult};
 use crate::arena::Error;
 use crate::arena::engines::{Launcher, Player};
+use crate::engine::Board;
 use crate::game::Side;
-use crate::records::{Document, Scoresheet};
+use crate::games::RecordFormat;
+use crate::records::{Document, Ending, ROOT, Scoresheet};
+
+pub struct Job {
+    /// Among all the games, from 1, in the order in which they begin.
+    pub number: u64,
+    pub fixture: Fixture,
+    pub opening: String,
+    /// For each of the fixture's engines, the commands that set its options for this game only.
+    pub options: [String; 2],
+}
 
 pub struct Played {
+    pub number: u64,
     pub result: GameResult,
-    /// The game's record, if the match keeps them.
-    pub record: Option<String>,
-    /// Who forfeited it, and why.
-    pub forfeit: Option<String>,
+    /// By side.
+    pub players: [String; 2],
+    pub ending: Ending,
+    /// The side that forfeited.
+    pub culprit: Option<Side>,
+    /// Empty unless the match keeps its games.
+    pub(crate) record: String,
+    pub(crate) last_position: String,
+}
+
+impl Played {
+    /// Who forfeited the game, and why.
+    pub(crate) fn forfeit(&self) -> Option<String> {
+        let (round, culprit) =
+            (round_text(self.result.fixture), &self.players[self.culprit?.index()]);
+        Some(format!("round {round}: {culprit} as {}", self.ending.description))
+    }
+}
+
+fn round_text(fixture: Fixture) -> String {
+    format!("{}.{}", fixture.round, fixture.side.index() + 1)
 }
 
 pub struct Worker<'a> {
-    pub referee: Referee,
+    pub plan: &'a Plan,
+    /// The game's start, with the match's settings.
+    pub start: Board,
     pub launchers: &'a [Launcher<'a>],
     /// By engine: those that are running.
     pub players: Vec<Option<Box<dyn Player + 'a>>>,
@@ -30,13 +64,14 @@ pub struct Worker<'a> {
 }
 
 impl<'a> Worker<'a> {
-    pub fn run(
-        mut self,
-        games: &Receiver<(Fixture, String)>,
-        results: &Sender<Result<Played, Error>>,
-    ) {
-        for (fixture, opening) in games {
-            let Some(played) = self.play(fixture, &opening).transpose() else { break };
+    pub fn run(mut self, jobs: &Receiver<Job>, results: &Sender<Result<Played, Error>>) {
+        for (count, job) in jobs.iter().enumerate() {
+            let pause_end =
+                Instant::now() + if count == 0 { Duration::ZERO } else { self.plan.pause };
+            while Instant::now() < pause_end && !self.cancelled.load(Relaxed) {
+                thread::sleep(Duration::from_millis(1));
+            }
+            let Some(played) = self.play(&job).transpose() else { break };
             if results.send(played).is_err() {
                 break;
             }
@@ -45,45 +80,77 @@ impl<'a> Worker<'a> {
     }
 
     /// Returns nothing if the match was cancelled.
-    fn play(&mut self, fixture: Fixture, opening: &str) -> Result<Option<Played>, Error> {
-        let engines =
-            Side::BOTH.map(|side| if side == fixture.side { 0 } else { fixture.opponent });
+    fn play(&mut self, job: &Job) -> Result<Option<Played>, Error> {
+        let &Job { number, fixture, .. } = job;
+        let places = Side::BOTH.map(|side| usize::from(side != fixture.side));
+        let engines = places.map(|place| fixture.engines[place]);
         let entrants = engines.map(|engine| self.launchers[engine].entrant);
-        let mut board = openings::set_up(opening, &self.referee.start)?;
+        let mut board = openings::set_up(&job.opening, &self.start)?;
         let mut players = [self.take_player(engines[0])?, self.take_player(engines[1])?];
         let [first, second] = &mut players;
-        let seats = [
-            Seat { player: first.as_mut(), limits: entrants[0].limits },
-            Seat { player: second.as_mut(), limits: entrants[1].limits },
-        ];
+        let seats = [(0, first), (1, second)].map(|(side, player)| Seat {
+            player: player.as_mut(),
+            limits: entrants[side].limits,
+            options: &job.options[places[side]],
+        });
         let date = jiff::Timestamp::now();
-        let Some((ending, notes)) = self.referee.play(&mut board, seats) else {
-            return Ok(None);
-        };
-        let culprit = ending.winner.filter(|_| ending.termination.is_forfeit()).map(|side| !side);
-        for (side, player) in Side::BOTH.into_iter().zip(players) {
-            self.players[engines[side.index()]] = Some(player).filter(|_| culprit != Some(side));
+        let Some(game) = referee::play(self.plan, &mut board, seats) else { return Ok(None) };
+        for (side, mut player) in Side::BOTH.into_iter().zip(players) {
+            match (game.culprit == Some(side), entrants[side.index()].restarts) {
+                (true, _) => {}
+                (false, true) => player.quit(),
+                (false, false) => self.players[engines[side.index()]] = Some(player),
+            }
         }
-        let round = format!("{}.{}", fixture.round, fixture.side.index() + 1);
-        let forfeit = culprit.map(|side| {
-            format!("round {round}: {} as {}", entrants[side.index()].name, ending.description)
-        });
+        let players = entrants.map(|entrant| entrant.name.clone());
         let record = self.keeps_records.then(|| {
-            let players = entrants.map(|entrant| entrant.name.as_str());
             let time_controls = entrants.map(|entrant| entrant.limits.time_control_tag());
-            let time_controls = time_controls.each_ref().map(String::as_str);
-            let mut document = Document::of_engines(&board, &notes);
-            Scoresheet { event: "Plyward match", round: &round, date, players, time_controls }
-                .fill_in(&mut document);
-            document.conclude(Some(&ending));
-            document.text()
+            let sheet = Scoresheet {
+                event: self.plan.recording.event.as_deref().unwrap_or("Plyward match"),
+                round: &round_text(fixture),
+                date,
+                players: players.each_ref().map(String::as_str),
+                time_controls: time_controls.each_ref().map(String::as_str),
+            };
+            self.record(&board, &game, &sheet)
         });
+        let Refereed { ending, culprit, .. } = game;
         let half_points = ending.winner.map_or(1, |side| if side == fixture.side { 2 } else { 0 });
         // The leaves of a tree have values, which are no discs.
         let margin = ending.margin.filter(|_| board.game().scores_in_hundredths);
         let lead = margin.map(|margin| if half_points == 0 { -margin } else { margin });
-        let result = GameResult { fixture, half_points, is_forfeit: culprit.is_some(), lead };
-        Ok(Some(Played { result, record, forfeit }))
+        let result = GameResult {
+            fixture,
+            half_points,
+            culprit: culprit.map(|it| places[it.index()]),
+            lead,
+        };
+        let (record, last_position) = (record.unwrap_or_default(), board.position_text());
+        Ok(Some(Played { number, result, players, ending, culprit, record, last_position }))
+    }
+
+    fn record(&self, board: &Board, game: &Refereed, sheet: &Scoresheet) -> String {
+        let recording = &self.plan.recording;
+        let notes = if recording.is_minimal { &[][..] } else { &game.notes };
+        let mut document =
+            Document::of_engines(board, &Vec::from_iter(notes.iter().map(|it| it.0)));
+        let line: Vec<_> = document.main_line().filter(|&node| node != ROOT).collect();
+        for (&node, (note, remarks)) in line.iter().rev().zip(notes.iter().rev()) {
+            // Tools look for the figures in the comment that has the score. GGF has a place for that.
+            if !remarks.is_empty() {
+                document[node].comments.push(format!("{note}{remarks}"));
+                let has_own_place = document.format() == RecordFormat::Ggf;
+                document[node].note.take_if(|_| !has_own_place);
+            }
+        }
+        recording.site.iter().for_each(|site| document.set_tag("Site", site));
+        sheet.fill_in(&mut document);
+        document.conclude(Some(&game.ending));
+        if recording.is_minimal {
+            let last = document.last();
+            document[last].comments.clear();
+        }
+        document.text()
     }
 
     /// An engine that has started before gets a second chance, lest one hiccup end a long match.

@@ -3,66 +3,55 @@
 use std::path::PathBuf;
 
 use clap::error::ErrorKind;
+use clap::parser::ValueSource;
 use clap::{ArgMatches, Args, Command, FromArgMatches, value_parser};
 
-use crate::arena::{
-    self, Adjudication, DrawRule, Entrant, Key, OptionSetting, Plan, ResignRule, Sprt,
-};
+use super::commentary::Commentary;
+use super::dashed;
+use super::players::{KEYS_HELP, Players, rule, share_options};
+use crate::arena::{Entrant, Format, Key, Plan, Sprt};
 use crate::cli::options::Setup;
-use crate::cli::thread_count;
 use crate::support::text::quoted;
 
 const USUAL_GAMES: u64 = 100;
+/// The flags that decide what is played, and so go with neither a folder's nor another runner's.
+const RULES: [&str; 10] = [
+    "each",
+    "openings",
+    "plies",
+    "seed",
+    "sprt",
+    "resign",
+    "draw",
+    "maxmoves",
+    "tablebases",
+    "tournament",
+];
 
-const KEYS_HELP: &str = "\
-Keys of --engine and --each:
-  cmd=PATH  name=NAME  arg=WORD (once for each)  dir=FOLDER  proto=uci|ugi|gtp|nboard
-  option.NAME=VALUE
-  tc=[MOVES/]SECONDS[+INCREMENT]  a clock; 8+0.08 if no limit is given
-  st=SECONDS  nodes=N  depth=N    limits for each move
-  timemargin=MS                   how far a move may overrun (0, or 100 with st)
-  timeout=SECONDS                 when an engine without a clock counts as hung (60)
+const EXAMPLES: &str = "\
+A command line of fastchess or cutechess-cli works as it stands.
 
 Examples:
   plyward match ./new ./old
   plyward match ./new ./old --each tc=2+0.02 --sprt elo0=0 elo1=5 --out results
-  plyward match ./new --engine cmd=stockfish option.Hash=16 nodes=2000 --games 200";
+  plyward match ./a ./b ./c --tournament roundrobin --games 200
+  plyward match --out results
+  plyward match -engine cmd=./new -engine cmd=./old -each tc=10+0.1 -rounds 200 -repeat";
 
-/// Play the first engine against each of the others, and say which is stronger
+/// Play engines against each other, and say which is stronger
 #[derive(Args)]
-#[command(after_help = KEYS_HELP)]
+#[command(after_help = format!("{KEYS_HELP}\n\n{EXAMPLES}"))]
 struct Flags {
-    /// The path of an engine. The first engine plays each of the others
-    #[arg(value_name = "ENGINE")]
-    paths: Vec<String>,
+    #[command(flatten)]
+    players: Players,
 
-    /// An engine, described by the keys below
-    #[arg(long, num_args = 1.., value_name = "KEY=VALUE")]
-    engine: Vec<Key>,
-
-    /// Keys for all engines
-    #[arg(long, num_args = 1.., value_name = "KEY=VALUE")]
-    each: Vec<Key>,
-
-    /// Games against each opponent, rounded up to whole pairs [default: 100, or until --sprt decides]
+    /// Games of each pairing, rounded up to whole pairs [default: 100, or until --sprt decides]
     #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..=1 << 40))]
     games: Option<u64>,
 
-    /// Games played at once [default: as many as leave one core free]
-    #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=1024))]
-    concurrency: Option<u16>,
-
-    /// A file of positions (EPD), games (PGN, PDN, GGF, SGF) or move lists [default: made from the seed]
-    #[arg(long, value_name = "FILE")]
-    openings: Option<PathBuf>,
-
-    /// Take only this many half-moves from each game of --openings
-    #[arg(long, value_name = "N", requires = "openings")]
-    plies: Option<usize>,
-
-    /// Makes the openings, or shuffles those of the file
-    #[arg(long, value_name = "N", default_value_t = 1)]
-    seed: u64,
+    /// Who plays whom
+    #[arg(long, ignore_case = true, default_value = "gauntlet", value_name = "KIND")]
+    tournament: Tournament,
 
     /// Stop once a sequential test decides [default keys: elo0=0 elo1=5 alpha=0.05 beta=0.05
     /// model=normalized]
@@ -70,111 +59,141 @@ struct Flags {
     sprt: Option<Vec<Key>>,
 
     /// Exit with status 3 unless the SPRT passes against every opponent
-    #[arg(long, requires = "sprt")]
+    #[arg(long)]
     require_pass: bool,
 
-    /// Adjudicate lost games [default keys: movecount=3 score=600 twosided=false]
-    #[arg(long, num_args = 0.., value_name = "KEY=VALUE")]
-    resign: Option<Vec<Key>>,
+    /// Adjudicate by the tablebases in these folders
+    #[arg(long, value_name = "FOLDERS")]
+    tablebases: Option<String>,
 
-    /// Adjudicate level games [default keys: movenumber=40 movecount=8 score=10]
-    #[arg(long, num_args = 0.., value_name = "KEY=VALUE")]
-    draw: Option<Vec<Key>>,
-
-    /// Keep the games and a plot in this folder, and continue the match that it holds
+    /// Keep the games and a plot in this folder, and continue the match that it holds; alone, it continues or shows that
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
 
-    /// Print one JSON object for each opponent
+    /// Print one JSON object for each pairing
     #[arg(long)]
     json: bool,
+
+    /// The words of another runner's command line, which `dashed::gather` puts here.
+    #[arg(long, hide = true)]
+    dashed: Vec<String>,
+}
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+enum Tournament {
+    /// The first engine plays each of the others
+    Gauntlet,
+    /// Every engine plays every other
+    #[value(alias = "round-robin")]
+    Roundrobin,
+}
+
+/// Adjudication by tablebases, before they have been opened.
+#[derive(Default)]
+pub struct Tablebases {
+    pub folders: Option<String>,
+    pub most_pieces: Option<usize>,
+    pub is_timeless: bool,
+    pub spares_wins: bool,
+    pub spares_draws: bool,
 }
 
 /// The flags, checked while they are parsed, so that their faults count as bad usage.
+#[derive(Default)]
 pub struct Arguments {
+    /// Without engines, the folder has to say what is played.
     pub plan: Plan,
     pub openings: Option<PathBuf>,
     pub plies: Option<usize>,
+    pub tablebases: Tablebases,
+    /// Only for the command line of another runner, whose users' scripts read its lines.
+    pub commentary: Option<Commentary>,
+    pub variant: Option<String>,
+    /// As they were given, since they also apply to a folder's own command.
+    pub games: Option<u64>,
+    pub concurrency: Option<usize>,
     pub require_pass: bool,
     pub json: bool,
 }
 
 impl Arguments {
     fn new(flags: Flags, matches: &ArgMatches) -> Result<Self, String> {
-        let entrants = entrants(&flags, matches)?;
-        let sprt = rule("--sprt", flags.sprt, Sprt::from_keys)?;
-        let games = flags.games.or(sprt.is_none().then_some(USUAL_GAMES));
-        let plan = Plan {
-            games: games.map(|games| games.next_multiple_of(2)),
-            concurrency: flags
-                .concurrency
-                .map_or_else(|| usual_concurrency(&entrants), usize::from),
-            entrants,
-            seed: flags.seed,
-            sprt,
-            adjudication: Adjudication {
-                resign: rule("--resign", flags.resign, ResignRule::from_keys)?,
-                draw: rule("--draw", flags.draw, DrawRule::from_keys)?,
-            },
-            out: flags.out,
-        };
-        let Flags { openings, plies, require_pass, json, .. } = flags;
-        Ok(Self { plan, openings, plies, require_pass, json })
-    }
-
-    /// They go to every engine that has no value of its own, as those of `--each` do.
-    pub fn take_options(&mut self, setup: &mut Setup) -> Result<(), String> {
-        for (name, value) in setup.take_all().into_iter().rev() {
-            if [&name, &value].iter().any(|text| text.contains(char::is_control)) {
-                return Err(format!("--option {} holds a control character", quoted(&name)));
+        let entrants = flags.players.entrants(matches)?;
+        let is_bare = entrants.is_empty() && flags.out.is_some();
+        let is_given = |id: &&str| matches.value_source(id) == Some(ValueSource::CommandLine);
+        let has_rules = RULES.iter().find(|id| is_given(id));
+        let (games, concurrency) = (
+            flags.games.map(|it| it.next_multiple_of(2)),
+            flags.players.concurrency.map(usize::from),
+        );
+        let mut arguments = match (flags.dashed.is_empty(), has_rules) {
+            (false, Some(id)) => {
+                return Err(format!("--{id} does not mix with flags that have a single dash"));
             }
-            for entrant in self.plan.entrants.iter_mut().filter(|it| it.option(&name).is_none()) {
-                entrant.options.insert(
-                    0,
-                    OptionSetting { name: name.clone(), value: value.clone(), is_shared: true },
+            (false, None) if entrants.is_empty() => {
+                dashed::read(&flags.dashed, flags.out.is_some())?
+            }
+            (true, None) if is_bare => Self::default(),
+            (true, _) if entrants.len() >= 2 => Self::own(&flags, entrants)?,
+            (false, None) => return Err("with single dashes, give each engine by -engine".into()),
+            (true, _) => {
+                return Err(
+                    "a match takes two engines or more, as in: plyward match ./new ./old".into()
                 );
             }
+        };
+        if flags.require_pass
+            && arguments.plan.sprt.is_none()
+            && !arguments.plan.entrants.is_empty()
+        {
+            return Err("--require-pass needs --sprt".into());
         }
-        Ok(())
+        arguments.override_length(games, concurrency);
+        arguments.plan.out = flags.out;
+        Ok(Self {
+            games,
+            concurrency,
+            require_pass: flags.require_pass,
+            json: flags.json,
+            ..arguments
+        })
     }
-}
 
-fn rule<T>(
-    flag: &str,
-    keys: Option<Vec<Key>>,
-    read: fn(&[Key]) -> Result<T, String>,
-) -> Result<Option<T>, String> {
-    keys.map(|keys| read(&keys).map_err(|problem| format!("{flag}: {problem}"))).transpose()
-}
-
-/// The engines in the order of the command line, however each was given.
-fn entrants(flags: &Flags, matches: &ArgMatches) -> Result<Vec<Entrant>, String> {
-    let places = |id| matches.indices_of(id).into_iter().flatten();
-    let as_keys = |path: &String| vec![Key { name: "cmd".into(), value: path.clone() }];
-    let mut engines: Vec<_> = places("paths").zip(flags.paths.iter().map(as_keys)).collect();
-    let mut key_places = places("engine");
-    for keys in matches.get_occurrences::<Key>("engine").into_iter().flatten() {
-        let keys: Vec<_> = keys.cloned().collect();
-        engines.extend(key_places.nth(keys.len() - 1).map(|place| (place, keys)));
+    fn own(flags: &Flags, entrants: Vec<Entrant>) -> Result<Self, String> {
+        let sprt = rule("--sprt", &flags.sprt, Sprt::from_keys)?;
+        let seeds = if flags.tournament == Tournament::Gauntlet { 1 } else { Format::EVERYONE };
+        let plan = Plan {
+            games: sprt.is_none().then_some(USUAL_GAMES),
+            format: Format { seeds, ..Format::default() },
+            sprt,
+            ..flags.players.plan(entrants)?
+        };
+        let Players { openings, plies, .. } = &flags.players;
+        let tablebases = Tablebases { folders: flags.tablebases.clone(), ..Tablebases::default() };
+        Ok(Self { plan, openings: openings.clone(), plies: *plies, tablebases, ..Self::default() })
     }
-    engines.sort_by_key(|&(place, _)| place);
-    if engines.len() < 2 {
-        return Err("a match takes two engines or more, as in: plyward match ./new ./old".into());
+
+    pub fn override_length(&mut self, games: Option<u64>, concurrency: Option<usize>) {
+        self.plan.games = games.or(self.plan.games);
+        self.plan.concurrency = concurrency.unwrap_or(self.plan.concurrency);
     }
-    let entrants = engines.iter().map(|(_, own)| Entrant::from_keys(&flags.each, own));
-    let mut entrants = entrants.collect::<Result<Vec<_>, _>>()?;
-    arena::make_names_distinct(&mut entrants);
-    Ok(entrants)
-}
 
-/// The cores that one game keeps busy.
-pub fn threads_per_game(entrants: &[Entrant]) -> usize {
-    let threads = entrants.iter().filter_map(|entrant| entrant.option("Threads")?.parse().ok());
-    threads.fold(1, usize::max)
-}
-
-fn usual_concurrency(entrants: &[Entrant]) -> usize {
-    ((thread_count(None) - 1) / threads_per_game(entrants)).max(1)
+    pub fn take_options(&mut self, setup: &mut Setup) -> Result<(), String> {
+        let (game, mut options) = (setup.game(), Vec::new());
+        if let Some(name) = self.variant.as_ref().filter(|it| !it.eq_ignore_ascii_case("standard"))
+        {
+            let is_meant =
+                |(_, names): &(_, &[&str])| names.iter().any(|it| it.eq_ignore_ascii_case(name));
+            let unknown = || format!("-variant: {} is no variant of {}", quoted(name), game.name);
+            options
+                .push((game.variant.filter(is_meant).ok_or_else(unknown)?.0.into(), "true".into()));
+        }
+        // A folder's own command has its own options, so here they are left to be refused.
+        if !self.plan.entrants.is_empty() {
+            options.extend(setup.take_all());
+        }
+        share_options(&mut self.plan.entrants, options)
+    }
 }
 
 impl Args for Arguments {

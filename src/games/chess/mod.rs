@@ -20,6 +20,7 @@ use crate::search::Bench;
 pub const PROFILE: Profile<ChessSearcher> = {
     let mut profile = Profile::PLAIN;
     profile.facts.numbers_moves = true;
+    profile.facts.has_halfmove_clock = true;
     profile.facts.record_names = &["", "chess", "standard", "normal", "From Position"];
     profile.facts.variant =
         Some((rules::CHESS960, &["Chess960", "Fischerandom", "Fischer Random", "FRC", "DFRC"]));

@@ -119,6 +119,10 @@ impl Tablebases<Checkers> for Databases {
         Some(if is_too_slow(value, 0) { Ordering::Equal } else { value.result() })
     }
 
+    fn timeless_value(&self, position: &Checkers) -> Option<Ordering> {
+        self.probe(position).map(Value::result)
+    }
+
     fn rate(&self, history: &GameHistory<Checkers>, moves: &[Move]) -> Option<Ratings<Move>> {
         self.probe(history.position())?;
         Ratings::by_dtz(history, moves, FORTY_MOVES, |next| {

@@ -16,6 +16,7 @@ mod tests;
 
 use std::cmp::Ordering;
 use std::ops::Neg;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use rustc_hash::FxHashMap;
 
@@ -70,11 +71,14 @@ impl Neg for Wdl {
 struct Syzygy {
     tables: FxHashMap<(Material, Metric), Table>,
     most_pieces: usize,
+    /// How far `SyzygyProbeLimit` is below [`MOST_PIECES`].
+    pieces_withheld: AtomicUsize,
 }
 
 impl Syzygy {
     fn may_cover(&self, position: &Position) -> bool {
-        position.occupied().len() <= self.most_pieces && !position.has_castling_rights()
+        let most = self.most_pieces.min(MOST_PIECES - self.pieces_withheld.load(Relaxed));
+        position.occupied().len() <= most && !position.has_castling_rights()
     }
 
     fn covered_wdl(&self, position: &Position) -> Option<Wdl> {
@@ -85,6 +89,14 @@ impl Syzygy {
 impl Tablebases<Position> for Syzygy {
     fn value(&self, position: &Position) -> Option<Ordering> {
         self.covered_wdl(position).map(Wdl::result)
+    }
+
+    fn timeless_value(&self, position: &Position) -> Option<Ordering> {
+        self.covered_wdl(position).map(|wdl| wdl.cmp(&Wdl::Draw))
+    }
+
+    fn limit_pieces(&self, most: usize) {
+        self.pieces_withheld.store(MOST_PIECES.saturating_sub(most), Relaxed);
     }
 
     fn rate(&self, history: &GameHistory<Position>, moves: &[Move]) -> Option<Ratings<Move>> {

@@ -58,7 +58,7 @@ fn table(file: Vec<u8>, metric: Metric) -> Result<Table, &'static str> {
 fn syzygy(files: [(Vec<u8>, Metric); 2]) -> Syzygy {
     let material = Material::from_name("KvKR").unwrap().either_way();
     let tables = files.map(|(file, metric)| Some(((material, metric), table(file, metric).ok()?)));
-    Syzygy { tables: tables.into_iter().flatten().collect(), most_pieces: 3 }
+    Syzygy { tables: tables.into_iter().flatten().collect(), most_pieces: 3, ..Syzygy::default() }
 }
 
 fn whole() -> Syzygy {
@@ -186,7 +186,7 @@ fn a_table_with_a_pawn_is_chosen_by_the_pawns_file() {
     let material = Material::from_name("KPvK").unwrap();
     let table = Table::new(Box::new(sealed(file)), material, Metric::Wdl).unwrap();
     let tables = [((material.either_way(), Metric::Wdl), table)].into_iter().collect();
-    let syzygy = Syzygy { tables, most_pieces: 3 };
+    let syzygy = Syzygy { tables, most_pieces: 3, ..Syzygy::default() };
     for (fen, wdl) in [
         ("4k3/8/8/8/8/8/P7/4K3 w", Wdl::Draw),
         ("4k3/8/8/8/7P/8/8/4K3 b", Wdl::Win),
