@@ -45,6 +45,28 @@ def check_fastchess(plyward: Path, fastchess: Path) -> None:
         print(f"fastchess agrees: {figure}")
 
 
+def check_same_games(plyward: Path, fastchess: Path, syzygy: str | None) -> None:
+    """One command line, with every kind of adjudication, has to give the same games under both."""
+    line = "-each option.Hash=1 -rounds 100 -repeat -openings file=book.epd format=epd start=3"
+    line += " -draw movenumber=20 movecount=3 score=40 -maxmoves 70 -resign movecount=3"
+    flags = [
+        word
+        for n in (400, 300)
+        for word in ("-engine", f"cmd={plyward}", f"name={n}", f"nodes={n}")
+    ]
+    for rule in "score=500", "score=1500 twosided=true":
+        games = []
+        for runner in [plyward, "match"], [fastchess]:
+            words = f"{line} {rule} -pgnout file=same.pgn append=false".split()
+            output_of(*runner, *flags, *words, *(["-tb", syzygy] if syzygy else []))
+            records = Path("same.pgn").read_text().split("[Event ")[1:]
+            # The moves and the result, without tags, comments and move numbers.
+            games.append([re.sub(r'(?s).*"\]|\{.*?\}|\d+\.+', " ", it).split() for it in records])
+        same = sum(ours == theirs for ours, theirs in zip(*games, strict=True))
+        assert same == 200, f"only {same} games are the same with -resign {rule}"
+        print(f"fastchess plays the same {same} games with -resign {rule}")
+
+
 def check_cutegames(plyward: Path, cutegames: Path) -> None:
     """Cute Games knows no rules: it asks both engines how each game stands."""
     Path("book.txt").write_text("startpos\nX-------- O\nXO------- X\n")
@@ -95,6 +117,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("plyward", type=os.path.abspath)
     parser.add_argument("--fastchess", type=os.path.abspath, help="the program")
+    parser.add_argument("--syzygy", type=os.path.abspath, help="tables to adjudicate by")
     parser.add_argument("--cutegames", type=os.path.abspath, help="the program")
     parser.add_argument("--openbench", type=os.path.abspath, help="a checkout")
     arguments = parser.parse_args()
@@ -103,6 +126,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as scratch, contextlib.chdir(scratch):
         if arguments.fastchess:
             check_fastchess(Path(arguments.plyward), Path(arguments.fastchess))
+            check_same_games(Path(arguments.plyward), Path(arguments.fastchess), arguments.syzygy)
         if arguments.cutegames:
             check_cutegames(Path(arguments.plyward), Path(arguments.cutegames))
         if arguments.openbench:

@@ -95,20 +95,24 @@ pub fn judge(
     (loss, severity.checked_sub(1).map(|index| Judgement::ALL[index]))
 }
 
-/// Allowing or missing a forced win is a blunder, and less where the game was decided anyway.
+/// Allowing or missing a forced win is a blunder, and less where the game was decided anyway. A
+/// lead that leaves no hope at all is taken for a mate that the search has not yet reached.
 fn severity_of_mate(yardstick: Yardstick, before: Score, after: Score) -> usize {
     /// Nobody is blamed for a longer one in a game that is decided.
     const SHORT_MATE: i32 = 5;
-    let (mate, hope) = match () {
-        () if after.is_loss() && !before.is_loss() => (after, yardstick.expectation(before)),
-        () if before.is_win() && !after.is_win() => (before, 1.0 - yardstick.expectation(after)),
-        () => return 0,
+    const NO_HOPE: f64 = 0.005;
+    let severity = |(doomed, spared): (Score, Score)| {
+        let (is_mate, is_short) = (doomed.is_loss(), doomed.mate_moves() >= Some(-SHORT_MATE));
+        match yardstick.expectation(spared) {
+            _ if spared.is_loss() => 0,
+            0.05.. if is_mate => 3,
+            0.008.. if is_mate => 2,
+            _ if is_mate && is_short => 2,
+            0.02.. if yardstick.expectation(doomed) < NO_HOPE => 2,
+            _ => 0,
+        }
     };
-    match hope {
-        0.07.. => 3,
-        0.015.. => 2,
-        _ => mate.mate_moves().is_some_and(|moves| moves.abs() <= SHORT_MATE).into(),
-    }
+    severity((after, before)).max(severity((-before, -after)))
 }
 
 #[cfg(test)]
@@ -118,7 +122,7 @@ mod tests {
 
     #[test]
     fn a_loss_counts_for_less_once_the_game_is_decided() {
-        let chances = Yardstick::Chances { width: 250.0 };
+        let chances = Yardstick::Chances { width: 220.0 };
         let discs = Yardstick::Margin { thresholds: [4.0, 8.0, 12.0] };
         for (yardstick, before, after, is_proven, judgement) in [
             (chances, Score(0), Score(-40), false, None),
@@ -127,7 +131,9 @@ mod tests {
             (chances, Score(960), Score(800), false, None),
             (chances, Score(-500), Score::loss_in(4), false, Some(Blunder)),
             (chances, Score(-900), Score::loss_in(4), false, Some(Mistake)),
-            (chances, Score::win_in(3), Score(2000), false, Some(Inaccuracy)),
+            (chances, Score::win_in(3), Score(2000), false, Some(Mistake)),
+            (chances, Score(-700), Score(-1500), false, Some(Mistake)),
+            (chances, Score(-1100), Score(-2500), false, None),
             (chances, Score::win_in(31), Score(2000), false, None),
             (chances, Score::win_in(3), Score::win_in(9), true, None),
             (discs, Score(200), Score(-100), false, None),

@@ -95,7 +95,7 @@ impl Book {
             return None;
         }
         let mut moves = self.moves(board);
-        let weights = weights(&moves, &board.game(), if level.is_some() { 0.8 } else { 0.4 });
+        let weights = weights(&moves, &board.game(), if level.is_some() { 0.9 } else { 0.7 });
         let mut lot = random.f64() * weights.iter().sum::<f64>();
         let is_drawn = |weight: &f64| {
             lot -= weight;

@@ -39,7 +39,7 @@ pub const PROFILE: Profile<ChessSearcher> = {
 };
 
 const LORE: Lore = Lore {
-    yardstick: Yardstick::Chances { width: 250.0 },
+    yardstick: Yardstick::Chances { width: 220.0 },
     pieces: &[
         PieceKind::new(['P', 'p'], ["pawn", "a pawn", "pawns"], 100),
         PieceKind::new(['N', 'n'], ["knight", "a knight", "knights"], 300),

@@ -8,8 +8,8 @@ use crate::search::{Flaws, Handicap};
 /// Elo, nodes, noise in the evaluation's units, and the chance to overlook a capture. Whenever the
 /// search or the network changes much, `scripts/calibrate_levels.py` rates the rows anew.
 pub const LADDER: &[Handicap] = &[
-    Handicap::new(600, 20, 125.0, 0.9),
-    Handicap::new(900, 38, 100.0, 0.55),
+    Handicap::new(600, 14, 175.0, 0.97),
+    Handicap::new(900, 41, 97.0, 0.52),
     Handicap::new(1200, 80, 79.0, 0.28),
     Handicap::new(1500, 186, 62.5, 0.12),
     Handicap::new(2000, 3800, 18.0, 0.0),
