@@ -109,4 +109,20 @@ fn tablebases_adjudicate_as_far_as_they_are_asked_to() {
         "'atomic' is no variant of checkers",
     );
     desk.assert_refused(&format!("{line} --seed 2"), 2, "--seed does not mix");
+    desk.assert_refused(&format!("{line} -pgnout out/games.pdn --out out"), 1, "--out writes");
+}
+
+#[test]
+fn a_bound_does_not_replace_an_exact_score() {
+    let desk = Desk::new();
+    let lines = "echo info depth 1 score cp 7; echo info depth 2 score cp -900 upperbound; echo bestmove a1";
+    let engine = format!(
+        "while read -r it _; do case $it in uci) echo uciok;; isready) echo readyok;; go) {lines};; esac; done"
+    );
+    desk.write("fixed.sh", &engine);
+    let engines = "-engine cmd=sh arg=fixed.sh -engine cmd=./old -each depth=1";
+    desk.play(&format!(
+        "--game tictactoe {engines} -rounds 1 -games 1 -maxmoves 1 -resign score=500 -pgnout games"
+    ));
+    assert!(desk.read("games").contains("1. a1 {+0.07/1 "), "{}", desk.read("games"));
 }

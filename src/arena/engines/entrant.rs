@@ -110,7 +110,13 @@ impl Entrant {
     pub fn from_layers(layers: [(&[Key], bool); 2]) -> Result<Self, String> {
         let mut entrant = Self::default();
         for (keys, is_shared) in layers {
-            keys.iter().try_for_each(|key| entrant.apply(key, is_shared))?;
+            // Beside a time for each move, `tc=inf` only says that there is no clock.
+            let has_move_time = keys.iter().any(|key| key.name == "st");
+            let is_idle =
+                |key: &Key| has_move_time && key.name == "tc" && key.value.starts_with("inf");
+            keys.iter()
+                .filter(|key| !is_idle(key))
+                .try_for_each(|key| entrant.apply(key, is_shared))?;
         }
         let Some(file_name) = entrant.command.file_name() else {
             return Err("every engine needs cmd=PATH".into());
@@ -233,6 +239,7 @@ mod tests {
     fn every_search_has_a_limit() {
         assert_eq!(entrant("", "cmd=a").unwrap().limits.keys(), "tc=8+0.08");
         assert_eq!(entrant("tc=inf", "cmd=a depth=3").unwrap().limits.keys(), "depth=3");
+        assert_eq!(entrant("st=1 tc=inf", "cmd=a").unwrap().limits.keys(), "st=1");
         assert!(entrant("tc=inf", "cmd=a").unwrap_err().contains("needs nodes"));
     }
 

@@ -55,11 +55,15 @@ impl<'a> UciPlayer<'a> {
     }
 
     fn await_move(&mut self, wants_lines: bool, deadline: Instant) -> Result<Reply, Fault> {
-        let mut reply = Reply::default();
+        let (mut reply, mut has_exact_score) = (Reply::default(), false);
         loop {
             let line = self.process.receive(deadline)?;
             match word(&line) {
-                Ok((rest, "info")) => read_info(rest, self.entrant.protocol, &mut reply.note),
+                // As in fastchess, a bound stands only for want of an exact score.
+                Ok((rest, "info")) if !(has_exact_score && is_bound(rest)) => {
+                    let is_noted = read_info(rest, self.entrant.protocol, &mut reply.note);
+                    has_exact_score |= is_noted && !is_bound(rest);
+                }
                 Ok((rest, "bestmove")) => {
                     let mut words = rest.split_ascii_whitespace();
                     let mv = words.next().unwrap_or_default().into();
@@ -198,8 +202,12 @@ fn field(text: &str) -> IResult<&str, (Field, i64)> {
     (preceded(space0, name), preceded(space1, i64)).parse(text)
 }
 
-/// Notes the score and depth of an `info` line that has a score for the best move.
-pub fn read_info(mut rest: &str, protocol: Protocol, note: &mut MoveNote) {
+pub fn is_bound(info: &str) -> bool {
+    info.contains("lowerbound") || info.contains("upperbound")
+}
+
+/// Notes the score and depth of an `info` line, and says so, if it has a score for the best move.
+pub fn read_info(mut rest: &str, protocol: Protocol, note: &mut MoveNote) -> bool {
     const LARGEST: i64 = 10_000_000;
     let (mut depth, mut score) = (note.depth, None);
     loop {
@@ -207,7 +215,7 @@ pub fn read_info(mut rest: &str, protocol: Protocol, note: &mut MoveNote) {
             let number = number.clamp(-LARGEST, LARGEST) as i32;
             match field {
                 Field::Depth => depth = number.max(0).unsigned_abs(),
-                Field::Rank if number > 1 => return,
+                Field::Rank if number > 1 => return false,
                 Field::Rank => {}
                 Field::Centipawns => score = Some(Score(number)),
                 Field::Mate => score = Some(mate_score(number, protocol)),
@@ -223,6 +231,7 @@ pub fn read_info(mut rest: &str, protocol: Protocol, note: &mut MoveNote) {
     if score.is_some() {
         (note.depth, note.score) = (depth, score);
     }
+    score.is_some()
 }
 
 /// UCI counts a mate in moves, and UGI in plies.
@@ -285,7 +294,7 @@ mod tests {
     fn only_scores_of_the_best_line_are_noted() {
         let noted = |lines: &[&str], protocol| {
             let mut note = MoveNote::default();
-            lines.iter().for_each(|line| read_info(line, protocol, &mut note));
+            lines.iter().for_each(|line| _ = read_info(line, protocol, &mut note));
             format!("{}/{}", note.score.unwrap(), note.depth)
         };
         let lines = [

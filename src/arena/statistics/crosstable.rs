@@ -36,8 +36,7 @@ pub fn crosstable(reports: &[Report]) -> String {
         headings.into_iter().chain((1..=names.len()).map(|it| it.to_string())),
     )];
     for (place, &engine) in (1..).zip(&order) {
-        let rating =
-            ratings.as_ref().map(|it| format!("{:+.0} ± {:.0}", it[engine].elo, it[engine].error));
+        let rating = ratings.as_ref().map(|it| it[engine].to_string());
         let (half_points, games) =
             cells[engine].iter().fold((0, 0), |sum, it| (sum.0 + it.0, sum.1 + it.1));
         let mut row = vec![place.to_string(), names[engine].into(), rating.unwrap_or("n/a".into())];
@@ -50,7 +49,8 @@ pub fn crosstable(reports: &[Report]) -> String {
         );
         rows.push(row);
     }
-    aligned(&rows) + "Elo is above the mean of all, fitted to every game, with its 95% error.\n"
+    aligned(&rows)
+        + "Elo is above the mean of all, fitted to every pair of games, with its 95% error.\n"
 }
 
 /// The names stand to the left, and all else to the right.

@@ -5,6 +5,7 @@
 //! openings that decide both games of a pair.
 
 use std::f64::consts::LN_10;
+use std::fmt;
 
 use nalgebra::{DMatrix, DVector};
 
@@ -19,6 +20,14 @@ pub struct Rating {
     pub elo: f64,
     /// Half its 95% interval.
     pub error: f64,
+}
+
+impl fmt::Display for Rating {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        // An error of zero means only that the pairs have not yet varied.
+        let error = if self.error < 1e-3 { "?".into() } else { format!("{:.0}", self.error) };
+        write!(out, "{:+.0} ± {error}", self.elo)
+    }
 }
 
 /// Takes two engines' numbers with the first one's results. `None` unless games link all engines.

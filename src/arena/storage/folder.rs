@@ -73,6 +73,11 @@ impl Folder {
         Ok(folder)
     }
 
+    pub fn holds(&self, file: &Path) -> bool {
+        let file = file.canonicalize().ok();
+        [&self.journal, &self.games].iter().any(|log| log.path.canonicalize().ok() == file)
+    }
+
     pub fn add_round(&mut self, round: Round) -> Result<(), Error> {
         self.add_line(&Line::Round(round))
     }

@@ -42,15 +42,22 @@ impl<'a> Match<'a> {
             Folder::open(path, game.record_format, &settings, &mut schedule, &mut openings)
         });
         let (folder, games_begun) = (folder.transpose()?, schedule.games());
-        // A match that is continued keeps what it has written.
-        let open = |it: &Export| Log::open_anywhere(&it.path, it.appends || games_begun > 0);
+        let open = |Export { path, appends }: &Export| {
+            if folder.as_ref().is_some_and(|folder| folder.holds(path)) {
+                return Err(Error(format!("--out writes {} already", path.display())));
+            }
+            // A match that is continued keeps what it has written.
+            Log::open_anywhere(path, *appends || games_begun > 0)
+        };
+        let exported_games = plan.recording.games.as_ref().map(open).transpose()?;
+        let exported_positions = plan.recording.positions.as_ref().map(open).transpose()?;
         let ledger = Ledger {
             plan,
             schedule,
             openings,
             folder,
-            exported_games: plan.recording.games.as_ref().map(open).transpose()?,
-            exported_positions: plan.recording.positions.as_ref().map(open).transpose()?,
+            exported_games,
+            exported_positions,
             games_begun,
             has_repeated_an_opening: false,
         };

@@ -6,6 +6,7 @@ use std::time::Duration;
 use regex_lite::Regex;
 
 use crate::arena::engines::Reply;
+use crate::arena::engines::uci::is_bound;
 use crate::arena::keys::Key;
 
 /// The figures that a comment may add, in their order there: fastchess's key, and its label.
@@ -66,7 +67,8 @@ impl Recording {
                 && line.contains(" score ")
                 && words_after(line, "multipv").next().is_none_or(|rank| rank == "1")
         };
-        let info = reply.lines.iter().rfind(is_main).map_or("", String::as_str);
+        let scored = reply.lines.iter().filter(is_main);
+        let info = scored.max_by_key(|line| !is_bound(line)).map_or("", String::as_str);
         let mut remarks = String::new();
         for ((name, label), _) in FIGURES.into_iter().zip(self.figures).filter(|figure| figure.1) {
             let value = match name {

@@ -164,7 +164,7 @@ impl Schedule {
             let engines = [round.engine, opponent];
             let place = self.place_of(engines)?;
             self.pairings[place].last_round = number;
-            let first = if repeats { 0 } else { self.encounters_before(number, place) % 2 };
+            let first = if repeats { 0 } else { (number - 1 + place as u64) % 2 };
             for game in first..=first + u64::from(repeats) {
                 let side = Side::BOTH[usize::from((swaps && game % 2 == 1) != is_reversed)];
                 let (fixture, opening) =

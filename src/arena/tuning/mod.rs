@@ -67,6 +67,12 @@ impl<'a> Tuning<'a> {
         let refusal = |cause| Error(format!("cannot tune {}: {cause}", entrant.name));
         let options = venue.players[0].declared().cloned();
         let options = options.ok_or_else(|| refusal("its protocol has no options".into()))?;
+        if let Some(set) = parameters.iter().find(|it| entrant.option(&it.name).is_some()) {
+            return Err(refusal(format!(
+                "{} has a value both in the file and as an option",
+                set.name
+            )));
+        }
         for name in names {
             let mut parameter = Parameter::declared(name, &options).map_err(refusal)?;
             parameter.value =
@@ -74,11 +80,15 @@ impl<'a> Tuning<'a> {
             parameters.push(parameter);
         }
         let mut seen = HashSet::new();
-        for Parameter { name, min, max, step, is_whole, .. } in &parameters {
-            for value in [min, max, &if *is_whole { *min } else { max.min(min + step.min(0.5)) }] {
-                options.command(name, &value.to_string()).map_err(refusal)?;
+        for Parameter { name, min, max, is_whole, .. } in &parameters {
+            for limit in [min, max] {
+                options.command(name, &limit.to_string()).map_err(refusal)?;
             }
-            if !seen.insert(name.to_lowercase()) {
+            if !is_whole && options.spin(name).is_ok() {
+                return Err(refusal(format!(
+                    "its option {name} takes whole numbers, so it is an int"
+                )));
+            } else if !seen.insert(name.to_lowercase()) {
                 return Err(refusal(format!("{name} is given twice")));
             }
         }

@@ -19,7 +19,7 @@ const FLAGS: &str = "-engine -each -rounds -games -repeat -openings -srand -pgno
     -scoreinterval -report -testEnv -quick";
 
 /// Flags of theirs that are not honoured, and what does the job here.
-const REFUSED: [(&str, &str); 6] = [
+const REFUSED: [(&str, &str); 7] = [
     (
         "-config -autosaveinterval -resultformat",
         "; --out DIR keeps a match after each game, and continues it",
@@ -29,6 +29,7 @@ const REFUSED: [(&str, &str); 6] = [
         "-startup-ms -ucinewgame-ms -ping-ms",
         "; an engine's key timeout=SECONDS sets how long it may take",
     ),
+    ("-version", "; try plyward --version"),
     ("-use-affinity", "; run the match under taskset"),
     ("-show-latency", "; -pgnout latency=true records it"),
     ("-strict -check-mate-pvs -crc32 -bookmode", ""),
@@ -52,7 +53,7 @@ pub fn gather(mut arguments: Vec<OsString>) -> Vec<OsString> {
         arguments.iter_mut().skip(subcommand.unwrap_or(usize::MAX)).take_while(|it| *it != "--")
     {
         is_theirs = !is_long(word) && (is_theirs || word.to_str().is_some_and(is_flag));
-        if word == "-help" || word == "-version" {
+        if word == "-help" {
             *word = "--help".into();
         } else if is_theirs {
             *word = OsString::from_iter([&"--dashed=".into(), &*word].map(OsString::as_os_str));

@@ -134,6 +134,11 @@ impl Arguments {
                 dashed::read(&flags.dashed, flags.out.is_some())?
             }
             (true, None) if is_bare => Self::default(),
+            (true, Some(id)) if is_bare => {
+                return Err(format!(
+                    "--{id} cannot change the match in a folder; a new match needs its engines"
+                ));
+            }
             (true, _) if entrants.len() >= 2 => Self::own(&flags, entrants)?,
             (false, None) => return Err("with single dashes, give each engine by -engine".into()),
             (true, _) => {

@@ -74,8 +74,12 @@ fn take_up(
         return conclude(&archive.reports(), game, given);
     };
     let (folder, directory) = (std::path::absolute(folder)?, &invocation.directory);
-    std::env::set_current_dir(directory)
-        .with_context(|| format!("cannot go back to {directory:?}"))?;
+    if let Err(why) = std::env::set_current_dir(directory) {
+        conclude(&archive.reports(), game, given)?;
+        bail!(
+            "cannot go back to {directory:?} ({why}); the match's whole command continues it from here"
+        );
+    }
     let words = invocation.arguments.iter().map(Into::into).collect();
     match super::parse(setup.identity, registrations, words) {
         Ok((Some(Command::Match(mut own)), _, setup)) if !own.plan.entrants.is_empty() => {
@@ -143,8 +147,8 @@ pub fn open_venue<'a>(
 pub fn interruption(plan: &Plan) -> Option<ExitCode> {
     CANCELLED.load(Relaxed).then(|| {
         note(match plan.out {
-            Some(_) => "interrupted; the same command continues this match",
-            None => "interrupted; only a match with --out can be continued",
+            Some(_) => "interrupted; the same command continues it",
+            None => "interrupted; it could be continued only with --out",
         });
         ExitCode::from(INTERRUPTED)
     })

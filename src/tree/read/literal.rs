@@ -84,21 +84,26 @@ pub fn read(mut lexer: Lexer, first: Side, doubts: &mut Vec<Fault>) -> Result<Tr
     Ok(reader.tree)
 }
 
-/// Whether the tree has keys, and none that is one of [`KEYS`] or a slip for one.
+/// Whether the tree has keys, and no sign that they are the fields of its nodes: one of [`KEYS`], a
+/// player, or a dictionary that stands in a list.
 fn keys_are_moves(mut lexer: Lexer) -> bool {
+    let is_field = |key: &str| {
+        // Many a move is one letter away from 'name' or 'state'.
+        nearest(key, ["children", "probabilities", "value"]).is_some()
+            || KEYS.iter().chain(&["max", "min"]).any(|it| it.eq_ignore_ascii_case(key))
+    };
     let (mut has_keys, mut depth) = (false, 0_isize);
-    if !lexer.source[lexer.at..].contains('{') {
+    if lexer.token != Token::Mark('{') {
         return false;
     }
     loop {
         let token = lexer.token;
         let is_readable = lexer.advance().is_ok();
         match (token, lexer.token) {
+            (Token::Mark('[' | '(' | ','), Token::Mark('{')) => return false,
             (Token::Mark('[' | '(' | '{'), _) => depth += 1,
             (Token::Mark(']' | ')' | '}'), _) => depth -= 1,
-            (Token::Text(key) | Token::Word(key), Token::Mark(':'))
-                if nearest(key, KEYS).is_some() =>
-            {
+            (Token::Text(key) | Token::Word(key), Token::Mark(':')) if is_field(key) => {
                 return false;
             }
             (_, Token::Mark(':')) => has_keys = true,
@@ -142,7 +147,11 @@ impl Reader<'_> {
         let at = self.lexer.at;
         let node = self.tree.add(Kind::Leaf, self.depth).map_err(|error| Fault::new(at, error))?;
         let Some(bracket) = open_bracket(&mut self.lexer, "[({")? else {
-            let value = value(&mut self.lexer, "a number, '[' or '{'")?;
+            let wanted = match self.lexer.token {
+                Token::Text(_) => "a number, or the node itself in place of its name",
+                _ => "a number, '[' or '{'",
+            };
+            let value = value(&mut self.lexer, wanted)?;
             return self.set_payoffs(node, &[value], Payoffs::Values, at);
         };
         let open = match bracket.closer {

@@ -6,8 +6,8 @@ use super::lexer::{Lexer, Token};
 use super::{Fault, doubt};
 use crate::support::text::quoted;
 
-/// Goes to what is assigned to a name: the first list or dictionary in a script, or else whatever
-/// the text begins by assigning. Returns whether there is such a thing.
+/// Goes to what is assigned to a name. In a script that is the first list or dictionary with "tree"
+/// in its name at the top level, or else the first of all. Returns whether there is such a thing.
 pub fn skip_to_assigned(lexer: &mut Lexer, doubts: &mut Vec<Fault>) -> bool {
     if !matches!(lexer.token, Token::Word(_) | Token::Text(_)) {
         return false;
@@ -15,24 +15,32 @@ pub fn skip_to_assigned(lexer: &mut Lexer, doubts: &mut Vec<Fault>) -> bool {
     let (source, opening) = (lexer.source, assigned(lexer.clone()));
     let in_line = |line: &str| {
         let value = assigned(Lexer::new(line).ok()?)?;
+        let is_named =
+            !line.starts_with([' ', '\t']) && line[..value.at].to_lowercase().contains("tree");
         let value = Lexer::starting_at(source, source.offset(line) + value.at).ok()?;
-        is_filled_bracket(&value).then_some(value)
+        is_filled_bracket(&value).then_some((value, is_named))
     };
-    if !opening.as_ref().is_some_and(is_filled_bracket)
-        && let Some(later) = source[lexer.at..].split(['\n', '\r']).find_map(in_line)
-    {
-        doubt(doubts, later.fault("this is taken for the tree, and the code before it is ignored"));
-        *lexer = later;
-        return true;
+    let mut candidates = source[lexer.at..].split(['\n', '\r']).filter_map(in_line);
+    let named = candidates.clone().find(|candidate| candidate.1).map(|candidate| candidate.0);
+    let first = || opening.clone().filter(is_filled_bracket).or_else(|| Some(candidates.next()?.0));
+    let Some(value) = named.or_else(first).or(opening.clone()) else { return false };
+    if opening.is_none_or(|opening| opening.at != value.at) {
+        doubt(doubts, value.fault("this is taken for the tree, and the code before it is ignored"));
     }
-    opening.map(|value| *lexer = value).is_some()
+    *lexer = value;
+    true
 }
 
-/// What follows `TREE =`, `const tree =` or `tree: list[int] =`.
+/// What follows `TREE =`, `const tree =` or `tree: list[int] =`, but not `alpha, beta =`.
 fn assigned(mut lexer: Lexer) -> Option<Lexer> {
     matches!(lexer.token, Token::Word(_)).then_some(())?;
-    while let Token::Word(_) | Token::Mark(':' | '[' | ']' | ',' | '|') = lexer.token {
+    while let Token::Word(_) = lexer.token {
         lexer.advance().ok()?;
+    }
+    if lexer.token == Token::Mark(':') {
+        while let Token::Word(_) | Token::Mark(':' | '[' | ']' | ',' | '|') = lexer.token {
+            lexer.advance().ok()?;
+        }
     }
     lexer.skip('=').ok()?.then_some(lexer)
 }

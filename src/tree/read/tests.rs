@@ -114,7 +114,26 @@ fn the_first_tree_of_a_script_is_read_with_a_warning_for_the_rest() {
 }
 
 #[test]
+fn other_lists_in_a_script_give_way_to_the_tree() {
+    for script in [
+        "alpha, beta = (-9, 9)\nt = [3, 5]",
+        "best = [0, 1]\ngame_tree = [3, 5]",
+        "t = [3, 5]\ndef f():\n  subtree = [1]",
+    ] {
+        let tree = read(script, None, &mut Vec::new()).unwrap();
+        assert_eq!(outline(&tree, ROOT), read_outline("[3, 5]"), "{script}");
+    }
+}
+
+#[test]
 fn keys_may_name_the_moves() {
+    assert_eq!(
+        read_outline("{game: {same: 1}}"),
+        read_outline("{name: 'game', children: [{name: 'same', value: 1}]}")
+    );
+    for fields in ["{'id': 1, 'kids': [{'id': 2, 'score': 3}]}", "{'max': {'min': [3, 12]}}"] {
+        assert!(read(fields, None, &mut Vec::new()).is_err(), "{fields}");
+    }
     let spelt_out =
         "[{name: 'B', children: [3, 12]}, {name: 'C', children: [{name: 'c1', value: 2}]}]";
     let moves = "{'B': [3, 12], 'C': {c1: 2},}";
