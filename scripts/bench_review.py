@@ -98,7 +98,7 @@ def judgement(arguments: argparse.Namespace) -> None:
 def speed(arguments: argparse.Namespace) -> None:
     """Times the first 40 moves of the first game that has so many."""
     games = games_of(arguments.games.read_text())
-    game = next(it for it in games if it.end().ply() >= 80)
+    game = next(it for it in games if len(list(it.mainline())) >= 80)
     list(game.mainline())[79].variations.clear()
 
     def loop_over_stockfish() -> None:

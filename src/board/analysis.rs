@@ -108,7 +108,7 @@ impl Tab<'_> {
     pub fn draw_tree(&mut self, depth: usize) -> Result<(), String> {
         const DEEPEST: usize = 4;
         const MOST_LEAVES: usize = 40_000;
-        const NODES_DRAWN: usize = 60;
+        const NODES_DRAWN: usize = 120;
         let board = self.desk.session.board().clone();
         let moves = board.legal_moves(Spelling::Protocol).len();
         let deepest =
