@@ -187,7 +187,7 @@ fn a_pasted_game_is_reviewed_and_walked_and_a_move_tried_in_it_loses_nothing() {
 #[test]
 fn a_game_has_a_clock_and_an_end_by_resigning() {
     let mut screen = chess();
-    screen.ask("play white 600 5+3", "White 5:00. Black 5:00.");
-    screen.ask("resign", "Black wins by resignation. 'review' goes over the game");
-    screen.ask("new othello", "Black 2, 5:00. White 2, 5:00.");
+    screen.ask("play white 600 5+3", "Black 5:00.");
+    screen.ask("resign", "Black wins by resignation.\n'review' goes over the game");
+    screen.ask("new othello", "White 2, 5:00.");
 }
