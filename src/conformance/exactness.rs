@@ -84,9 +84,13 @@ fn affordable_depth<G: Game>(position: &G, leaves: usize) -> u32 {
 pub fn along_random_games<G: Evaluation + Notation>() {
     let (mut examiner, mut random) = (Examiner::<G>::new(), Rng::with_seed(3));
     let mut history = GameHistory::new(G::start());
-    for _ in 0..200 {
-        let depth = affordable_depth(history.position(), 4000);
-        examiner.check(&history, random.u32(depth.div_ceil(2)..=depth), &mut random);
+    // A game as wide as Go is slow to check, so it is checked at fewer of its moves.
+    let stride = history.legal_moves().len().div_ceil(20);
+    for ply in 0..200 {
+        if ply % stride == 0 {
+            let depth = affordable_depth(history.position(), 4000);
+            examiner.check(&history, random.u32(depth.div_ceil(2)..=depth), &mut random);
+        }
         history.play(random.choice(history.legal_moves()).unwrap());
         if history.outcome().is_some() {
             history.truncate(0);
