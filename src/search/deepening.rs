@@ -39,11 +39,11 @@ pub struct Report<M> {
     pub lines: Vec<Line<M>>,
 }
 
-struct RootMove<M> {
-    /// From the last search in which this move was the best.
-    line: Line<M>,
+/// The line of a root move, from the last search in which it was the best.
+pub struct Finding<M> {
+    pub line: Line<M>,
     /// The iteration of that search.
-    iteration: Iteration,
+    pub iteration: Iteration,
 }
 
 pub struct Deepening<'a, S: Searcher> {
@@ -52,7 +52,7 @@ pub struct Deepening<'a, S: Searcher> {
     table: &'a Table,
     watch: Watch<'a>,
     /// The most promising first.
-    moves: Vec<RootMove<MoveOf<S>>>,
+    moves: Vec<Finding<MoveOf<S>>>,
     started: Instant,
 }
 
@@ -67,7 +67,7 @@ impl<'a, S: Searcher> Deepening<'a, S> {
         let unsearched = |&mv| {
             let (score, bound) = (Score::DRAW, Bound::Exact);
             let line = Line { score, bound, is_proven_draw: false, moves: vec![mv], nodes: 0 };
-            RootMove { line, iteration: Iteration::default() }
+            Finding { line, iteration: Iteration::default() }
         };
         let mut candidates = request.candidates.clone();
         searcher.order_root(&mut candidates);
@@ -80,15 +80,16 @@ impl<'a, S: Searcher> Deepening<'a, S> {
         Self { searcher, request, table, watch, moves, started: Instant::now() }
     }
 
-    /// Fills the table for the leader until stopped.
-    pub fn help(&mut self) {
+    /// Fills the table for the leader until stopped, and returns the result of its last whole iteration.
+    pub fn help(&mut self) -> Option<Finding<MoveOf<S>>> {
         self.watch.end_grace();
-        let mut iteration = Iteration::default();
+        let (mut iteration, mut best) = (Iteration::default(), None);
         while let Some(next) = self.next_iteration(iteration)
             && self.iterate(next).is_ok()
         {
-            iteration = next;
+            (iteration, best) = (next, Some(self.moves[0].line.clone()));
         }
+        best.map(|line| Finding { line, iteration })
     }
 
     /// Deepens until a limit is reached, with a report after each iteration and at the end.
@@ -102,6 +103,7 @@ impl<'a, S: Searcher> Deepening<'a, S> {
         let (began, mut stable_iterations) = (Instant::now(), 0);
         let mut iteration =
             self.next_iteration(Iteration::default()).expect("every search has a first iteration");
+        let pacing = S::pacing(self.request.history.position());
         let wanted_mate = self.request.limits.mate.filter(|_| S::MAY_MISS_MATES);
         let mut mate_search = wanted_mate.map(|_| MateSearch::new(self.request.history));
         loop {
@@ -134,7 +136,7 @@ impl<'a, S: Searcher> Deepening<'a, S> {
                 score_drop: before.score.0 - best.score.0,
             };
             // With one move to choose from, the clock is better kept for later.
-            let factor = if self.moves.len() == 1 { 0.05 } else { stability.time_factor() };
+            let factor = if self.moves.len() == 1 { 0.05 } else { pacing.time_factor(stability) };
             let out_of_time =
                 soft_time.is_some_and(|time| control.has_thought(time.mul_f64(factor), began));
             let is_over =
@@ -204,24 +206,24 @@ impl<'a, S: Searcher> Deepening<'a, S> {
     fn aspire(&mut self, first: usize, iteration: Iteration) -> Result<(), Stopped> {
         let guess = self.moves[first].line.score;
         let narrow = iteration.depth >= FIRST_ASPIRATION_DEPTH && !guess.is_mate();
-        let Some(mut margin) = S::ASPIRATION.filter(|_| narrow) else {
+        let Some(mut aspiration) = S::aspiration().filter(|_| narrow) else {
             return self.search_root(first, iteration, Window::FULL, 0).map(drop);
         };
+        let margin = aspiration.margin;
         let mut window = Window { alpha: guess - margin, beta: guess + margin };
         let mut fail_highs = 0;
         loop {
             let score = self.search_root(first, iteration, window, fail_highs)?;
-            margin = margin.saturating_mul(2).min(Score::INFINITE.0);
             fail_highs = if score >= window.beta { fail_highs + 1 } else { 0 };
             match window.bound_of(score) {
                 Bound::Exact => return Ok(()),
                 Bound::Upper => {
                     let line = &mut self.moves[first].line;
                     (line.score, line.bound) = (window.alpha, Bound::Upper);
-                    window.alpha = (score - margin).max(Window::FULL.alpha);
                 }
-                Bound::Lower => window.beta = (score + margin).min(Window::FULL.beta),
+                Bound::Lower => {}
             }
+            window = aspiration.after_failure(window, score);
         }
     }
 

@@ -22,6 +22,7 @@ mod window;
 
 pub use amateur::{AMATEUR_LEVELS, Amateur};
 pub use bench::{Bench, BenchResult, nodes_per_second};
+pub use clock::Pacing;
 pub use control::{Control, Stopped, Watch};
 pub use deepening::{Line, Report};
 pub use handicap::{ELO_RANGE, Flaws, Handicap};
@@ -41,7 +42,7 @@ pub use thread_pool::{Briefing, Request, ThreadPool, too_many_threads};
 pub use traps::best_traps;
 pub use tunable::Tunable;
 pub(crate) use tunable::tunables;
-pub use window::{Bound, Window};
+pub use window::{Aspiration, Bound, Window};
 
 use crate::game::{Evaluation, Game, GameHistory, Notation, Score};
 
@@ -60,13 +61,21 @@ pub type WeightsOf<S> = <<S as Searcher>::Game as Evaluation>::Weights;
 pub trait Searcher: Send + Sized + 'static {
     type Game: Evaluation + Notation;
 
-    /// Half the width of the first window round the previous score; `None` searches wide open.
-    const ASPIRATION: Option<i32> = None;
     /// Whether it prunes so much that a search for a mate needs an exhaustive one beside it.
     const MAY_MISS_MATES: bool = false;
 
     /// A searcher that has learned nothing from earlier searches.
     fn new(weights: WeightsOf<Self>) -> Self;
+
+    /// `None` searches wide open.
+    fn aspiration() -> Option<Aspiration> {
+        None
+    }
+
+    /// How to share out the clock, with this position to move in.
+    fn pacing(_position: &Self::Game) -> Pacing {
+        Pacing::USUAL
+    }
 
     /// Comes before each search. It holds only what the game's profile declares.
     fn brief(&mut self, _briefing: &Briefing<Self::Game>) {}
@@ -80,11 +89,6 @@ pub trait Searcher: Send + Sized + 'static {
     /// The iteration that follows `done`, which is at first the default, if any is left.
     fn next_iteration(&self, done: Iteration, limits: &Limits) -> Option<Iteration> {
         done.deeper(limits)
-    }
-
-    /// How many more moves the side to move will need time for, in a game that can tell.
-    fn moves_to_plan_for(_position: &Self::Game) -> Option<u32> {
-        None
     }
 
     /// The level at which a player of this one handles the position, which may be a drilled ending.

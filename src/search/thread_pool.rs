@@ -1,14 +1,15 @@
 //! Lazy SMP: every thread searches the whole root, and they help each other through the table.
 
-use std::panic::resume_unwind;
 use std::sync::{Arc, LazyLock};
 use std::thread;
 use std::time::Instant;
 
+use rayon::ThreadPoolBuilder;
+
 use super::clock::Budget;
-use super::deepening::Deepening;
+use super::deepening::{Deepening, Finding};
 use super::{
-    Control, Flaws, Limits, MoveOf, Report, STACK_BYTES, Searcher, Table, Tablebases, Watch,
+    Bound, Control, Flaws, Limits, MoveOf, Report, STACK_BYTES, Searcher, Table, Tablebases, Watch,
     WeightsOf,
 };
 use crate::game::{Game, GameHistory};
@@ -64,12 +65,15 @@ impl<G: Game> Briefing<G> {
 pub struct ThreadPool<S: Searcher> {
     pub briefing: Briefing<S::Game>,
     weights: WeightsOf<S>,
+    /// The leader's first. It searches on the caller's thread.
     searchers: Vec<S>,
+    /// The helpers' threads, which sleep between searches.
+    crew: Option<rayon::ThreadPool>,
 }
 
 impl<S: Searcher> ThreadPool<S> {
     pub fn new(weights: WeightsOf<S>) -> Self {
-        Self { briefing: Briefing::NONE, weights, searchers: Vec::new() }
+        Self { briefing: Briefing::NONE, weights, searchers: Vec::new(), crew: None }
     }
 
     /// Searches until a limit or a stop, and returns the last report that `on_report` was given.
@@ -84,37 +88,49 @@ impl<S: Searcher> ThreadPool<S> {
         if request.candidates.is_empty() {
             return None;
         }
-        let threads = if request.threads > 1 { request.threads.min(most_threads()) } else { 1 };
-        self.searchers.resize_with(threads, || S::new(self.weights.clone()));
+        self.staff(if request.threads > 1 { request.threads.min(most_threads()) } else { 1 });
         self.searchers.iter_mut().for_each(|searcher| searcher.brief(&self.briefing));
         let (leader, helpers) = self.searchers.split_first_mut()?;
         table.begin_search();
         let table = &*table;
-        let budget = Budget::new(&request.limits, S::moves_to_plan_for(request.history.position()));
-        thread::scope(|scope| {
+        let budget = Budget::new(&request.limits, &S::pacing(request.history.position()));
+        let watch = || Watch::new(control, request.limits.nodes, budget.hard);
+        let mut lead = || {
             // The helpers also have to end if the leader panics.
-            let dismissal = StopOnDrop(control);
-            let helpers: Vec<_> = helpers
-                .iter_mut()
-                .filter_map(|helper| {
-                    let help = move || {
-                        let watch = Watch::new(control, request.limits.nodes, budget.hard);
-                        Deepening::new(helper, request, table, watch).help();
-                    };
-                    let thread = thread::Builder::new().stack_size(STACK_BYTES);
-                    let started = thread.spawn_scoped(scope, help);
-                    started.inspect_err(|error| log::warn!("no helper thread: {error}")).ok()
-                })
-                .collect();
-            let watch = Watch::new(control, request.limits.nodes, budget.hard);
-            let mut deepening = Deepening::new(leader, request, table, watch);
-            let report = deepening.lead(budget.soft, control, on_report);
-            drop(dismissal);
-            for helper in helpers {
-                helper.join().unwrap_or_else(|panic| resume_unwind(panic));
+            let _dismissal = StopOnDrop(control);
+            Deepening::new(leader, request, table, watch()).lead(budget.soft, control, on_report)
+        };
+        let Some(crew) = &self.crew else { return Some(lead()) };
+        let mut findings: Vec<_> = helpers.iter().map(|_| None).collect();
+        let mut report = crew.in_place_scope(|scope| {
+            for (helper, finding) in helpers.iter_mut().zip(&mut findings) {
+                scope.spawn(|_| *finding = Deepening::new(helper, request, table, watch()).help());
             }
-            Some(report)
-        })
+            lead()
+        });
+        let mut is_overruled = false;
+        for finding in findings.into_iter().flatten().filter(|_| request.lines == 1) {
+            if knows_better(&finding, &report) {
+                (report.lines, report.iteration) = (vec![finding.line], finding.iteration);
+                is_overruled = true;
+            }
+        }
+        if is_overruled {
+            on_report(&report);
+        }
+        Some(report)
+    }
+
+    /// Keeps a searcher for each of `threads`, and a thread for each helper.
+    fn staff(&mut self, threads: usize) {
+        if self.searchers.len() == threads {
+            return;
+        }
+        let builder = ThreadPoolBuilder::new().num_threads(threads - 1).stack_size(STACK_BYTES);
+        let warn = |error: &_| log::warn!("no helper threads: {error}");
+        self.crew = (threads > 1).then(|| builder.build().inspect_err(warn).ok()).flatten();
+        let threads = if self.crew.is_some() { threads } else { 1 };
+        self.searchers.resize_with(threads, || S::new(self.weights.clone()));
     }
 
     /// Searches on one thread with no reports and no outside stop.
@@ -127,6 +143,19 @@ impl<S: Searcher> ThreadPool<S> {
         let control = Control::timed_from(Instant::now());
         self.search(&Request::best_move(history, limits), table, &control, &mut |_| ())
     }
+}
+
+/// Whether a helper has looked deeper than the `report`, or has found more at the same depth. A
+/// forced win counts at any depth.
+fn knows_better<M>(finding: &Finding<M>, report: &Report<M>) -> bool {
+    let (theirs, ours) = (finding.line.score, report.lines[0].score);
+    if theirs.is_win() || ours.is_win() {
+        return theirs > ours;
+    }
+    // A bound is news from the iteration after the one that is reported.
+    let is_exact = report.lines[0].bound == Bound::Exact;
+    finding.iteration > report.iteration
+        || finding.iteration == report.iteration && is_exact && theirs > ours
 }
 
 struct StopOnDrop<'a>(&'a Control);

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use rustc_hash::FxHashMap;
 
-use super::clock::Budget;
+use super::clock::{Budget, Pacing};
 use super::{Control, MAX_DEPTH, Request};
 use crate::game::{Game, Outcome, Score, Side, allowed_moves, outcome};
 
@@ -45,7 +45,7 @@ pub fn best_traps<G: Game>(request: &Request<G>, control: &Control) -> Option<Ve
         player: root.side_to_move(),
         control,
         // Most of the time is kept for the ordinary search, in case this one gives up.
-        time: Budget::new(&request.limits, None).hard.map(|time| time / 8),
+        time: Budget::new(&request.limits, &Pacing::USUAL).hard.map(|time| time / 8),
         moves_made: 0,
         path: request.history.repeatable_keys().to_vec(),
         solved: FxHashMap::default(),

@@ -18,6 +18,35 @@ pub enum Bound {
     Exact = 3,
 }
 
+/// How narrow a window an iteration begins with, round the score of the one before.
+#[derive(Clone, Copy, Debug)]
+pub struct Aspiration {
+    /// Half of its width.
+    pub margin: i32,
+    /// In sixteenths: how much the margin grows with each failure.
+    pub growth: i32,
+    /// Whether a fail low brings beta down too.
+    pub narrows: bool,
+}
+
+impl Aspiration {
+    pub const fn doubling(margin: i32) -> Self {
+        Self { margin, growth: 32, narrows: false }
+    }
+
+    /// The window to search next, after `score` fell outside this one.
+    pub fn after_failure(&mut self, window: Window, score: Score) -> Window {
+        let grown = (i64::from(self.margin) * i64::from(self.growth) + 15) / 16;
+        self.margin = grown.min(Score::INFINITE.0.into()) as i32;
+        if score >= window.beta {
+            return Window { beta: (score + self.margin).min(Window::FULL.beta), ..window };
+        }
+        let middle = Score(window.alpha.0.midpoint(window.beta.0));
+        let beta = if self.narrows { middle.max(window.alpha + 1) } else { window.beta };
+        Window { alpha: (score - self.margin).max(Window::FULL.alpha), beta }
+    }
+}
+
 impl Window {
     pub const FULL: Self = Self { alpha: Score(-Score::INFINITE.0), beta: Score::INFINITE };
 

@@ -15,7 +15,7 @@ use self::entry::Entry;
 use self::node::Node;
 use self::ordering::Experience;
 use super::{
-    Briefing, Bucket, HashHit, Lines, MAX_DEPTH, MAX_PLY, RootTask, Searcher, Stopped, Table,
+    Aspiration, Briefing, Bucket, HashHit, Lines, MAX_DEPTH, MAX_PLY, RootTask, Searcher, Stopped, Table,
     Tablebases, Watch,
 };
 use crate::game::{CacheOf, Evaluation, GameHistory, Notation, Score, mix};
@@ -54,7 +54,9 @@ struct Shared<'a, 'b> {
 impl<G: Evaluation + Notation, const EXACT: bool> Searcher for Negamax<G, EXACT> {
     type Game = G;
 
-    const ASPIRATION: Option<i32> = if !EXACT && G::IS_SELECTIVE { Some(15) } else { None };
+    fn aspiration() -> Option<Aspiration> {
+        (!EXACT && G::IS_SELECTIVE).then_some(Aspiration::doubling(15))
+    }
 
     fn new(weights: G::Weights) -> Self {
         Self {

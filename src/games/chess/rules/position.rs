@@ -188,6 +188,25 @@ impl Position {
         threats | attacks::king(self.king(them))
     }
 
+    /// For each role, the squares that a cheaper piece of the opponent attacks.
+    #[inline(always)]
+    pub fn threats_by_cheaper(&self) -> [Bitboard; 6] {
+        let (them, occupied) = (!self.to_move, self.occupied());
+        let pawns = attacks::pawns(them, self.pieces(them, Role::Pawn));
+        let mut minors = pawns;
+        for square in self.pieces(them, Role::Knight) {
+            minors |= attacks::knight(square);
+        }
+        for square in self.pieces(them, Role::Bishop) {
+            minors |= attacks::bishop(square, occupied);
+        }
+        let mut rooks = minors;
+        for square in self.pieces(them, Role::Rook) {
+            rooks |= attacks::rook(square, occupied);
+        }
+        [Bitboard::EMPTY, pawns, pawns, minors, rooks, Bitboard::EMPTY]
+    }
+
     /// For each role, the squares from which it would check the opponent's king.
     #[inline(always)]
     pub fn checking_squares(&self) -> [Bitboard; 6] {

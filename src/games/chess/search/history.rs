@@ -34,8 +34,13 @@ impl PieceTo {
     pub const NONE: Self = Self(Self::COUNT as u16);
 
     #[inline(always)]
+    pub fn new(piece: Piece, to: Square) -> Self {
+        Self((piece.index() * 64 + to.index()) as u16)
+    }
+
+    #[inline(always)]
     pub fn of(position: &Position, mv: Move) -> Self {
-        Self((position.mover(mv).index() * 64 + mv.to().index()) as u16)
+        Self::new(position.mover(mv), mv.to())
     }
 
     #[inline(always)]
@@ -49,8 +54,24 @@ impl PieceTo {
     }
 }
 
-/// The moves one and two plies ago.
-pub type Recent = [PieceTo; 2];
+/// The moves that led to a node, the last one first.
+#[derive(Clone, Copy)]
+pub struct Recent([PieceTo; 6]);
+
+impl Recent {
+    pub const NONE: Self = Self([PieceTo::NONE; 6]);
+
+    #[inline(always)]
+    pub fn ago(&self, plies: usize) -> PieceTo {
+        self.0[plies - 1]
+    }
+
+    #[inline(always)]
+    pub fn followed_by(&self, last: PieceTo) -> Self {
+        let [a, b, c, d, e, _] = self.0;
+        Self([last, a, b, c, d, e])
+    }
+}
 
 /// What a quiet move's history depends on, beside the move.
 #[derive(Clone, Copy)]
@@ -90,15 +111,19 @@ impl History {
     #[inline(always)]
     pub fn quiet(&self, position: &Position, context: &Context, mv: Move) -> i32 {
         let arrival = PieceTo::of(position, mv).index();
+        let after = |plies| self.continuation[context.recent.ago(plies).index()][arrival].get();
+        let distant =
+            after(4) * parameters::continuation_four() + after(6) * parameters::continuation_six();
         self.quiet[context.side.index()][mv.route()][exposure(context, mv)].get()
-            + self.continuation[context.recent[0].index()][arrival].get()
-            + self.continuation[context.recent[1].index()][arrival].get()
+            + after(1)
+            + after(2)
+            + (distant >> 6)
     }
 
     #[inline(always)]
     pub fn reward_quiet(&mut self, context: &Context, mv: Move, arrival: PieceTo, bonus: i32) {
         self.reward_route(context, mv, bonus);
-        self.reward_continuation(context.recent, arrival, bonus);
+        self.reward_continuation(&context.recent, arrival, bonus);
     }
 
     #[inline(always)]
@@ -107,9 +132,10 @@ impl History {
     }
 
     #[inline(always)]
-    pub fn reward_continuation(&mut self, recent: Recent, arrival: PieceTo, bonus: i32) {
-        for earlier in recent {
-            self.continuation[earlier.index()][arrival.index()].add(bonus);
+    pub fn reward_continuation(&mut self, recent: &Recent, arrival: PieceTo, bonus: i32) {
+        let distant = bonus * parameters::distant_continuation_bonus() / 64;
+        for (plies, bonus) in [(1, bonus), (2, bonus), (4, distant), (6, distant)] {
+            self.continuation[recent.ago(plies).index()][arrival.index()].add(bonus);
         }
     }
 

@@ -3,6 +3,7 @@
 use super::entry::Entry;
 use super::history::{Context, History, PieceTo};
 use super::node::Node;
+use super::path::Frame;
 use super::selectivity::Outlook;
 use super::{ChessSearcher, parameters as tuned};
 use crate::game::Game;
@@ -10,18 +11,21 @@ use crate::games::chess::rules::{Move, Position};
 use crate::search::{Bound, Window, is_proven};
 
 impl ChessSearcher {
-    /// Rewards the move that cut off, and penalises those that were tried in vain before it.
+    /// Rewards the best move, and penalises those that were tried in vain. `surplus` is by how much
+    /// it beat beta.
     #[inline(always)]
-    pub(super) fn update_histories_on_cutoff(
+    pub(super) fn update_histories_on_best_move(
         &mut self,
         position: &Position,
         context: &Context,
         node: Node,
-        best: Move,
+        (best, surplus): (Move, i32),
         failures: &[Move],
     ) {
-        let (bonus, best_is_quiet) = (History::bonus(node.depth), !position.is_noisy(best));
-        self.path.frame(node.ply).cutoffs += 1;
+        let bonus = History::bonus(node.depth + i32::from(surplus > tuned::history_surplus()));
+        let best_is_quiet = !position.is_noisy(best);
+        self.path.frame(node.ply).cutoffs += u32::from(surplus >= 0);
+        self.penalise_early_move(node);
         if best_is_quiet {
             self.path.frame(node.ply).killer = Some(best);
             self.history.reward_quiet(context, best, PieceTo::of(position, best), bonus);
@@ -38,6 +42,30 @@ impl ChessSearcher {
         }
     }
 
+    /// A quiet move that was expected to be the best, and has been answered, was rated too high.
+    #[inline(always)]
+    fn penalise_early_move(&mut self, node: Node) {
+        let Frame { quiet_move, rank, recent, .. } = *self.path.frame(node.ply);
+        if quiet_move.is_some() && rank < 2 {
+            let penalty = History::bonus(node.depth) * tuned::early_move_penalty() / 64;
+            let earlier = &self.path.frame(node.ply - 1).recent;
+            self.history.reward_continuation(earlier, recent.ago(1), -penalty);
+        }
+    }
+
+    /// A quiet move that beat alpha despite its reduction was reduced too much, unless the full
+    /// search then refuted it.
+    #[inline(always)]
+    pub(super) fn update_history_on_research(&mut self, node: Node, depth: i32, has_held: bool) {
+        let Frame { quiet_move, recent, .. } = *self.path.frame(node.ply + 1);
+        if quiet_move.is_some() {
+            let size = History::bonus(depth.max(1)) * tuned::research_bonus() / 64;
+            let (earlier, bonus) =
+                (&self.path.frame(node.ply).recent, if has_held { size } else { -size });
+            self.history.reward_continuation(earlier, recent.ago(1), bonus);
+        }
+    }
+
     /// A quiet move that cuts off from the table would have done so in a search.
     #[inline(always)]
     pub(super) fn update_histories_on_hash_cutoff(
@@ -49,11 +77,13 @@ impl ChessSearcher {
     ) {
         if let Some(mv) = entry.mv
             && entry.score >= window.beta
-            && !position.is_noisy(mv)
         {
-            let recent = self.path.frame(node.ply).recent;
-            let bonus = History::bonus(node.depth) * tuned::hash_cutoff_bonus() / 64;
-            self.history.reward_continuation(recent, PieceTo::of(position, mv), bonus);
+            self.penalise_early_move(node);
+            if !position.is_noisy(mv) {
+                let recent = &self.path.frame(node.ply).recent;
+                let bonus = History::bonus(node.depth) * tuned::hash_cutoff_bonus() / 64;
+                self.history.reward_continuation(recent, PieceTo::of(position, mv), bonus);
+            }
         }
     }
 
@@ -73,14 +103,14 @@ impl ChessSearcher {
             && !is_proven(score)
             && result.bound != Some(if score > eval { Bound::Upper } else { Bound::Lower })
         {
-            self.correction.learn(position, recent, node.depth, score.0 - eval.0);
+            self.correction.learn(position, &recent, node.depth, score.0 - eval.0);
         }
         if let Some(mv) = quiet_move
             && result.bound == Some(Bound::Upper)
         {
             let context = self.path.frame(node.ply - 1).context(!position.side_to_move());
             let bonus = History::bonus(node.depth) * tuned::unanswered_move_bonus() / 64;
-            self.history.reward_quiet(&context, mv, recent[0], bonus);
+            self.history.reward_quiet(&context, mv, recent.ago(1), bonus);
         }
     }
 
@@ -93,12 +123,11 @@ impl ChessSearcher {
         node: Node,
         outlook: &Outlook,
     ) {
-        let parent = *self.path.frame(node.ply - 1);
         if let Some(mv) = self.path.frame(node.ply).quiet_move
-            && let (Some(before), Some(after), None) = (parent.eval, outlook.eval, node.excluded)
+            && let (Some(swing), None) = (outlook.swing, node.excluded)
         {
-            let gain = tuned::tempo() - before.0 - after.0;
-            let context = parent.context(!position.side_to_move());
+            let gain = tuned::tempo() - swing;
+            let context = self.path.frame(node.ply - 1).context(!position.side_to_move());
             self.history.reward_route(&context, mv, gain.clamp(-40, 40) * tuned::gain_bonus());
         }
     }

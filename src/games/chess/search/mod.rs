@@ -5,24 +5,26 @@ mod endgame;
 mod entry;
 mod history;
 mod history_updates;
+mod late_moves;
+mod move_loop;
 mod node;
 pub(super) mod parameters;
 mod path;
 mod picker;
 mod quiescence;
+mod root;
 mod selectivity;
 mod side_searches;
 pub(super) mod weakness;
 
-use self::correction::Correction;
-use self::history::{History, PieceTo};
-use self::node::{Node, NodeType};
+use self::correction::{Correction, Estimate};
+use self::history::History;
+use self::late_moves::Reductions;
 use self::path::Path;
-use self::selectivity::Reductions;
 use super::rules::{Move, Position};
 use crate::game::{Game, GameHistory, Score};
 use crate::search::{
-    Briefing, Bucket, HashHit, Iteration, Lines, MAX_PLY, RootTask, Searcher, Stopped, Table,
+    Aspiration, Briefing, Bucket, HashHit, Lines, MAX_PLY, Pacing, RootTask, Searcher, Stopped, Table,
     Watch, WeightsOf, Window,
 };
 use crate::support::cpu::{self, Cpu};
@@ -63,7 +65,6 @@ impl Shared<'_, '_> {
 impl Searcher for ChessSearcher {
     type Game = Position;
 
-    const ASPIRATION: Option<i32> = Some(8);
     const MAY_MISS_MATES: bool = true;
 
     fn new(weights: WeightsOf<Self>) -> Self {
@@ -84,6 +85,26 @@ impl Searcher for ChessSearcher {
         }
     }
 
+    fn aspiration() -> Option<Aspiration> {
+        let (margin, growth) = (parameters::aspiration_margin(), parameters::aspiration_growth());
+        Some(Aspiration { margin, growth, narrows: true })
+    }
+
+    fn pacing(_position: &Position) -> Pacing {
+        let fraction = |thousandths: i32| f64::from(thousandths) / 1000.0;
+        Pacing {
+            share_of_clock: fraction(parameters::time_share_of_clock()),
+            share_of_increment: fraction(parameters::time_share_of_increment()),
+            soft_factor: fraction(parameters::time_soft_factor()),
+            hard_factor: fraction(parameters::time_hard_factor()),
+            effort: [parameters::time_effort_base(), parameters::time_effort_slope()].map(fraction),
+            stability: [parameters::time_stability_base(), parameters::time_stability_slope()]
+                .map(fraction),
+            trend: fraction(parameters::time_trend_slope()),
+            moves_left: None,
+        }
+    }
+
     fn brief(&mut self, briefing: &Briefing<Position>) {
         self.briefing = briefing.clone();
     }
@@ -92,13 +113,16 @@ impl Searcher for ChessSearcher {
         self.root = *history.position();
         self.own_last_move = history.moves().iter().nth_back(1).copied();
         self.path.set_root(history);
-        let raw_eval = self.evaluator.evaluate(0, &self.root);
-        let eval = self.correction.apply(&self.root, [PieceTo::NONE; 2], raw_eval);
+        let eval = self.evaluate(history.position(), 0, None).corrected;
         self.path.frame(0).eval = (!self.root.in_check()).then_some(eval);
         self.first_null_move_ply = 0;
         if cfg!(feature = "tune") {
             self.reductions = Reductions::new();
         }
+    }
+
+    fn order_root(&self, moves: &mut [Move]) {
+        self.sort_root_moves(moves);
     }
 
     fn level_in(position: &Position, elo: u32) -> u32 {
@@ -147,41 +171,6 @@ impl Searcher for ChessSearcher {
 }
 
 impl ChessSearcher {
-    #[inline(always)]
-    fn search_root_move(
-        &mut self,
-        shared: &mut Shared,
-        task: RootTask<Move>,
-    ) -> Result<Score, Stopped> {
-        let (
-            RootTask { mv, rank, iteration: Iteration { depth, .. }, window, fail_highs, .. },
-            root,
-        ) = (task, self.root);
-        self.root_depth = selectivity::depth_after_fail_highs(depth, fail_highs, window);
-        let child = self.descend(shared, &root, 0, Some(mv))?;
-        let node =
-            Node { ply: 0, depth: self.root_depth, expected: NodeType::Exact, excluded: None };
-        let depth = node.depth - 1;
-        if !window.is_null() || rank == 0 {
-            return Ok(-self.search(
-                shared,
-                &child,
-                node.child(depth, NodeType::Exact),
-                -window,
-            )?);
-        }
-        let reduction =
-            self.reductions.at_root(node.depth, rank, root.is_noisy(mv) || child.in_check());
-        if reduction > 0 {
-            let score =
-                -self.search(shared, &child, node.probed_child(depth - reduction), -window)?;
-            if score <= window.alpha {
-                return Ok(score);
-            }
-        }
-        Ok(-self.search(shared, &child, node.probed_child(depth), -window)?)
-    }
-
     /// Makes a move, or the null move, from the node at `ply`. Nothing needs undoing afterwards.
     #[inline(always)]
     fn descend(
@@ -201,14 +190,15 @@ impl ChessSearcher {
         Ok(child)
     }
 
-    /// The raw and the corrected evaluation of a position that is not in check.
     #[inline(always)]
     fn evaluate(
         &mut self,
         position: &Position,
         ply: usize,
         known: Option<entry::Entry>,
-    ) -> (i32, Score) {
+    ) -> Estimate {
+        // First, so that its loads overlap the network's work.
+        let correction = self.correction.of(position, &self.path.frame(ply).recent);
         let raw = match known {
             Some(entry) => entry.raw_eval,
             None => {
@@ -217,6 +207,6 @@ impl ChessSearcher {
                 flaws.map_or(raw, |flaws| weakness::misjudge(flaws, position, raw))
             }
         };
-        (raw, self.correction.apply(position, self.path.frame(ply).recent, raw))
+        Estimate::new(position, raw, correction)
     }
 }

@@ -1,14 +1,13 @@
 //! One node of the principal variation search.
 
-use arrayvec::ArrayVec;
-
+use super::correction::Estimate;
 use super::entry::{self, Entry};
-use super::picker::Picker;
-use super::selectivity::{self, Candidate, Outlook};
+use super::move_loop::Verdict;
+use super::parameters as tuned;
+use super::selectivity::{self, Outlook};
 use super::side_searches::SingularExtension;
 use super::{ChessSearcher, Shared};
 use crate::game::{Game, Score};
-use crate::games::chess::eval::endings;
 use crate::games::chess::rules::{Move, Position};
 use crate::search::{MAX_PLY, Stopped, Table, Window};
 
@@ -51,20 +50,6 @@ impl Node {
             if self.expected == NodeType::Cut { NodeType::All } else { NodeType::Cut },
         )
     }
-}
-
-/// What the move loop found.
-struct Verdict {
-    score: Score,
-    /// The move that raised alpha last.
-    best: Option<Move>,
-}
-
-/// How deep to search a move that is not expected to be the best.
-struct Plan {
-    depth: i32,
-    reduction: i32,
-    best_so_far: Score,
 }
 
 impl ChessSearcher {
@@ -124,6 +109,7 @@ impl ChessSearcher {
             possible = range;
         }
         self.update_history_on_evaluation(position, node, &outlook);
+        node.depth += selectivity::hindsight(node, self.path.frame(ply).reduction, &outlook);
         if let Some(score) = self.prune_before_moves(shared, position, node, window, &outlook)? {
             return Ok(score);
         }
@@ -136,6 +122,8 @@ impl ChessSearcher {
             };
         let Verdict { score, best } =
             self.search_moves(shared, position, node, window, &outlook, hash_move_extension)?;
+        let blend = tuned::fail_high_blend() / (node.depth + 1);
+        let score = selectivity::drawn_to_beta(score, window, blend);
         let score = score.max(possible.alpha).min(possible.beta);
 
         if node.excluded.is_none() {
@@ -178,140 +166,25 @@ impl ChessSearcher {
     ) -> Outlook {
         let was_pv = node.is_pv() || known.is_some_and(|entry| entry.was_pv);
         let mut outlook =
-            Outlook { known, hash_move: None, raw_eval: 0, eval: None, improving: false, was_pv };
+            Outlook { known, hash_move: None, raw_eval: 0, eval: None, doubt: 0, swing: None, improving: false, was_pv };
         if let Some(Entry { mv: Some(mv), .. }) = known
             && position.is_legal(mv)
         {
             outlook.hash_move = Some(mv);
         }
         if !position.in_check() {
-            let (raw_eval, eval) = self.evaluate(position, node.ply, known);
+            let Estimate { raw, corrected: eval, doubt } = self.evaluate(position, node.ply, known);
             if known.is_none() {
-                let entry = Entry::evaluation(raw_eval, was_pv);
+                let entry = Entry::evaluation(raw, was_pv);
                 entry::store(table, position.key(), node.ply, entry);
             }
-            (outlook.raw_eval, outlook.eval) = (raw_eval, Some(eval));
+            (outlook.raw_eval, outlook.eval, outlook.doubt) = (raw, Some(eval), doubt);
+            outlook.swing = self.path.frame(node.ply - 1).eval.map(|before| before.0 + eval.0);
             outlook.improving = self.path.is_improving(node.ply, eval);
         }
         self.path.frame(node.ply).eval = outlook.eval;
         self.path.frame(node.ply + 1).killer = None;
         self.path.frame(node.ply + 2).cutoffs = 0;
         outlook
-    }
-
-    #[inline(always)]
-    fn search_moves(
-        &mut self,
-        shared: &mut Shared,
-        position: &Position,
-        node: Node,
-        mut window: Window,
-        outlook: &Outlook,
-        hash_move_extension: i32,
-    ) -> Result<Verdict, Stopped> {
-        let frame = self.path.frame(node.ply);
-        frame.threats = position.threats();
-        let context = frame.context(position.side_to_move());
-        let mut picker = Picker::new(outlook.hash_move, frame.killer);
-        let mut verdict = Verdict { score: Window::FULL.alpha, best: None };
-        let mut failures = ArrayVec::<Move, 32>::new();
-        let mut rank = 0;
-        // Material is no guide where giving it up may be the point.
-        let is_ordinary = selectivity::has_non_pawn_material(position)
-            && !(outlook.raw_eval == 0 && endings::has_desperado(position));
-        loop {
-            // Nothing is pruned until some move escapes being mated.
-            let may_prune = !verdict.score.is_loss() && is_ordinary;
-            let base_reduction = self.reductions.of(node.depth, rank);
-            if may_prune
-                && selectivity::late_move_or_futility_prunes(
-                    node,
-                    rank,
-                    base_reduction,
-                    window,
-                    outlook,
-                )
-            {
-                picker.skip_quiet_moves();
-            }
-            let Some(mv) = picker.next(position, &self.history, &context) else { break };
-            if Some(mv) == node.excluded {
-                continue;
-            }
-            shared.prefetch(position, mv);
-            let (history, is_noisy) =
-                (self.history.of(position, &context, mv), position.is_noisy(mv));
-            let candidate = Candidate { mv, rank, is_noisy, history, base_reduction };
-            rank += 1;
-            if may_prune
-                && picker.is_past_good_captures()
-                && candidate.history_or_exchange_prunes(position, context.threats, node)
-            {
-                continue;
-            }
-
-            let child = self.descend(shared, position, node.ply, Some(mv))?;
-            self.path.frame(node.ply + 1).quiet_move = (!is_noisy).then_some(mv);
-            let singular = if Some(mv) == outlook.hash_move { hash_move_extension } else { 0 };
-            let earns_check_extension = self.may_extend(node)
-                && selectivity::earns_check_extension(position, mv, &child, window);
-            let depth = node.depth - 1
-                + if singular == 0 { earns_check_extension.into() } else { singular };
-            let score = if candidate.rank == 0 && node.is_pv() {
-                -self.search(shared, &child, node.child(depth, NodeType::Exact), -window)?
-            } else {
-                let refutations = self.path.frame(node.ply + 1).cutoffs;
-                let reduction = candidate.reduction(position, &child, node, outlook, refutations);
-                let plan = Plan { depth, reduction, best_so_far: verdict.score };
-                self.search_later_move(shared, &child, node, window, plan)?
-            };
-
-            verdict.score = verdict.score.max(score);
-            if score > window.alpha {
-                (window.alpha, verdict.best) = (score, Some(mv));
-                if node.is_pv() {
-                    self.lines.extend(node.ply, mv);
-                }
-                if score >= window.beta {
-                    self.update_histories_on_cutoff(position, &context, node, mv, &failures);
-                    break;
-                }
-            } else {
-                let _ = failures.try_push(mv);
-            }
-        }
-        if rank == 0 {
-            verdict.score = match node.excluded {
-                Some(_) => window.alpha,
-                None => position.final_outcome().score(position.side_to_move(), node.ply),
-            };
-        }
-        Ok(verdict)
-    }
-
-    /// Tries to refute a move cheaply: reduced, then with a null window, and only then in full.
-    #[inline(always)]
-    fn search_later_move(
-        &mut self,
-        shared: &mut Shared,
-        child: &Position,
-        node: Node,
-        window: Window,
-        Plan { mut depth, reduction, best_so_far }: Plan,
-    ) -> Result<Score, Stopped> {
-        let probe = -Window::above(window.alpha);
-        let reduced = (depth - reduction).max(1);
-        if reduced < depth {
-            let score = -self.search(shared, child, node.child(reduced, NodeType::Cut), probe)?;
-            if score <= window.alpha {
-                return Ok(score);
-            }
-            depth += selectivity::research_depth_change(score, best_so_far, depth);
-        }
-        let score = -self.search(shared, child, node.probed_child(depth), probe)?;
-        if node.is_pv() && score > window.alpha {
-            return Ok(-self.search(shared, child, node.child(depth, NodeType::Exact), -window)?);
-        }
-        Ok(score)
     }
 }

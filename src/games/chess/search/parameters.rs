@@ -1,62 +1,150 @@
 //! The numbers of the search. Margins are in score units, and reductions in 1024ths of a ply.
 
 crate::search::tunables! {
-    reverse_futility_depth = 9, 4..=14;
+    aspiration_margin = 7, 3..=20;
+    /// In sixteenths: how much wider the window is after each failure.
+    aspiration_growth = 25, 18..=40;
+
+    /// These are all in thousandths; `Pacing` explains them.
+    time_share_of_clock = 48, 25..=80;
+    time_share_of_increment = 800, 400..=1000;
+    time_soft_factor = 800, 500..=1200;
+    time_hard_factor = 6500, 3000..=10000;
+    time_effort_base = 2100, 1600..=2800;
+    time_effort_slope = 1500, 900..=1590;
+    time_stability_base = 1300, 1000..=1800;
+    time_stability_slope = 70, 20..=120;
+    time_trend_slope = 12, 0..=40;
+
+    reverse_futility_depth = 10, 4..=14;
     reverse_futility_margin = 34, 14..=100;
-    reverse_futility_floor = 14, 0..=50;
+    /// In sixteenths, for the depth squared.
+    reverse_futility_growth = 12, 0..=60;
+    reverse_futility_improving = 34, 0..=80;
+    reverse_futility_worsening = 6, 0..=30;
+    /// In 64ths of the size of the evaluation's correction.
+    reverse_futility_doubt = 24, 0..=80;
+    reverse_futility_floor = 12, 0..=50;
+    razoring_depth = 4, 1..=8;
     razoring_margin = 155, 60..=360;
-    null_move_reduction = 4, 2..=6;
+    /// The lead that a null move needs, less `null_move_margin_slope` for each ply of depth.
+    null_move_margin = 50, 0..=140;
+    null_move_margin_slope = 6, 2..=16;
+    null_move_reduction = 4600, 2500..=6500;
+    null_move_reduction_slope = 290, 150..=450;
     /// A lead of this much over beta reduces the null move by one more ply.
     null_move_lead = 105, 50..=260;
     probcut_margin = 120, 50..=240;
+    probcut_improving = 24, 0..=70;
+    hash_probcut_margin = 210, 100..=500;
+    /// A move that was reduced by this many plies gets one back if it raised the evaluation.
+    hindsight_extension_plies = 3, 1..=8;
+    hindsight_reduction_margin = 60, 10..=300;
 
-    winning_lead = 380, 200..=1000;
-    unexplored_depth = 4, 2..=8;
-    late_move_base = 5, 1..=10;
+    winning_lead = 380, 200..=24000;
+    internal_reduction_depth = 4, 2..=8;
+    late_move_base = 4, 1..=10;
     /// In sixteenths of the base plus the depth squared.
-    late_move_improving = 23, 8..=40;
-    late_move_worsening = 11, 4..=24;
-    futility_base = 78, 10..=170;
-    futility_margin = 62, 25..=130;
+    late_move_improving = 21, 8..=40;
+    late_move_worsening = 10, 4..=24;
+    /// Moves to add for each 65,536 of history.
+    late_move_history = 8, 0..=30;
+    futility_depth = 8, 4..=12;
+    futility_base = 70, 10..=170;
+    futility_margin = 58, 25..=130;
+    /// For each 16,384 of history.
+    futility_history = 36, 0..=100;
+    /// A deficit this far beyond the margin saves generating the quiet moves.
+    futility_slack = 40, 0..=200;
+    noisy_futility_base = 50, 0..=200;
+    noisy_futility_margin = 65, 25..=200;
+    history_pruning_depth = 5, 2..=8;
     history_pruning_margin = 4300, 800..=9000;
-    quiet_exchange_margin = 26, 8..=60;
+    quiet_exchange_margin = 24, 8..=60;
     noisy_exchange_margin = 95, 40..=160;
+    /// For each 1,024 of history.
+    noisy_exchange_history = 16, 0..=60;
+    /// A capture counts as good if it loses no more than this for each 1,024 of history.
+    good_capture_history = 16, 0..=50;
     quiescence_moves = 2, 1..=6;
     quiescence_futility_margin = 78, 25..=200;
+    /// In 64ths: how far a score above beta is drawn back to it, since little search stands behind it.
+    reverse_futility_blend = 32, 0..=60;
+    quiescence_blend = 28, 0..=60;
+    fail_high_blend = 56, 0..=64;
 
-    singular_depth = 4, 3..=10;
+    singular_depth = 5, 3..=10;
     /// In sixteenths of a score unit for each ply of depth.
-    singular_margin = 12, 4..=32;
-    double_extension_margin = 15, 3..=40;
+    singular_margin = 11, 4..=32;
+    singular_former_pv_margin = 8, 0..=24;
+    double_extension_margin = 10, 0..=40;
     triple_extension_margin = 45, 15..=120;
+    /// What a PV node adds to those two.
+    pv_extension_margin = 110, 20..=400;
+    /// Below `singular_depth`, a hash move is extended if it cuts off from this far behind.
+    shallow_extension_margin = 18, 0..=400;
+    /// The deepest that a check is extended.
+    check_extension_depth = 30, 0..=30;
 
-    reduction_base = 1050, 200..=1800;
+    reduction_depth = 2, 2..=3;
+    reduction_base = 950, 200..=1800;
     /// The factor on ln(depth) * ln(rank).
     reduction_growth = 450, 250..=650;
     reduction_noisy = 1100, 0..=2200;
-    reduction_principal = 680, 0..=2200;
-    reduction_cut_node = 1400, 0..=2600;
-    reduction_worsening = 880, 0..=1800;
+    reduction_pv = 400, 0..=1800;
+    reduction_former_pv = 600, 0..=2200;
+    /// Where a former PV node's entry is no better than alpha.
+    reduction_faded_pv = 600, 0..=1600;
+    reduction_cut_node = 1550, 0..=2600;
+    reduction_worsening = 800, 0..=1800;
     reduction_check = 850, 0..=2000;
-    reduction_noisy_hash_move = 720, 0..=1800;
+    reduction_noisy_hash_move = 800, 0..=1800;
     /// Where the opponent has refuted several of the last moves.
-    reduction_refuted = 1050, 0..=2000;
-    /// This much history takes one ply off a reduction.
-    reduction_history = 9300, 4000..=20000;
-    deeper_research_margin = 30, 10..=80;
+    reduction_refuted = 1000, 0..=2000;
+    /// For each unit of the evaluation's correction.
+    reduction_doubt = 9, 0..=30;
+    /// For each 16,384 of history.
+    reduction_history = 1600, 600..=3600;
+    reduction_noisy_history = 1800, 0..=4000;
+    /// The most that a reduction may add.
+    negative_reduction_plies = 1, 0..=1;
+    deeper_research_margin = 26, 10..=80;
     shallower_research_margin = 4, 0..=15;
+    /// Once a move has raised alpha, the others lose a ply up to this depth.
+    raised_alpha_depth = 12, 0..=18;
 
     /// Added to the history of a quiet check from a square that is not attacked.
     check_bonus = 10000, 0..=24000;
-    history_bonus_slope = 330, 80..=600;
+    /// For leaving a square that a cheaper piece attacks, and against entering one.
+    escape_bonus = 8000, 0..=24000;
+    exposure_penalty = 8000, 0..=24000;
+    /// In 64ths: the weights of the continuations four and six plies back.
+    continuation_four = 36, 0..=80;
+    continuation_six = 24, 0..=80;
+    /// In 64ths of the bonus: what those two learn.
+    distant_continuation_bonus = 32, 0..=80;
+    history_bonus_slope = 300, 80..=600;
     history_bonus_limit = 2200, 800..=4000;
-    /// These three are in 64ths of the bonus for a cutoff.
-    history_penalty = 84, 24..=140;
+    /// A cutoff by this much counts as if it were a ply deeper.
+    history_surplus = 40, 5..=200;
+    /// These five are in 64ths of the bonus for a cutoff.
+    history_penalty = 76, 24..=140;
     unanswered_move_bonus = 38, 0..=100;
     hash_cutoff_bonus = 40, 0..=100;
+    early_move_penalty = 40, 0..=100;
+    research_bonus = 36, 0..=100;
     /// What a move usually costs by the evaluation, since it gives up the turn.
     tempo = 25, 0..=50;
     /// History for each unit that a quiet move costs less than that.
     gain_bonus = 24, 0..=60;
-    correction_weight = 35, 10..=80;
+
+    /// In sixteenths, for each unit of error and ply of depth.
+    correction_rate = 44, 16..=100;
+    /// The most that each table corrects.
+    correction_pawns = 34, 0..=80;
+    correction_pieces = 30, 0..=80;
+    correction_minors = 20, 0..=80;
+    correction_material = 24, 0..=80;
+    correction_moves = 32, 0..=80;
+    correction_own_moves = 18, 0..=80;
 }

@@ -17,6 +17,10 @@ pub struct Frame {
     pub threats: Bitboard,
     /// The move that led here, if it was quiet and its parent's `threats` are known.
     pub quiet_move: Option<Move>,
+    /// How many moves the parent tried before the one that led here.
+    pub rank: usize,
+    /// The plies by which that move is being reduced.
+    pub reduction: i32,
     /// How many nodes at this ply have cut off since their grandparent was entered.
     pub cutoffs: u32,
     occupied: Bitboard,
@@ -42,9 +46,11 @@ impl Path {
     const BLANK: Frame = Frame {
         eval: None,
         killer: None,
-        recent: [PieceTo::NONE; 2],
+        recent: Recent::NONE,
         threats: Bitboard::EMPTY,
         quiet_move: None,
+        rank: 0,
+        reduction: 0,
         cutoffs: 0,
         occupied: Bitboard::EMPTY,
         known_plies: 0,
@@ -59,7 +65,19 @@ impl Path {
         self.root_index = self.keys.len();
         self.keys.resize(self.root_index + MAX_PLY + 1, 0);
         self.frames.fill(Self::BLANK);
-        self.frames[0].known_plies = self.root_index;
+        let (root, position) = (&mut self.frames[0], history.position());
+        (root.known_plies, root.threats) = (self.root_index, position.threats());
+        // A piece that has moved on since, or was taken, leaves a gap.
+        for (plies, mv) in history.moves().iter().rev().take(6).enumerate().rev() {
+            let mover = Side::BOTH[(position.side_to_move().index() + plies + 1) % 2];
+            let piece = position.piece_at(mv.to()).filter(|piece| piece.side == mover);
+            let arrival = piece.map_or(PieceTo::NONE, |piece| PieceTo::new(piece, mv.to()));
+            root.recent = root.recent.followed_by(arrival);
+        }
+    }
+
+    pub fn root(&self) -> &Frame {
+        &self.frames[0]
     }
 
     #[inline(always)]
@@ -71,12 +89,12 @@ impl Path {
     pub fn descend(&mut self, ply: usize, position: &Position, mv: Option<Move>) {
         self.keys[self.root_index + ply] = position.key();
         self.frames[ply].occupied = position.occupied();
-        let Frame { recent: [last, _], known_plies, .. } = self.frames[ply];
+        let Frame { recent, known_plies, .. } = self.frames[ply];
         let child = &mut self.frames[ply + 1];
-        child.quiet_move = None;
+        (child.quiet_move, child.reduction) = (None, 0);
         (child.recent, child.known_plies) = match mv {
-            Some(mv) => ([PieceTo::of(position, mv), last], known_plies + 1),
-            None => ([PieceTo::NONE, last], 0),
+            Some(mv) => (recent.followed_by(PieceTo::of(position, mv)), known_plies + 1),
+            None => (recent.followed_by(PieceTo::NONE), 0),
         };
     }
 

@@ -57,6 +57,12 @@ impl Picker {
         self.stage > Stage::GoodNoisy
     }
 
+    /// Whether the quiet moves have yet to be generated, which skipping them would save.
+    #[inline(always)]
+    pub fn is_before_quiet_moves(&self) -> bool {
+        self.wants_quiet && self.stage < Stage::Quiet
+    }
+
     #[inline(always)]
     pub fn next(
         &mut self,
@@ -81,9 +87,8 @@ impl Picker {
         if self.stage == Stage::GoodNoisy {
             while let Some(mv) = self.take_best() {
                 let underpromotes = mv.promotion().is_some_and(|role| role != Role::Queen);
-                if !underpromotes
-                    && position.static_exchange_reaches(mv, -history.noisy(position, mv) / 64)
-                {
+                let credit = history.noisy(position, mv) * parameters::good_capture_history();
+                if !underpromotes && position.static_exchange_reaches(mv, -credit / 1024) {
                     return Some(mv);
                 }
                 self.deferred.push(mv);
@@ -123,10 +128,13 @@ impl Picker {
         if self.stage == Stage::GenerateQuiet {
             self.stage = Stage::Quiet;
             position.generate_knowing::<false, true>(Some(context.threats), &mut self.moves);
-            let checking = position.checking_squares();
+            let (checking, perilous) = (position.checking_squares(), position.threats_by_cheaper());
             for &mv in &self.moves {
-                let safe_checks = checking[position.mover(mv).role.index()] & !context.threats;
-                let bonus = i32::from(safe_checks.contains(mv.to())) * parameters::check_bonus();
+                let role = position.mover(mv).role.index();
+                let is_safe_check = (checking[role] & !context.threats).contains(mv.to());
+                let bonus = i32::from(is_safe_check) * parameters::check_bonus()
+                    + i32::from(perilous[role].contains(mv.from())) * parameters::escape_bonus()
+                    - i32::from(perilous[role].contains(mv.to())) * parameters::exposure_penalty();
                 self.scores.push(history.quiet(position, context, mv) + bonus);
             }
         }
@@ -158,7 +166,7 @@ impl Picker {
 mod tests {
     use super::*;
     use crate::game::Game;
-    use crate::games::chess::search::history::PieceTo;
+    use crate::games::chess::search::history::Recent;
 
     #[test]
     fn every_legal_move_comes_exactly_once() {
@@ -170,7 +178,7 @@ mod tests {
             let context = Context {
                 side: position.side_to_move(),
                 threats: position.threats(),
-                recent: [PieceTo::NONE; 2],
+                recent: Recent::NONE,
             };
             let hash_move = random.choice(legal.iter().copied()).filter(|_| random.bool());
             let mut picker = Picker::new(hash_move, killer);

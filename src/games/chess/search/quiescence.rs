@@ -1,5 +1,6 @@
 //! Past the last ply: captures and check evasions, until the position is calm enough to evaluate.
 
+use super::correction::Estimate;
 use super::entry::{self, Entry};
 use super::history::Context;
 use super::picker::Picker;
@@ -51,13 +52,13 @@ impl ChessSearcher {
         let mut picker = Picker::new(None, None);
         // Out of check, the side to move may stand on its evaluation instead of capturing.
         if !position.in_check() {
-            (result.raw_eval, best) = self.evaluate(position, ply, known);
-            best = known.map_or(best, |entry| entry.refine(best));
+            let Estimate { raw, corrected, .. } = self.evaluate(position, ply, known);
+            (result.raw_eval, best) = (raw, known.map_or(corrected, |it| it.refine(corrected)));
             if best >= window.beta {
                 if known.is_none() {
                     entry::store(shared.table, position.key(), ply, result);
                 }
-                return Ok(best);
+                return Ok(selectivity::drawn_to_beta(best, window, parameters::quiescence_blend()));
             }
             window.alpha = window.alpha.max(best);
             picker.skip_quiet_moves();
@@ -75,7 +76,7 @@ impl ChessSearcher {
                     break;
                 }
                 // After the most promising captures, only a recapture is likely to matter.
-                if tried >= parameters::quiescence_moves() && !context.recent[0].is_on(mv.to()) {
+                if tried >= parameters::quiescence_moves() && !context.recent.ago(1).is_on(mv.to()) {
                     continue;
                 }
                 // An even trade cannot make up a large deficit.
@@ -87,7 +88,7 @@ impl ChessSearcher {
                     continue;
                 }
                 if let Some(flaws) = &self.briefing.flaws
-                    && weakness::overlooks(flaws, position, mv, context.recent[0])
+                    && weakness::overlooks(flaws, position, mv, context.recent.ago(1))
                 {
                     continue;
                 }
@@ -118,6 +119,7 @@ impl ChessSearcher {
         {
             return Ok(Score::DRAW);
         }
+        let best = selectivity::drawn_to_beta(best, window, parameters::quiescence_blend());
         let bound = Some(if best >= window.beta { Bound::Lower } else { Bound::Upper });
         entry::store(shared.table, position.key(), ply, Entry { score: best, bound, ..result });
         Ok(best)

@@ -4,11 +4,11 @@ use super::entry::Entry;
 use super::node::{Node, NodeType};
 use super::parameters as tuned;
 use crate::game::{Game, Score};
-use crate::games::chess::rules::{Bitboard, Move, Position, Role};
-use crate::search::Window;
+use crate::games::chess::rules::{Move, Position, Role};
+use crate::search::{Window, is_proven};
 
 /// Reductions are counted in fractions of a ply.
-const PLY: i32 = 1024;
+pub const PLY: i32 = 1024;
 
 /// What is known about a node before any move is tried.
 pub struct Outlook {
@@ -18,6 +18,10 @@ pub struct Outlook {
     pub raw_eval: i32,
     /// `None` in check.
     pub eval: Option<Score>,
+    /// The size of the correction in `eval`.
+    pub doubt: i32,
+    /// How much the last move cost its player by the evaluations before and after it.
+    pub swing: Option<i32>,
     pub improving: bool,
     pub was_pv: bool,
 }
@@ -65,15 +69,57 @@ pub fn reverse_futility_prunes(
     window: Window,
     outlook: &Outlook,
 ) -> bool {
-    let plies = node.depth - i32::from(outlook.improving);
-    let margin = (tuned::reverse_futility_margin() * plies).max(tuned::reverse_futility_floor());
-    node.depth <= tuned::reverse_futility_depth() && estimate - margin >= window.beta
+    let is_opponent_worsening = outlook.swing.is_some_and(|swing| swing > tuned::tempo());
+    let margin = tuned::reverse_futility_margin() * node.depth
+        + tuned::reverse_futility_growth() * node.depth * node.depth / 16
+        + tuned::reverse_futility_doubt() * outlook.doubt / 64
+        - tuned::reverse_futility_improving() * i32::from(outlook.improving)
+        - tuned::reverse_futility_worsening() * i32::from(is_opponent_worsening);
+    node.depth <= tuned::reverse_futility_depth()
+        && estimate - margin.max(tuned::reverse_futility_floor()) >= window.beta
+}
+
+/// A score above beta, less `sixty_fourths` of its surplus.
+#[inline(always)]
+pub fn drawn_to_beta(score: Score, window: Window, sixty_fourths: i32) -> Score {
+    if score <= window.beta || is_proven(score) || is_proven(window.beta) {
+        return score;
+    }
+    score - (score.0 - window.beta.0) * sixty_fourths / 64
+}
+
+/// ProbCut by the table: a search that was nearly as deep beat beta by a wide margin.
+#[inline(always)]
+pub fn hash_probcut(node: Node, window: Window, outlook: &Outlook) -> Option<Score> {
+    let (entry, raised) = (outlook.known?, window.beta + tuned::hash_probcut_margin());
+    let is_trusted = entry.is_at_least_score() && entry.depth >= node.depth - 3;
+    (is_trusted && entry.score >= raised && !is_proven(entry.score)).then_some(raised)
+}
+
+/// Hindsight: plies to add once the evaluation after a reduced move is known. One that turns out
+/// well was reduced too much, and one that turns out badly too little.
+#[inline(always)]
+pub fn hindsight(node: Node, reduction: i32, outlook: &Outlook) -> i32 {
+    match outlook.swing.filter(|_| reduction > 0 && node.excluded.is_none()) {
+        Some(swing) if swing < 0 && reduction >= tuned::hindsight_extension_plies() => 1,
+        Some(swing) if swing > tuned::hindsight_reduction_margin() && node.depth >= 2 => -1,
+        _ => 0,
+    }
+}
+
+/// Too shallow a node for a singular search: a hash move that cuts off although the evaluation
+/// falls short is probably the only one that does.
+#[inline(always)]
+pub fn looks_singular(entry: &Entry, node: Node, window: Window, outlook: &Outlook) -> bool {
+    node.expected == NodeType::Cut
+        && entry.score >= window.beta
+        && outlook.eval.is_some_and(|eval| eval + tuned::shallow_extension_margin() <= window.alpha)
 }
 
 /// Razoring: this far behind, only winning material can help, and quiescence finds that.
 #[inline(always)]
 pub fn razoring_applies(estimate: Score, node: Node, window: Window) -> bool {
-    node.depth <= 4
+    node.depth <= tuned::razoring_depth()
         && !is_mate_hunt(window)
         && estimate + tuned::razoring_margin() * node.depth <= window.alpha
 }
@@ -104,7 +150,7 @@ pub fn earns_check_extension(
 #[inline(always)]
 pub fn internal_iterative_reduction_applies(node: Node, outlook: &Outlook) -> bool {
     outlook.hash_move.is_none()
-        && node.depth >= tuned::unexplored_depth()
+        && node.depth >= tuned::internal_reduction_depth()
         && node.expected != NodeType::All
 }
 
@@ -121,121 +167,4 @@ pub fn research_depth_change(score: Score, best_so_far: Score, depth: i32) -> i3
 pub fn depth_after_fail_highs(depth: u32, fail_highs: u32, window: Window) -> i32 {
     let saved = if is_mate_hunt(Window::above(window.beta)) { 0 } else { fail_highs.min(3) };
     depth.saturating_sub(saved).max(1) as i32
-}
-
-/// Whether the quiet moves from `rank` on may be left out. Good moves are nearly always ordered
-/// early (late move pruning), and a quiet one seldom makes up a deficit (futility).
-#[inline(always)]
-pub fn late_move_or_futility_prunes(
-    node: Node,
-    rank: usize,
-    base_reduction: i32,
-    window: Window,
-    outlook: &Outlook,
-) -> bool {
-    let share =
-        if outlook.improving { tuned::late_move_improving() } else { tuned::late_move_worsening() };
-    if rank as i32 >= (tuned::late_move_base() + node.depth * node.depth) * share / 16 {
-        return true;
-    }
-    let depth = (node.depth - base_reduction / PLY).max(0);
-    let hope = tuned::futility_base() + tuned::futility_margin() * depth;
-    depth <= 7
-        && !is_mate_hunt(window)
-        && outlook.eval.is_some_and(|eval| eval + hope <= window.alpha)
-}
-
-/// A move that is about to be searched or pruned.
-pub struct Candidate {
-    pub mv: Move,
-    /// How many moves came before it.
-    pub rank: usize,
-    pub is_noisy: bool,
-    pub history: i32,
-    /// The reduction that its rank alone suggests.
-    pub base_reduction: i32,
-}
-
-impl Candidate {
-    /// Whether the move has failed too often elsewhere, or gives up more material than the
-    /// remaining depth could justify.
-    #[inline(always)]
-    pub fn history_or_exchange_prunes(
-        &self,
-        position: &Position,
-        threats: Bitboard,
-        node: Node,
-    ) -> bool {
-        let affordable = if self.is_noisy {
-            tuned::noisy_exchange_margin() * node.depth
-        } else if node.depth <= 4 && self.history < -tuned::history_pruning_margin() * node.depth {
-            return true;
-        } else if !threats.contains(self.mv.to()) && !threats.contains(self.mv.from()) {
-            // Nothing can take it, not even through the square that it leaves.
-            return false;
-        } else {
-            tuned::quiet_exchange_margin() * self.likely_depth(node).pow(2)
-        };
-        !position.static_exchange_reaches(self.mv, -affordable)
-    }
-
-    /// Late move reduction, in plies. A move that does well despite it is searched again.
-    #[inline(always)]
-    pub fn reduction(
-        &self,
-        position: &Position,
-        child: &Position,
-        node: Node,
-        outlook: &Outlook,
-        refutations: u32,
-    ) -> i32 {
-        if self.rank == 0 || node.depth < 3 {
-            return 0;
-        }
-        let noisy_hash_move = outlook.hash_move.is_some_and(|mv| position.is_noisy(mv));
-        let reduction = self.base_reduction - self.history * PLY / tuned::reduction_history()
-            + i32::from(node.expected == NodeType::Cut) * tuned::reduction_cut_node()
-            + i32::from(!outlook.improving) * tuned::reduction_worsening()
-            + i32::from(noisy_hash_move) * tuned::reduction_noisy_hash_move()
-            + i32::from(refutations > 2) * tuned::reduction_refuted()
-            - i32::from(self.is_noisy) * tuned::reduction_noisy()
-            - i32::from(outlook.was_pv) * tuned::reduction_principal()
-            - i32::from(child.in_check()) * tuned::reduction_check();
-        reduction / PLY
-    }
-
-    /// About the depth that the move would get after its reduction.
-    #[inline(always)]
-    fn likely_depth(&self, node: Node) -> i32 {
-        let reduction = self.base_reduction - self.history * PLY / tuned::reduction_history();
-        (node.depth - reduction / PLY).max(0)
-    }
-}
-
-/// The reduction by depth and rank, which grows with the logarithm of each.
-pub struct Reductions([[i16; 64]; 64]);
-
-impl Reductions {
-    pub fn new() -> Self {
-        // An integer logarithm would be too coarse, and the platform's could differ in its last
-        // bit; rounding to 1/64 makes the table the same everywhere.
-        let logs: [i32; 64] = std::array::from_fn(|n| ((n.max(1) as f64).ln() * 64.0) as i32);
-        let reduction = |depth: usize, rank: usize| {
-            let growth = tuned::reduction_growth() * logs[depth] * logs[(rank + 1).min(63)];
-            (tuned::reduction_base() + growth / (64 * 64)) as i16
-        };
-        Self(std::array::from_fn(|depth| std::array::from_fn(|rank| reduction(depth, rank))))
-    }
-
-    #[inline(always)]
-    pub fn of(&self, depth: i32, rank: usize) -> i32 {
-        self.0[(depth as usize).min(63)][rank.min(63)].into()
-    }
-
-    /// In plies. The root is a principal node, and its first few moves are not reduced.
-    pub fn at_root(&self, depth: i32, rank: usize, earns_check_extension: bool) -> i32 {
-        let relief = tuned::reduction_principal()
-            + i32::from(earns_check_extension) * tuned::reduction_noisy();
-        if rank < 2 { 0 } else { ((self.of(depth, rank) - relief) / PLY).min(depth - 2) }
-    }
 }

@@ -5,7 +5,7 @@ use super::history::PieceTo;
 use super::node::{Node, NodeType};
 use super::parameters as tuned;
 use super::picker::Picker;
-use super::selectivity::{self, Outlook};
+use super::selectivity::{self, Outlook, PLY};
 use super::{ChessSearcher, Shared};
 use crate::game::{Game, Score};
 use crate::games::chess::rules::Position;
@@ -29,15 +29,19 @@ impl ChessSearcher {
         window: Window,
         outlook: &Outlook,
     ) -> Result<Option<Score>, Stopped> {
-        let Some(eval) = outlook.eval else { return Ok(None) };
         // An evaluation says nothing about how far off a mate is, so a hunted side has to move.
         let is_about_mate = is_proven(window.beta) || selectivity::is_mate_hunt(-window);
         if node.is_pv() || node.excluded.is_some() || is_about_mate {
             return Ok(None);
         }
+        if let Some(score) = selectivity::hash_probcut(node, window, outlook) {
+            return Ok(Some(score));
+        }
+        let Some(eval) = outlook.eval else { return Ok(None) };
         let estimate = outlook.known.map_or(eval, |entry| entry.refine(eval));
         if selectivity::reverse_futility_prunes(estimate, node, window, outlook) {
-            return Ok(Some(Score(estimate.0.midpoint(window.beta.0))));
+            let blend = tuned::reverse_futility_blend();
+            return Ok(Some(selectivity::drawn_to_beta(estimate, window, blend)));
         }
         if selectivity::razoring_applies(estimate, node, window) {
             let score = self.quiesce(shared, position, node.ply, false, window)?;
@@ -45,7 +49,9 @@ impl ChessSearcher {
                 return Ok(Some(score));
             }
         }
+        let margin = tuned::null_move_margin() - tuned::null_move_margin_slope() * node.depth;
         if estimate >= window.beta
+            && eval - margin >= window.beta
             && let Some(score) = self.null_move(shared, position, node, window, estimate)?
         {
             return Ok(Some(score));
@@ -64,13 +70,14 @@ impl ChessSearcher {
         estimate: Score,
     ) -> Result<Option<Score>, Stopped> {
         const VERIFIED_FROM_DEPTH: i32 = 12;
-        let just_passed = self.path.frame(node.ply).recent[0] == PieceTo::NONE;
+        let just_passed = self.path.frame(node.ply).recent.ago(1) == PieceTo::NONE;
         let allowed = !just_passed && node.ply >= self.first_null_move_ply;
         if node.depth < 3 || !allowed || !selectivity::has_non_pawn_material(position) {
             return Ok(None);
         }
-        let by_lead = ((estimate.0 - window.beta.0) / tuned::null_move_lead()).min(3);
-        let depth = node.depth - tuned::null_move_reduction() - node.depth / 4 - by_lead;
+        let by_lead = ((estimate.0 - window.beta.0) * PLY / tuned::null_move_lead()).min(3 * PLY);
+        let by_depth = tuned::null_move_reduction_slope() * node.depth;
+        let depth = node.depth - (tuned::null_move_reduction() + by_depth + by_lead) / PLY;
         let child = self.descend(shared, position, node.ply, None)?;
         let score = -self.search(shared, &child, node.probed_child(depth), -window)?;
         if score < window.beta {
@@ -98,8 +105,9 @@ impl ChessSearcher {
         window: Window,
         outlook: &Outlook,
     ) -> Result<Option<Score>, Stopped> {
-        let (raised, depth) =
-            (Window::above(window.alpha + tuned::probcut_margin()), node.depth - 4);
+        let margin =
+            tuned::probcut_margin() - i32::from(outlook.improving) * tuned::probcut_improving();
+        let (raised, depth) = (Window::above(window.alpha + margin), node.depth - 4);
         let refuted = |entry: Entry| entry.depth > depth && entry.score < raised.beta;
         let Some(eval) = outlook.eval.filter(|_| depth >= 1 && !outlook.known.is_some_and(refuted))
         else {
@@ -122,7 +130,7 @@ impl ChessSearcher {
                 let bound = Some(Bound::Lower);
                 let entry = Entry { mv: Some(mv), score, bound, depth: depth + 1, ..entry };
                 entry::store(shared.table, position.key(), node.ply, entry);
-                return Ok(Some(score));
+                return Ok(Some(if is_proven(score) { score } else { score - margin }));
             }
         }
         Ok(None)
@@ -139,28 +147,34 @@ impl ChessSearcher {
         window: Window,
         outlook: &Outlook,
     ) -> Result<SingularExtension, Stopped> {
-        let worth_testing = node.depth >= tuned::singular_depth()
-            && node.excluded.is_none()
-            && outlook.hash_move.is_some()
-            && self.may_extend(node);
+        let worth_testing =
+            node.excluded.is_none() && outlook.hash_move.is_some() && self.may_extend(node);
         let is_trusted = |entry: &Entry| {
             entry.is_at_least_score() && entry.depth >= node.depth - 3 && !is_proven(entry.score)
         };
         let Some(entry) = outlook.known.filter(|entry| worth_testing && is_trusted(entry)) else {
             return Ok(SingularExtension::Extension(0));
         };
-        let bar = entry.score - node.depth * tuned::singular_margin() / 16;
+        if node.depth < tuned::singular_depth() {
+            let plies = selectivity::looks_singular(&entry, node, window, outlook).into();
+            return Ok(SingularExtension::Extension(plies));
+        }
+        let is_former_pv = outlook.was_pv && !node.is_pv();
+        let margin =
+            tuned::singular_margin() + i32::from(is_former_pv) * tuned::singular_former_pv_margin();
+        let bar = entry.score - node.depth * margin / 16;
         let expected = if node.expected == NodeType::Cut { NodeType::Cut } else { NodeType::All };
         let others =
             Node { depth: (node.depth - 1) / 2, expected, excluded: outlook.hash_move, ..node };
         let score = self.search(shared, position, others, Window::above(bar - 1))?;
         Ok(if score < bar {
-            let by_far = !node.is_pv() && score < bar - tuned::double_extension_margin();
+            let gap = bar.0 - score.0 - i32::from(node.is_pv()) * tuned::pv_extension_margin();
+            let by_far = gap > tuned::double_extension_margin();
             let is_quiet = outlook.hash_move.is_some_and(|mv| !position.is_noisy(mv));
-            let is_forced = by_far && is_quiet && score < bar - tuned::triple_extension_margin();
+            let is_forced = by_far && is_quiet && gap > tuned::triple_extension_margin();
             SingularExtension::Extension(1 + i32::from(by_far) + i32::from(is_forced))
-        } else if bar >= window.beta && !node.is_pv() {
-            SingularExtension::MultiCut(bar)
+        } else if score >= window.beta && !node.is_pv() && !is_proven(score) {
+            SingularExtension::MultiCut(score)
         } else if entry.score >= window.beta || node.expected == NodeType::Cut {
             SingularExtension::Extension(-2)
         } else {

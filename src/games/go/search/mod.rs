@@ -13,7 +13,7 @@ use super::rules::{Go, Move, POINT};
 use super::solver::Solver;
 use crate::game::{Game, GameHistory, Score};
 use crate::search::{
-    Bound, Briefing, Bucket, Flaws, Handicap, Iteration, Limits, Lines, RootTask, Searcher,
+    Aspiration, Pacing, Bound, Briefing, Bucket, Flaws, Handicap, Iteration, Limits, Lines, RootTask, Searcher,
     Stopped, Table, Watch, Window,
 };
 
@@ -67,7 +67,9 @@ impl GoSearcher {
 impl Searcher for GoSearcher {
     type Game = Go;
 
-    const ASPIRATION: Option<i32> = Some(POINT);
+    fn aspiration() -> Option<Aspiration> {
+        Some(Aspiration::doubling(POINT))
+    }
 
     fn new(weights: GoWeights) -> Self {
         Self {
@@ -105,8 +107,9 @@ impl Searcher for GoSearcher {
         Some(Iteration { confidence: solves.then_some(Iteration::CERTAIN), ..deeper })
     }
 
-    fn moves_to_plan_for(position: &Go) -> Option<u32> {
-        Some(8 + position.board.empties().count() as u32 / 3)
+    fn pacing(position: &Go) -> Pacing {
+        let moves_left = Some(8 + position.board.empties().count() as u32 / 3);
+        Pacing { moves_left, ..Pacing::USUAL }
     }
 
     fn search_move(

@@ -23,7 +23,7 @@ use super::patterns::Patterns;
 use super::position::{DISC, Move, Othello};
 use crate::game::{Game, GameHistory, Score};
 use crate::search::{
-    Bound, Bucket, HashHit, Iteration, Limits, Lines, MAX_PLY, RootTask, Searcher, Stopped, Table,
+    Aspiration, Pacing, Bound, Bucket, HashHit, Iteration, Limits, Lines, MAX_PLY, RootTask, Searcher, Stopped, Table,
     Watch, Window,
 };
 
@@ -56,7 +56,9 @@ fn empties(position: &Othello) -> u32 {
 impl Searcher for OthelloSearcher {
     type Game = Othello;
 
-    const ASPIRATION: Option<i32> = Some(2 * DISC);
+    fn aspiration() -> Option<Aspiration> {
+        Some(Aspiration::doubling(2 * DISC))
+    }
 
     fn new(weights: OthelloWeights) -> Self {
         Self {
@@ -93,8 +95,9 @@ impl Searcher for OthelloSearcher {
     }
 
     /// The last moves are solved in next to no time, but only if some is left.
-    fn moves_to_plan_for(position: &Othello) -> Option<u32> {
-        Some((empties(position).saturating_sub(8) / 2).max(5))
+    fn pacing(position: &Othello) -> Pacing {
+        let moves_left = Some((empties(position).saturating_sub(8) / 2).max(5));
+        Pacing { moves_left, ..Pacing::USUAL }
     }
 
     fn expected_move(&self, table: &Table) -> Option<Move> {
