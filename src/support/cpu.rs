@@ -1,33 +1,58 @@
-//! Getting the most from the processor: the run-time choice between portable code and code for
-//! AVX2, BMI2 and POPCNT, and help for its caches.
+//! Getting the most from the processor: the run-time choice between portable code and code for its
+//! vector instructions, and help for its caches.
 #![allow(unsafe_code)]
 
 use memmap2::MmapMut;
 
-/// What this processor may run. A value that allows AVX2 exists only after detection.
+/// What this processor may run. A value that allows more than the portable code exists only after detection.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Cpu {
-    avx2: bool,
+pub struct Cpu(Level);
+
+/// Each includes those before it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Level {
+    Portable,
+    /// NEON on ARM, and AVX2 with BMI2 and POPCNT on x86-64.
+    Vectors,
+    Avx512,
 }
 
 impl Cpu {
-    pub const PORTABLE: Self = Self { avx2: false };
+    pub const PORTABLE: Self = Self(Level::Portable);
 
     #[cfg(target_arch = "x86_64")]
     pub fn detect() -> Self {
         use std::arch::is_x86_feature_detected as has;
         let bits = has!("bmi1") && has!("bmi2") && has!("popcnt") && has!("lzcnt");
-        Self { avx2: bits && has!("avx2") && has!("fma") }
+        // The first processors with AVX-512, which lack VBMI2, lower their clocks too much for it.
+        let wide = has!("avx512f") && has!("avx512bw") && has!("avx512vl") && has!("avx512vbmi2");
+        match bits && has!("avx2") && has!("fma") {
+            true => Self(if wide { Level::Avx512 } else { Level::Vectors }),
+            false => Self::PORTABLE,
+        }
     }
 
     #[cfg(not(target_arch = "x86_64"))]
     pub fn detect() -> Self {
-        Self::PORTABLE
+        if cfg!(target_arch = "aarch64") { Self(Level::Vectors) } else { Self::PORTABLE }
+    }
+
+    /// For tests that compare the paths.
+    #[cfg(test)]
+    pub fn all_available() -> impl Iterator<Item = Self> {
+        let levels = [Level::Portable, Level::Vectors, Level::Avx512].into_iter();
+        levels.filter(|&level| level <= Self::detect().0).map(Self)
     }
 
     #[inline(always)]
     pub fn has_avx2(self) -> bool {
-        self.avx2
+        cfg!(target_arch = "x86_64") && self.0 >= Level::Vectors
+    }
+
+    #[cfg(target_arch = "x86_64")]
+    #[inline(always)]
+    pub fn has_avx512(self) -> bool {
+        self.0 == Level::Avx512
     }
 
     /// Calls `work`, compiled once for each kind of processor.
@@ -37,7 +62,7 @@ impl Cpu {
     #[inline(always)]
     pub fn run<R>(self, work: impl FnOnce() -> R) -> R {
         #[cfg(target_arch = "x86_64")]
-        if self.avx2 {
+        if self.has_avx2() {
             // SAFETY: `detect` found every feature that `with_avx2` enables.
             return unsafe { with_avx2(work) };
         }
@@ -49,19 +74,35 @@ impl Cpu {
     #[inline(always)]
     pub fn specialise<R>(self, work: impl FnOnce(Self) -> R) -> R {
         #[cfg(target_arch = "x86_64")]
-        if self.avx2 {
+        if self.has_avx2() {
             // SAFETY: `detect` found every feature that `with_avx2` enables.
             return unsafe {
                 with_avx2(
                     #[inline(always)]
-                    move || work(Self { avx2: true }),
+                    move || work(Self(Level::Vectors)),
                 )
             };
         }
         portable(
             #[inline(always)]
-            move || work(Self::PORTABLE),
+            move || work(if cfg!(target_arch = "x86_64") { Self::PORTABLE } else { self }),
         )
+    }
+
+    /// As [`Self::specialise`], with a version for AVX-512 too. It pays only in the loops of a wide network.
+    #[inline(always)]
+    pub fn specialise_wide<R>(self, work: impl FnOnce(Self) -> R) -> R {
+        #[cfg(target_arch = "x86_64")]
+        if self.has_avx512() {
+            // SAFETY: `detect` found every feature that `with_avx512` enables.
+            return unsafe {
+                with_avx512(
+                    #[inline(always)]
+                    move || work(Self(Level::Avx512)),
+                )
+            };
+        }
+        self.specialise(work)
     }
 }
 
@@ -69,6 +110,13 @@ impl Cpu {
 #[target_feature(enable = "avx2,fma,bmi1,bmi2,popcnt,lzcnt")]
 #[inline(never)]
 fn with_avx2<R>(work: impl FnOnce() -> R) -> R {
+    work()
+}
+
+#[cfg(target_arch = "x86_64")]
+#[target_feature(enable = "avx512f,avx512bw,avx512vl,avx2,fma,bmi1,bmi2,popcnt,lzcnt")]
+#[inline(never)]
+fn with_avx512<R>(work: impl FnOnce() -> R) -> R {
     work()
 }
 
@@ -94,6 +142,11 @@ pub fn prefetch<T>(value: &T) {
         use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
         _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(value).cast());
     }
-    #[cfg(not(target_arch = "x86_64"))]
+    #[cfg(target_arch = "aarch64")]
+    // SAFETY: a prefetch has no visible effect.
+    unsafe {
+        std::arch::asm!("prfm pldl1keep, [{}]", in(reg) value, options(nostack, readonly, preserves_flags));
+    }
+    #[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
     let _ = value;
 }

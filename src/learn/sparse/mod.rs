@@ -219,7 +219,7 @@ impl<E: Encoding> Model for SparseModel<E> {
         let (shape, output_unit) = (self.shape, Self::output_unit(network));
         let (mut set, mut accumulator) = (FeatureSet::new(shape.inputs), Accumulator::new(network));
         let mut sides = Side::BOTH.map(|_| Backward::new(shape, output_unit));
-        self.cpu.specialise(
+        self.cpu.specialise_wide(
             #[inline(always)]
             move |cpu| {
                 for (place, input) in inputs.enumerate() {

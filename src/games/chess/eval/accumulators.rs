@@ -43,7 +43,7 @@ impl Accumulators {
     /// The score of `position` for its side to move.
     #[inline(always)]
     pub fn evaluate(&mut self, ply: usize, position: &Position) -> i32 {
-        self.cpu.specialise(
+        self.cpu.specialise_wide(
             #[inline(always)]
             move |cpu| self.evaluate_in(ROOT_SLOT + ply, position, cpu),
         )

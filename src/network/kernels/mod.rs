@@ -1,6 +1,13 @@
 //! The network's inner loops. Integer arithmetic makes every path give the same numbers.
 #![allow(unsafe_code)]
 
+#[cfg(target_arch = "aarch64")]
+mod neon;
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+mod vector;
+#[cfg(target_arch = "x86_64")]
+mod x86;
+
 use super::{BLOCK, Block, HIDDEN_ONE, Network};
 use crate::support::cpu::Cpu;
 
@@ -38,9 +45,17 @@ pub struct Update<'a> {
 #[inline(always)]
 pub fn apply(cpu: Cpu, network: &Network, sums: &mut [Block], update: Update) -> i64 {
     #[cfg(target_arch = "x86_64")]
-    if cpu.has_avx2() {
+    if cpu.has_avx512() {
+        // SAFETY: the processor has AVX-512.
+        return unsafe { vector::apply::<x86::Avx512, 8, 1>(network, sums, update) };
+    } else if cpu.has_avx2() {
         // SAFETY: the processor has AVX2.
-        return unsafe { avx2::apply(network, sums, update) };
+        return unsafe { vector::apply::<x86::Avx2, 8, 2>(network, sums, update) };
+    }
+    #[cfg(target_arch = "aarch64")]
+    if cpu != Cpu::PORTABLE {
+        // SAFETY: every 64-bit ARM processor has NEON.
+        return unsafe { vector::apply::<neon::Neon, 16, 4>(network, sums, update) };
     }
     let _ = cpu;
     apply_portable(network, sums, update)
@@ -72,101 +87,13 @@ fn apply_portable(network: &Network, sums: &mut [Block], update: Update) -> i64 
     total
 }
 
-#[cfg(target_arch = "x86_64")]
-mod avx2 {
-    use std::arch::x86_64::*;
-
-    use bytemuck::{cast, must_cast_slice, must_cast_slice_mut};
-
-    use super::{Block, HIDDEN_ONE, Network, Update};
-
-    /// Vectors in a block.
-    const PER_BLOCK: usize = size_of::<Block>() / size_of::<__m256i>();
-    /// As many vectors as stay in the registers.
-    const WIDE: usize = 8;
-
-    /// At the greatest width and weights, each of the eight totals fits 32 bits.
-    ///
-    /// # Safety
-    ///
-    /// The processor must have AVX2.
-    #[inline(always)]
-    pub unsafe fn apply(network: &Network, sums: &mut [Block], update: Update) -> i64 {
-        let (sums, width) = (must_cast_slice_mut(sums), network.shape().blocks() * PER_BLOCK);
-        // SAFETY: the caller vouches for AVX2.
-        unsafe {
-            let (mut totals, mut done) = (_mm256_setzero_si256(), 0);
-            while done + WIDE <= width {
-                totals = _mm256_add_epi32(totals, part::<WIDE>(network, sums, update, done));
-                done += WIDE;
-            }
-            while done < width {
-                totals = _mm256_add_epi32(totals, part::<PER_BLOCK>(network, sums, update, done));
-                done += PER_BLOCK;
-            }
-            let low = _mm256_cvtepi32_epi64(_mm256_castsi256_si128(totals));
-            let high = _mm256_cvtepi32_epi64(_mm256_extracti128_si256::<1>(totals));
-            let [a, b, c, d]: [i64; 4] = cast(_mm256_add_epi64(low, high));
-            a + b + c + d
-        }
-    }
-
-    /// Does the `N` vectors from `start`.
-    ///
-    /// # Safety
-    ///
-    /// The processor must have AVX2.
-    #[inline(always)]
-    unsafe fn part<const N: usize>(
-        network: &Network,
-        sums: &mut [__m256i],
-        update: Update,
-        start: usize,
-    ) -> __m256i {
-        let (rows, width) =
-            (&must_cast_slice(&network.rows)[start..], network.shape().blocks() * PER_BLOCK);
-        let mut part: [__m256i; N] = *vectors_at(sums, update.from * PER_BLOCK + start);
-        // SAFETY: the caller vouches for AVX2.
-        unsafe {
-            for &input in update.added {
-                let row = vectors_at::<N>(rows, update.view.row(input) * width);
-                for index in 0..N {
-                    part[index] = _mm256_add_epi16(part[index], row[index]);
-                }
-            }
-            for &input in update.removed {
-                let row = vectors_at::<N>(rows, update.view.row(input) * width);
-                for index in 0..N {
-                    part[index] = _mm256_sub_epi16(part[index], row[index]);
-                }
-            }
-            let stored = &mut sums[update.to * PER_BLOCK + start..][..N];
-            let weights = vectors_at::<N>(rows, update.output_row * width);
-            let (zero, one) = (_mm256_setzero_si256(), _mm256_set1_epi16(HIDDEN_ONE));
-            let mut totals = zero;
-            for index in 0..N {
-                stored[index] = part[index];
-                let unit = _mm256_min_epi16(_mm256_max_epi16(part[index], zero), one);
-                let terms = _mm256_madd_epi16(_mm256_mullo_epi16(unit, weights[index]), unit);
-                totals = _mm256_add_epi32(totals, terms);
-            }
-            totals
-        }
-    }
-
-    #[inline(always)]
-    fn vectors_at<const N: usize>(vectors: &[__m256i], start: usize) -> &[__m256i; N] {
-        vectors[start..start + N].try_into().expect("the range has N items")
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
     use crate::network::{MAX_HIDDEN, MAX_OUTPUT_WEIGHT, Shape};
 
     #[test]
-    fn both_paths_are_exact_even_at_the_extremes() {
+    fn all_paths_are_exact_even_at_the_extremes() {
         let mut random = fastrand::Rng::with_seed(1);
         let mut row = |low: i16, high: i16| -> Vec<_> {
             (0..MAX_HIDDEN).map(|_| random.i16(low..=high)).collect()
@@ -188,7 +115,7 @@ mod tests {
             let mut sums: Vec<_> = sums.as_chunks().0.iter().copied().map(Block).collect();
             let view = View::PLAIN;
             let update = Update { view, from: 0, to: 0, added: &[], removed: &[], output_row: 0 };
-            for cpu in [Cpu::PORTABLE, Cpu::detect()] {
+            for cpu in Cpu::all_available() {
                 assert_eq!(apply(cpu, &network, &mut sums, update), expected);
             }
         }
