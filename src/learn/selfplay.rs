@@ -76,7 +76,7 @@ impl<G: Evaluation + MoveCode> Conditions<G> {
             let (sender, finished) = crossbeam_channel::bounded(self.threads);
             for _ in 0..self.threads {
                 // Just large enough for a move's nodes, to stay in the processor's cache.
-                let table = |_| Table::new((self.nodes / 4096).clamp(1, 64) as usize);
+                let table = |_| Table::of_bytes(self.nodes.clamp(1 << 10, 1 << 18) as usize * 256);
                 let tables = (0..N).map(table).collect::<io::Result<Vec<_>>>()?;
                 let mut tables = tables.try_into().ok().expect("there are N of them");
                 let sender = sender.clone();

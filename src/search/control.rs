@@ -137,7 +137,7 @@ impl<'a> Watch<'a> {
         Ok(())
     }
 
-    pub(super) fn own_nodes(&self) -> u64 {
+    pub fn own_nodes(&self) -> u64 {
         self.nodes
     }
 

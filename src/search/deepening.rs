@@ -8,7 +8,7 @@ use super::mate::MateSearch;
 use super::{
     Bound, Control, Iteration, MoveOf, Request, RootTask, Searcher, Stopped, Table, Watch, Window,
 };
-use crate::game::Score;
+use crate::game::{Game, Score};
 
 /// Shallower scores swing too much for a narrow window to pay.
 const FIRST_ASPIRATION_DEPTH: u32 = 4;
@@ -53,6 +53,8 @@ pub struct Deepening<'a, S: Searcher> {
     watch: Watch<'a>,
     /// The most promising first.
     moves: Vec<Finding<MoveOf<S>>>,
+    /// What the searcher's hunt has proven, which stands until an iteration finds a quicker mate.
+    hunted: Option<(Score, Vec<MoveOf<S>>)>,
     started: Instant,
 }
 
@@ -77,7 +79,7 @@ impl<'a, S: Searcher> Deepening<'a, S> {
         {
             moves[..=index].rotate_right(1);
         }
-        Self { searcher, request, table, watch, moves, started: Instant::now() }
+        Self { searcher, request, table, watch, moves, hunted: None, started: Instant::now() }
     }
 
     /// Fills the table for the leader until stopped, and returns the result of its last whole iteration.
@@ -104,6 +106,7 @@ impl<'a, S: Searcher> Deepening<'a, S> {
         let mut iteration =
             self.next_iteration(Iteration::default()).expect("every search has a first iteration");
         let pacing = S::pacing(self.request.history.position());
+        let may_hunt = self.may_hunt();
         let wanted_mate = self.request.limits.mate.filter(|_| S::MAY_MISS_MATES);
         let mut mate_search = wanted_mate.map(|_| MateSearch::new(self.request.history));
         loop {
@@ -114,6 +117,10 @@ impl<'a, S: Searcher> Deepening<'a, S> {
                 && !interrupted
             {
                 self.seek_mate(search, moves, iteration, self.watch.own_nodes() - nodes_before);
+            }
+            if may_hunt && !interrupted {
+                let (history, score) = (self.request.history, self.moves[0].line.score);
+                self.hunted = self.searcher.hunt_mate(history, score, &mut self.watch);
             }
             let report = match last.take() {
                 Some(previous) if interrupted => self.closing_report(previous),
@@ -130,8 +137,9 @@ impl<'a, S: Searcher> Deepening<'a, S> {
             let before = last.as_ref().map_or(best, |previous| &previous.lines[0]);
             stable_iterations =
                 if best.moves[0] == before.moves[0] { stable_iterations + 1 } else { 0 };
+            let nodes: u64 = self.moves.iter().map(|root| root.line.nodes).sum();
             let stability = Stability {
-                node_share: self.moves[0].line.nodes as f64 / self.watch.own_nodes().max(1) as f64,
+                node_share: self.moves[0].line.nodes as f64 / nodes.max(1) as f64,
                 stable_iterations,
                 score_drop: before.score.0 - best.score.0,
             };
@@ -150,6 +158,15 @@ impl<'a, S: Searcher> Deepening<'a, S> {
 
     fn next_iteration(&self, done: Iteration) -> Option<Iteration> {
         self.searcher.next_iteration(done, &self.request.limits)
+    }
+
+    /// The hunt judges the position and not each move. Self-play has no use for it.
+    fn may_hunt(&self) -> bool {
+        let Request { history, candidates, limits, .. } = self.request;
+        S::MAY_MISS_MATES
+            && self.line_count() == 1
+            && limits.soft_nodes.is_none()
+            && candidates.len() == history.position().count_moves()
     }
 
     fn is_enough(&self, report: &Report<MoveOf<S>>) -> bool {
@@ -330,8 +347,13 @@ impl<'a, S: Searcher> Deepening<'a, S> {
         }
     }
 
-    fn report(&mut self, lines: Vec<Line<MoveOf<S>>>, iteration: Iteration) -> Report<MoveOf<S>> {
+    fn report(&mut self, mut lines: Vec<Line<MoveOf<S>>>, iteration: Iteration) -> Report<MoveOf<S>> {
         const SAMPLED_BUCKETS: usize = 250;
+        if let Some((score, moves)) = self.hunted.clone()
+            && if score.is_win() { score > lines[0].score } else { score < lines[0].score }
+        {
+            lines[0] = Line { score, bound: Bound::Exact, is_proven_draw: false, moves, ..lines[0] };
+        }
         let nodes = self.watch.total_nodes();
         // Below this the share rounds to nothing, and sampling would cost more than the search.
         let sample = if nodes < 2000 { 0 } else { SAMPLED_BUCKETS };

@@ -109,6 +109,17 @@ pub trait Searcher: Send + Sized + 'static {
         watch: &mut Watch,
     ) -> Result<Score, Stopped>;
 
+    /// Comes between iterations, for a searcher that has a second search for mates. `score` is that of
+    /// the last iteration. Returns the quickest mate that it has proven for either side, with its line.
+    fn hunt_mate(
+        &mut self,
+        _history: &GameHistory<Self::Game>,
+        _score: Score,
+        _watch: &mut Watch,
+    ) -> Option<(Score, Vec<MoveOf<Self>>)> {
+        None
+    }
+
     /// The best play after the move just searched, if its value fell inside the window.
     fn continuation(&self) -> &[MoveOf<Self>];
 

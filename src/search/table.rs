@@ -22,7 +22,11 @@ pub struct Table {
 impl Table {
     /// An empty table. Its pages are taken from the system as they are first used or cleared.
     pub fn new(mebibytes: usize) -> io::Result<Self> {
-        let bytes = mebibytes.max(1).checked_mul(1 << 20).ok_or(io::ErrorKind::OutOfMemory)?;
+        Self::of_bytes(mebibytes.max(1).checked_mul(1 << 20).ok_or(io::ErrorKind::OutOfMemory)?)
+    }
+
+    /// As [`Self::new`], for searches so short that a mebibyte would only crowd the caches.
+    pub fn of_bytes(bytes: usize) -> io::Result<Self> {
         let memory = scattered_memory(bytes)?;
         Ok(Self { memory: memory.into(), generation: 0, needs_clearing: true })
     }

@@ -146,11 +146,13 @@ impl<S: Searcher> ThreadPool<S> {
 }
 
 /// Whether a helper has looked deeper than the `report`, or has found more at the same depth. A
-/// forced win counts at any depth.
+/// mate counts at any depth.
 fn knows_better<M>(finding: &Finding<M>, report: &Report<M>) -> bool {
     let (theirs, ours) = (finding.line.score, report.lines[0].score);
     if theirs.is_win() || ours.is_win() {
         return theirs > ours;
+    } else if ours.is_loss() {
+        return false;
     }
     // A bound is news from the iteration after the one that is reported.
     let is_exact = report.lines[0].bound == Bound::Exact;

@@ -4,7 +4,7 @@
 //! is the difference of a running total at those two moments. So only changes cost a row.
 
 use super::ONE;
-use crate::network::{BLOCK, Block, Changes, HIDDEN_ONE, Network, Shape};
+use crate::network::{Block, Changes, HIDDEN_ONE, Network, Shape};
 use crate::support::cpu::prefetch;
 
 pub struct Backward {
@@ -78,13 +78,8 @@ impl Backward {
 
     #[inline(always)]
     fn add_total(&self, row: usize, sign: f32, gradient: &mut [f32]) {
-        let row = gradient[row * self.shape.hidden..].as_chunks_mut::<BLOCK>().0;
-        for (sums, &terms) in row.iter_mut().zip(self.total.as_chunks::<BLOCK>().0) {
-            let mut block = *sums;
-            for lane in 0..BLOCK {
-                block[lane] += sign * terms[lane];
-            }
-            *sums = block;
+        for (sum, term) in gradient[row * self.shape.hidden..].iter_mut().zip(&self.total) {
+            *sum += sign * term;
         }
     }
 }

@@ -173,8 +173,13 @@ impl Position {
     /// The squares that the opponent attacks, looking through our king.
     #[inline(always)]
     pub fn threats(&self) -> Bitboard {
-        let them = !self.to_move;
-        let occupied = self.occupied() ^ self.pieces(self.to_move, Role::King);
+        self.attacks_of(!self.to_move)
+    }
+
+    /// The squares that a side attacks, looking through the other's king.
+    #[inline(always)]
+    pub fn attacks_of(&self, them: Side) -> Bitboard {
+        let occupied = self.occupied() ^ self.pieces(!them, Role::King);
         let mut threats = attacks::pawns(them, self.pieces(them, Role::Pawn));
         for square in self.pieces(them, Role::Knight) {
             threats |= attacks::knight(square);

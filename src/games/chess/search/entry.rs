@@ -129,6 +129,7 @@ pub fn probe(table: &Table, key: u64, ply: usize) -> Option<Entry> {
 }
 
 /// An entry that the latest search wrote.
+#[inline(always)]
 pub fn probe_current(table: &Table, key: u64) -> Option<Entry> {
     let word = word_of(table, key).filter(|&word| age(word, table.generation()) == 0)?;
     Some(Entry::unpack(word, 0))

@@ -2,7 +2,7 @@
 
 use super::node::{Node, NodeType};
 use super::parameters as tuned;
-use super::selectivity::{Outlook, PLY, is_mate_hunt};
+use super::selectivity::{Outlook, PLY, seeks_quicker_mate};
 use crate::game::Score;
 use crate::games::chess::rules::{Bitboard, Move, Position};
 use crate::search::Window;
@@ -39,7 +39,7 @@ pub fn futile_hope(
 ) -> Option<Score> {
     let depth = (node.depth - reduction / PLY).max(0);
     let hope = outlook.eval? + tuned::futility_base() + tuned::futility_margin() * depth + credit;
-    (hope <= window.alpha && depth <= tuned::futility_depth() && !is_mate_hunt(window))
+    (hope <= window.alpha && depth <= tuned::futility_depth() && !seeks_quicker_mate(window))
         .then_some(hope)
 }
 

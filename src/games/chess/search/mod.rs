@@ -5,6 +5,7 @@ mod endgame;
 mod entry;
 mod history;
 mod history_updates;
+mod hunt;
 mod late_moves;
 mod move_loop;
 mod node;
@@ -19,6 +20,7 @@ pub(super) mod weakness;
 
 use self::correction::{Correction, Estimate};
 use self::history::History;
+use self::hunt::Hunt;
 use self::late_moves::Reductions;
 use self::path::Path;
 use super::rules::{Move, Position};
@@ -41,6 +43,7 @@ pub struct ChessSearcher {
     history: Box<History>,
     correction: Box<Correction>,
     reductions: Reductions,
+    hunt: Hunt,
     /// The last move of the side that is to move at the root.
     own_last_move: Option<Move>,
     root_depth: i32,
@@ -79,6 +82,7 @@ impl Searcher for ChessSearcher {
             history: bytemuck::zeroed_box(),
             correction: bytemuck::zeroed_box(),
             reductions: Reductions::new(),
+            hunt: Hunt::default(),
             own_last_move: None,
             root_depth: 0,
             first_null_move_ply: 0,
@@ -116,6 +120,7 @@ impl Searcher for ChessSearcher {
         let eval = self.evaluate(history.position(), 0, None).corrected;
         self.path.frame(0).eval = (!self.root.in_check()).then_some(eval);
         self.first_null_move_ply = 0;
+        self.hunt.begin_search();
         if cfg!(feature = "tune") {
             self.reductions = Reductions::new();
         }
@@ -155,10 +160,20 @@ impl Searcher for ChessSearcher {
         Ok(shifted(score, bias))
     }
 
+    fn hunt_mate(
+        &mut self,
+        history: &GameHistory<Position>,
+        score: Score,
+        watch: &mut Watch,
+    ) -> Option<(Score, Vec<Move>)> {
+        self.briefing.flaws.is_none().then(|| self.hunt.go_on(history, score, watch))?
+    }
+
     fn continuation(&self) -> &[Move] {
         self.lines.at(1)
     }
 
+    #[inline(always)]
     fn probe(position: &Position, table: &Table) -> Option<HashHit<Move>> {
         let entry = entry::probe_current(table, position.key())?;
         let best = entry.mv.filter(|&mv| position.is_legal(mv));

@@ -41,7 +41,6 @@ crate::search::tunables! {
     hindsight_extension_plies = 3, 1..=8;
     hindsight_reduction_margin = 60, 10..=300;
 
-    winning_lead = 380, 200..=24000;
     internal_reduction_depth = 4, 2..=8;
     late_move_base = 4, 1..=10;
     /// In sixteenths of the base plus the depth squared.

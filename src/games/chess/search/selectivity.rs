@@ -120,19 +120,19 @@ pub fn looks_singular(entry: &Entry, node: Node, window: Window, outlook: &Outlo
 #[inline(always)]
 pub fn razoring_applies(estimate: Score, node: Node, window: Window) -> bool {
     node.depth <= tuned::razoring_depth()
-        && !is_mate_hunt(window)
+        && !seeks_quicker_mate(window)
         && estimate + tuned::razoring_margin() * node.depth <= window.alpha
 }
 
-/// The side to move is sure of a winning lead, so it can only do better by a mate, which may
-/// start with a quiet move or a sacrifice whatever the evaluation says.
+/// The side to move has a proven win, so it can only do better by a quicker mate, which may start
+/// with a quiet move or a sacrifice whatever the evaluation says.
 #[inline(always)]
-pub fn is_mate_hunt(window: Window) -> bool {
-    window.alpha.0 >= tuned::winning_lead()
+pub fn seeks_quicker_mate(window: Window) -> bool {
+    window.alpha > Score::DRAW && is_proven(window.alpha)
 }
 
 /// A check leaves few replies, so it costs little to follow one ply further. One that gives up
-/// material seldom deserves that, unless it leaves a hunted side hardly a choice.
+/// material seldom deserves that, unless it leaves a mated side hardly a choice.
 #[inline(always)]
 pub fn earns_check_extension(
     position: &Position,
@@ -142,7 +142,7 @@ pub fn earns_check_extension(
 ) -> bool {
     child.in_check()
         && (position.static_exchange_reaches(mv, 0)
-            || is_mate_hunt(window) && child.count_moves() <= 2)
+            || seeks_quicker_mate(window) && child.count_moves() <= 2)
 }
 
 /// Internal iterative reduction: without a hash move the ordering is poor. If the node matters,
@@ -165,6 +165,6 @@ pub fn research_depth_change(score: Score, best_so_far: Score, depth: i32) -> i3
 /// A root move that has beaten its window will be played whatever its exact score is, so that
 /// score is found more cheaply. A mate has to be found again at the depth that saw it.
 pub fn depth_after_fail_highs(depth: u32, fail_highs: u32, window: Window) -> i32 {
-    let saved = if is_mate_hunt(Window::above(window.beta)) { 0 } else { fail_highs.min(3) };
+    let saved = if is_proven(window.beta) { 0 } else { fail_highs.min(3) };
     depth.saturating_sub(saved).max(1) as i32
 }

@@ -29,9 +29,8 @@ impl ChessSearcher {
         window: Window,
         outlook: &Outlook,
     ) -> Result<Option<Score>, Stopped> {
-        // An evaluation says nothing about how far off a mate is, so a hunted side has to move.
-        let is_about_mate = is_proven(window.beta) || selectivity::is_mate_hunt(-window);
-        if node.is_pv() || node.excluded.is_some() || is_about_mate {
+        // An evaluation says nothing about how far off a mate is.
+        if node.is_pv() || node.excluded.is_some() || is_proven(window.beta) {
             return Ok(None);
         }
         if let Some(score) = selectivity::hash_probcut(node, window, outlook) {
