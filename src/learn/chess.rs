@@ -37,10 +37,10 @@ impl Encoding for ChessEncoding {
     type Input = PackedBoard;
 
     const RECIPE: Recipe = Recipe {
-        nodes: 1000,
+        nodes: 400,
         keeps_interior: true,
         openings: Openings::Varied,
-        targets: Targets { result_weight: 0.1, lookahead: 0.8 },
+        targets: Targets { result_weight: 0.1, lookahead: 0.92 },
         held_scale: Some(Self::SCORE_PER_LOG_ODDS),
         rate: 0.0005,
         weight_decay: 0.1,
@@ -51,6 +51,7 @@ impl Encoding for ChessEncoding {
     /// The search's margins are in this unit.
     const SCORE_PER_LOG_ODDS: f32 = 108.0;
     const GROUP: usize = 16;
+    const PLAYED_WEIGHT: f32 = 6.0;
 
     fn new(size: Size, former: Option<Shape>) -> Result<Self, String> {
         let least = former.map_or(1, |shape| network::king_buckets(shape).count());

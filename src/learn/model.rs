@@ -27,6 +27,9 @@ pub trait Model: Send + Sync + Sized {
     const GROUP: usize = 1;
     /// Whether following a slope costs so much more than a prediction that most small ones are skipped.
     const THINS_SLOPES: bool = false;
+    /// A played position counts this many times as much as an interior one. Its target looks far
+    /// enough ahead to teach what a shallow search cannot, and no bound tilts it.
+    const PLAYED_WEIGHT: f32 = 1.0;
     /// Whether [`Self::add_sequel`] is asked.
     const LEARNS_FROM_SEQUEL: bool = false;
     /// A parameter whose gradients are smaller than this moves more slowly than the rate.

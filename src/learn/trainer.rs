@@ -202,8 +202,9 @@ impl<M: Model> Descent<M> {
                 gradient,
                 |place, log_odds| {
                     samples.get(place + 8).into_iter().for_each(|&later| prefetch(later));
-                    let (loss, slope) =
-                        loss_and_slope(log_odds, samples[place].target(), samples[place].bound);
+                    let sample = samples[place];
+                    let (loss, slope) = loss_and_slope(log_odds, sample.target(), sample.bound);
+                    let slope = if sample.was_played() { M::PLAYED_WEIGHT * slope } else { slope };
                     squared_error += loss;
                     if M::THINS_SLOPES { thinning.apply(slope) } else { slope }
                 },

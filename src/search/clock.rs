@@ -115,8 +115,10 @@ mod tests {
     #[test]
     fn a_fixed_time_loses_the_overhead() {
         let move_time = Some(Duration::from_millis(200));
-        let budget =
-            Budget::new(&Limits { move_time, overhead: OVERHEAD, ..Limits::default() }, &Pacing::USUAL);
+        let budget = Budget::new(
+            &Limits { move_time, overhead: OVERHEAD, ..Limits::default() },
+            &Pacing::USUAL,
+        );
         assert_eq!(budget, Budget { soft: None, hard: Some(Duration::from_millis(190)) });
     }
 }

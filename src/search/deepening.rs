@@ -347,12 +347,17 @@ impl<'a, S: Searcher> Deepening<'a, S> {
         }
     }
 
-    fn report(&mut self, mut lines: Vec<Line<MoveOf<S>>>, iteration: Iteration) -> Report<MoveOf<S>> {
+    fn report(
+        &mut self,
+        mut lines: Vec<Line<MoveOf<S>>>,
+        iteration: Iteration,
+    ) -> Report<MoveOf<S>> {
         const SAMPLED_BUCKETS: usize = 250;
         if let Some((score, moves)) = self.hunted.clone()
             && if score.is_win() { score > lines[0].score } else { score < lines[0].score }
         {
-            lines[0] = Line { score, bound: Bound::Exact, is_proven_draw: false, moves, ..lines[0] };
+            lines[0] =
+                Line { score, bound: Bound::Exact, is_proven_draw: false, moves, ..lines[0] };
         }
         let nodes = self.watch.total_nodes();
         // Below this the share rounds to nothing, and sampling would cost more than the search.

@@ -22,20 +22,33 @@ pub struct Sample<I> {
     target: u16,
     /// What the target says about the true value.
     pub bound: Bound,
-    /// The real result for the side to move, in 254ths.
+    /// The real result for the side to move, in 254ths, or `INTERIOR`.
     result: u8,
 }
 
+/// Stands for the result of a position that was not played.
+const INTERIOR: u8 = u8::MAX;
+
 impl<I> Sample<I> {
-    fn new(input: I, target: f32, bound: Bound, result: f32) -> Self {
+    fn new(input: I, target: f32, bound: Bound, result: Option<f32>) -> Self {
         let target = (target * f32::from(u16::MAX) + 0.5) as u16;
-        Self { input, target, bound, result: (254.0 * result + 0.5) as u8 }
+        Self {
+            input,
+            target,
+            bound,
+            result: result.map_or(INTERIOR, |result| (254.0 * result + 0.5) as u8),
+        }
+    }
+
+    pub fn was_played(&self) -> bool {
+        self.result != INTERIOR
     }
 
     pub fn target(&self) -> f32 {
         f32::from(self.target) / f32::from(u16::MAX)
     }
 
+    /// Of a position that was played.
     pub fn result(&self) -> f32 {
         f32::from(self.result) / 254.0
     }
@@ -85,20 +98,18 @@ pub fn extract<M: Model>(
         if number % selection.turn_step != selection.first_turn {
             return Some(());
         }
-        let mut add = |position: &M::Game, target, bound, sequel: Option<_>| {
-            let (mut input, result) =
-                (M::encode(position), results[position.side_to_move().index()]);
-            sequel.into_iter().for_each(|end| M::add_sequel(&mut input, mv, end));
-            samples.push(Sample::new(input, target, bound, result));
-        };
         let turn = &game.turns[number];
         if turn.score.is_some() && position.is_calm(Some(mv)) {
-            add(position, targets[number], Bound::Exact, end.as_ref());
+            let (mut input, result) =
+                (M::encode(position), results[position.side_to_move().index()]);
+            end.iter().for_each(|end| M::add_sequel(&mut input, mv, end));
+            samples.push(Sample::new(input, targets[number], Bound::Exact, Some(result)));
         }
         let nodes = if selection.has_interior { &turn.interior[..] } else { &[] };
         interior::replay(position, nodes, |position, node| {
             if let Some(bound) = node.bound() {
-                add(position, sigmoid(f32::from(node.score()) / score_scale), bound, None);
+                let target = sigmoid(f32::from(node.score()) / score_scale);
+                samples.push(Sample::new(M::encode(position), target, bound, None));
             }
         })
     })

@@ -13,9 +13,9 @@ use crate::learn::selfplay::{Conditions, game_id};
 use crate::learn::{Cadence, Model};
 use crate::search::{Searcher, Table};
 
-/// A match has a pair of games for this many of self-play, and at least `USUAL_PAIRS`.
+/// A match has a pair of games for this many of self-play, within `PAIRS`.
 const GAMES_A_PAIR: u64 = 16;
-const USUAL_PAIRS: u64 = 40;
+const PAIRS: [u64; 2] = [40, 1000];
 /// A match that the time cuts shorter than this is left for the next run to finish.
 const FEWEST_PAIRS: u64 = 10;
 /// The bit of a game's id that is set when the candidate is the second player. The bits below it
@@ -34,7 +34,7 @@ impl<S: Searcher<Game: MoveCode>, M: Model<Game = S::Game>> Run<'_, S, M> {
     /// `None` if the run ends too soon for one.
     pub(super) fn trial(&mut self) -> Result<Option<Verdict>, Error> {
         let rivals = [load::<S>(&self.folder.candidate())?, load::<S>(&self.folder.best())?];
-        let wanted = (self.games_wanted()? / GAMES_A_PAIR).max(USUAL_PAIRS);
+        let wanted = (self.games_wanted()? / GAMES_A_PAIR).clamp(PAIRS[0], PAIRS[1]);
         let (mut file, present) = self.folder.open_games(Kind::Test)?;
         self.step("testing", "games", present.len() as u64, 2 * wanted);
         let (seed, is_full) = (self.seed(Kind::Test), AtomicBool::new(false));

@@ -21,6 +21,8 @@ pub trait Encoding: Send + Sync + Sized {
     const LEARNS_MARGIN: bool = false;
     /// See [`crate::learn::Model::GROUP`].
     const GROUP: usize;
+    /// See [`crate::learn::Model::PLAYED_WEIGHT`].
+    const PLAYED_WEIGHT: f32 = 1.0;
 
     /// `former` is the shape of the network that training starts from.
     fn new(size: Size, former: Option<Shape>) -> Result<Self, String>;

@@ -151,6 +151,7 @@ impl<E: Encoding> Model for SparseModel<E> {
         if E::LEARNS_MARGIN { Some(E::SCORE_PER_LOG_ODDS) } else { None };
     const GROUP: usize = E::GROUP;
     const THINS_SLOPES: bool = true;
+    const PLAYED_WEIGHT: f32 = E::PLAYED_WEIGHT;
 
     fn start(body: Option<&[u8]>, size: Size, random: &mut Rng) -> Result<Start<Self>, String> {
         let network = body.map(E::read).transpose()?;

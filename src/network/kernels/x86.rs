@@ -40,10 +40,10 @@ impl Vector for Avx2 {
     unsafe fn total(totals: __m256i) -> i64 {
         // SAFETY: the caller vouches for the instructions.
         unsafe {
-let low = _mm256_cvtepi32_epi64(_mm256_castsi256_si128(totals));
-let high = _mm256_cvtepi32_epi64(_mm256_extracti128_si256::<1>(totals));
-let [a, b, c, d]: [i64; 4] = cast(_mm256_add_epi64(low, high));
-a + b + c + d
+            let low = _mm256_cvtepi32_epi64(_mm256_castsi256_si128(totals));
+            let high = _mm256_cvtepi32_epi64(_mm256_extracti128_si256::<1>(totals));
+            let [a, b, c, d]: [i64; 4] = cast(_mm256_add_epi64(low, high));
+            a + b + c + d
         }
     }
 }
@@ -81,8 +81,8 @@ impl Vector for Avx512 {
     unsafe fn total(totals: __m512i) -> i64 {
         // SAFETY: the caller vouches for the instructions.
         unsafe {
-let high = _mm512_extracti64x4_epi64::<1>(totals);
-Avx2::total(_mm256_add_epi32(_mm512_castsi512_si256(totals), high))
+            let high = _mm512_extracti64x4_epi64::<1>(totals);
+            Avx2::total(_mm256_add_epi32(_mm512_castsi512_si256(totals), high))
         }
     }
 }

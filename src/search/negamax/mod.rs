@@ -15,8 +15,8 @@ use self::entry::Entry;
 use self::node::Node;
 use self::ordering::Experience;
 use super::{
-    Aspiration, Briefing, Bucket, HashHit, Lines, MAX_DEPTH, MAX_PLY, RootTask, Searcher, Stopped, Table,
-    Tablebases, Watch,
+    Aspiration, Briefing, Bucket, HashHit, Lines, MAX_DEPTH, MAX_PLY, RootTask, Searcher, Stopped,
+    Table, Tablebases, Watch,
 };
 use crate::game::{CacheOf, Evaluation, GameHistory, Notation, Score, mix};
 use crate::support::cpu::Cpu;

@@ -49,7 +49,8 @@ impl Correction {
     #[inline(always)]
     pub fn learn(&mut self, position: &Position, recent: &Recent, depth: i32, error: i32) {
         let most = HistoryEntry::LIMIT / 4;
-        let bonus = (error.clamp(-most, most) * depth * tuned::correction_rate() / 16).clamp(-most, most);
+        let bonus =
+            (error.clamp(-most, most) * depth * tuned::correction_rate() / 16).clamp(-most, most);
         for (table, key) in self.0.iter_mut().zip(keys(position, recent)) {
             table[index(key)][position.side_to_move().index()].add(bonus);
         }

@@ -26,8 +26,8 @@ use self::path::Path;
 use super::rules::{Move, Position};
 use crate::game::{Game, GameHistory, Score};
 use crate::search::{
-    Aspiration, Briefing, Bucket, HashHit, Lines, MAX_PLY, Pacing, RootTask, Searcher, Stopped, Table,
-    Watch, WeightsOf, Window,
+    Aspiration, Briefing, Bucket, HashHit, Lines, MAX_PLY, Pacing, RootTask, Searcher, Stopped,
+    Table, Watch, WeightsOf, Window,
 };
 use crate::support::cpu::{self, Cpu};
 

@@ -121,7 +121,13 @@ impl ChessSearcher {
         }
         if let Some(best) = verdict.best {
             let surplus = verdict.score.0 - window.beta.0;
-            self.update_histories_on_best_move(position, &context, node, (best, surplus), &failures);
+            self.update_histories_on_best_move(
+                position,
+                &context,
+                node,
+                (best, surplus),
+                &failures,
+            );
         } else if rank == 0 {
             verdict.score = match node.excluded {
                 Some(_) => window.alpha,

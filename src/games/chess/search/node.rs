@@ -165,8 +165,16 @@ impl ChessSearcher {
         known: Option<Entry>,
     ) -> Outlook {
         let was_pv = node.is_pv() || known.is_some_and(|entry| entry.was_pv);
-        let mut outlook =
-            Outlook { known, hash_move: None, raw_eval: 0, eval: None, doubt: 0, swing: None, improving: false, was_pv };
+        let mut outlook = Outlook {
+            known,
+            hash_move: None,
+            raw_eval: 0,
+            eval: None,
+            doubt: 0,
+            swing: None,
+            improving: false,
+            was_pv,
+        };
         if let Some(Entry { mv: Some(mv), .. }) = known
             && position.is_legal(mv)
         {

@@ -58,7 +58,11 @@ impl ChessSearcher {
                 if known.is_none() {
                     entry::store(shared.table, position.key(), ply, result);
                 }
-                return Ok(selectivity::drawn_to_beta(best, window, parameters::quiescence_blend()));
+                return Ok(selectivity::drawn_to_beta(
+                    best,
+                    window,
+                    parameters::quiescence_blend(),
+                ));
             }
             window.alpha = window.alpha.max(best);
             picker.skip_quiet_moves();
@@ -76,7 +80,8 @@ impl ChessSearcher {
                     break;
                 }
                 // After the most promising captures, only a recapture is likely to matter.
-                if tried >= parameters::quiescence_moves() && !context.recent.ago(1).is_on(mv.to()) {
+                if tried >= parameters::quiescence_moves() && !context.recent.ago(1).is_on(mv.to())
+                {
                     continue;
                 }
                 // An even trade cannot make up a large deficit.

@@ -19,7 +19,8 @@ impl ChessSearcher {
         }
         let (root, context) = (&self.root, self.path.root().context(self.root.side_to_move()));
         moves.sort_by_cached_key(|&mv| {
-            let gain = if root.static_exchange_reaches(mv, 0) { root.immediate_gain(mv) } else { -1 };
+            let gain =
+                if root.static_exchange_reaches(mv, 0) { root.immediate_gain(mv) } else { -1 };
             Reverse((gain, self.history.of(root, &context, mv)))
         });
     }
@@ -34,12 +35,14 @@ impl ChessSearcher {
         self.root_depth = selectivity::depth_after_fail_highs(iteration.depth, fail_highs, window);
         let node =
             Node { ply: 0, depth: self.root_depth, expected: NodeType::Exact, excluded: None };
-        let (context, is_noisy) = (self.path.root().context(root.side_to_move()), root.is_noisy(mv));
+        let (context, is_noisy) =
+            (self.path.root().context(root.side_to_move()), root.is_noisy(mv));
         let (child, depth) = (self.descend(shared, &root, 0, Some(mv))?, node.depth - 1);
         let below = self.path.frame(1);
         (below.quiet_move, below.rank) = ((!is_noisy).then_some(mv), rank);
         if !window.is_null() || rank == 0 {
-            let score = -self.search(shared, &child, node.child(depth, NodeType::Exact), -window)?;
+            let score =
+                -self.search(shared, &child, node.child(depth, NodeType::Exact), -window)?;
             if score > window.alpha && !is_noisy {
                 let arrival = PieceTo::of(&root, mv);
                 self.history.reward_quiet(&context, mv, arrival, History::bonus(node.depth));
@@ -52,7 +55,8 @@ impl ChessSearcher {
         let reduction = candidate.root_reduction(node.depth, child.in_check());
         if reduction > 0 {
             self.path.frame(1).reduction = reduction;
-            let score = -self.search(shared, &child, node.probed_child(depth - reduction), -window)?;
+            let score =
+                -self.search(shared, &child, node.probed_child(depth - reduction), -window)?;
             self.path.frame(1).reduction = 0;
             if score <= window.alpha {
                 return Ok(score);

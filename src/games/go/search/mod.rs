@@ -13,8 +13,8 @@ use super::rules::{Go, Move, POINT};
 use super::solver::Solver;
 use crate::game::{Game, GameHistory, Score};
 use crate::search::{
-    Aspiration, Pacing, Bound, Briefing, Bucket, Flaws, Handicap, Iteration, Limits, Lines, RootTask, Searcher,
-    Stopped, Table, Watch, Window,
+    Aspiration, Bound, Briefing, Bucket, Flaws, Handicap, Iteration, Limits, Lines, Pacing,
+    RootTask, Searcher, Stopped, Table, Watch, Window,
 };
 
 /// What each iteration adds to the budget.

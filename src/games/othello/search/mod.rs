@@ -23,8 +23,8 @@ use super::patterns::Patterns;
 use super::position::{DISC, Move, Othello};
 use crate::game::{Game, GameHistory, Score};
 use crate::search::{
-    Aspiration, Pacing, Bound, Bucket, HashHit, Iteration, Limits, Lines, MAX_PLY, RootTask, Searcher, Stopped, Table,
-    Watch, Window,
+    Aspiration, Bound, Bucket, HashHit, Iteration, Limits, Lines, MAX_PLY, Pacing, RootTask,
+    Searcher, Stopped, Table, Watch, Window,
 };
 
 /// With so few empty squares, the nodes that every search is granted are enough to solve.

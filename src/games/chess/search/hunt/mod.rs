@@ -45,7 +45,8 @@ impl Hunt {
     ) -> Option<(Score, Vec<Move>)> {
         let (us, searched) = (history.position().side_to_move(), watch.own_nodes() - self.nodes);
         for attacker in [us, !us] {
-            let prover = self.provers[attacker.index()].get_or_insert_with(|| Prover::new(attacker));
+            let prover =
+                self.provers[attacker.index()].get_or_insert_with(|| Prover::new(attacker));
             if !prover.is_at_root {
                 prover.set_root(history);
             }

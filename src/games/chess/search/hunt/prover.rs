@@ -145,7 +145,12 @@ impl Prover {
     }
 
     #[inline(always)]
-    fn play(&mut self, position: &Position, mv: Move, watch: &mut Watch) -> Result<Position, Stopped> {
+    fn play(
+        &mut self,
+        position: &Position,
+        mv: Move,
+        watch: &mut Watch,
+    ) -> Result<Position, Stopped> {
         if self.nodes >= self.allowance {
             return Err(Stopped);
         }
@@ -233,7 +238,13 @@ impl Prover {
     }
 
     #[inline(always)]
-    fn learn_mate(&mut self, position: &Position, node: Node, (mv, plies): (Move, u8), failed: &[Move]) {
+    fn learn_mate(
+        &mut self,
+        position: &Position,
+        node: Node,
+        (mv, plies): (Move, u8),
+        failed: &[Move],
+    ) {
         let earlier = [node.last.attack, node.last.defence];
         let bonus = 590 * (2 + i32::from(plies.min(9)));
         self.record.reward(PieceTo::of(position, mv), &earlier, bonus);
@@ -254,7 +265,8 @@ impl Prover {
             let (child, defence) = (self.play(position, mv, watch)?, PieceTo::of(position, mv));
             // The more defences have failed, the likelier the others are to.
             let budget = node.budget + log(rank + 1) / 3 + i32::from(child.in_check()) * 24;
-            let below = Node { budget, plies: node.plies - 1, last: LastMoves { defence, ..node.last } };
+            let below =
+                Node { budget, plies: node.plies - 1, last: LastMoves { defence, ..node.last } };
             let Some(plies) = self.attack(&child, below, watch)? else {
                 let bonus = DEFENCE_BONUS / 4 + DEFENCE_BONUS * rank.min(4) as i32;
                 self.record.reward(defence, &[node.last.attack], bonus);
