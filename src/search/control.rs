@@ -78,7 +78,7 @@ impl<'a> Watch<'a> {
     /// Enough for depth 1 in all but contrived positions.
     const FIRST_ITERATION_GRACE: u64 = 2000;
 
-    pub(super) fn new(control: &'a Control, nodes: Option<u64>, time: Option<Duration>) -> Self {
+    pub fn new(control: &'a Control, nodes: Option<u64>, time: Option<Duration>) -> Self {
         Self {
             control,
             node_limit: nodes.unwrap_or(u64::MAX),

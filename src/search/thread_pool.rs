@@ -167,3 +167,34 @@ impl Drop for StopOnDrop<'_> {
         self.0.stop();
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::time::Duration;
+
+    use super::*;
+    use crate::game::Score;
+    use crate::search::{Iteration, Line};
+
+    #[test]
+    fn a_helper_overrules_the_leader_by_depth_then_score_and_by_a_mate() {
+        let finding = |depth, score, bound| Finding {
+            line: Line { score, bound, is_proven_draw: false, moves: vec![()], nodes: 0 },
+            iteration: Iteration { depth, confidence: None },
+        };
+        let overrules = |(depth, score), Finding { line, iteration }| {
+            let (lines, time) = (vec![line], Duration::ZERO);
+            let report = Report { iteration, deepest_ply: 0, nodes: 0, time, table_use: 0, lines };
+            knows_better(&finding(depth, score, Bound::Exact), &report)
+        };
+        let exact = |score| finding(9, score, Bound::Exact);
+        assert!(overrules((10, Score(-5)), exact(Score(20))));
+        assert!(overrules((9, Score(25)), exact(Score(20))));
+        assert!(!overrules((9, Score(20)), exact(Score(20))));
+        assert!(!overrules((8, Score(99)), exact(Score(20))));
+        assert!(!overrules((9, Score(25)), finding(9, Score(20), Bound::Upper)));
+        assert!(overrules((3, Score::win_in(7)), exact(Score::win_in(9))));
+        assert!(!overrules((20, Score(900)), exact(Score::win_in(9))));
+        assert!(!overrules((20, Score(-900)), exact(Score::loss_in(8))));
+    }
+}

@@ -101,3 +101,29 @@ impl Bound {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_failed_window_moves_to_hold_the_score_and_never_closes() {
+        let window = Window { alpha: Score(10), beta: Score(30) };
+        let after = |narrows, score| {
+            let next =
+                Aspiration { margin: 10, growth: 24, narrows }.after_failure(window, Score(score));
+            (next.alpha.0, next.beta.0)
+        };
+        assert_eq!(
+            [after(true, 40), after(true, 0), after(false, 0)],
+            [(10, 55), (-15, 20), (-15, 30)]
+        );
+
+        let (mut aspiration, mut window) =
+            (Aspiration { margin: 1, growth: 17, narrows: true }, window);
+        while window.alpha > Window::FULL.alpha {
+            window = aspiration.after_failure(window, window.alpha);
+            assert!(window.alpha < window.beta);
+        }
+    }
+}

@@ -126,9 +126,9 @@ impl ChessSearcher {
         if let Some(mv) = self.path.frame(node.ply).quiet_move
             && let (Some(swing), None) = (outlook.swing, node.excluded)
         {
-            let gain = tuned::tempo() - swing;
+            let gain = (tuned::tempo() - swing).clamp(-tuned::gain_limit(), tuned::gain_limit());
             let context = self.path.frame(node.ply - 1).context(!position.side_to_move());
-            self.history.reward_route(&context, mv, gain.clamp(-40, 40) * tuned::gain_bonus());
+            self.history.reward_route(&context, mv, gain * tuned::gain_bonus());
         }
     }
 }

@@ -110,7 +110,7 @@ impl Candidate {
             + i32::from(node.expected == NodeType::Cut) * tuned::reduction_cut_node()
             + i32::from(!outlook.improving) * tuned::reduction_worsening()
             + i32::from(noisy_hash_move) * tuned::reduction_noisy_hash_move()
-            + i32::from(refutations > 2) * tuned::reduction_refuted()
+            + i32::from(refutations as i32 > tuned::refutations()) * tuned::reduction_refuted()
             + i32::from(has_faded) * tuned::reduction_faded_pv()
             - i32::from(self.is_noisy) * tuned::reduction_noisy()
             - i32::from(node.is_pv()) * tuned::reduction_pv()

@@ -34,6 +34,9 @@ crate::search::tunables! {
     null_move_reduction_slope = 290, 150..=450;
     /// A lead of this much over beta reduces the null move by one more ply.
     null_move_lead = 105, 50..=260;
+    null_move_most_by_lead = 3000, 1000..=6000;
+    null_move_verification_depth = 12, 6..=20;
+    probcut_reduction = 4, 3..=6;
     probcut_margin = 120, 50..=240;
     probcut_improving = 24, 0..=70;
     hash_probcut_margin = 210, 100..=500;
@@ -73,6 +76,9 @@ crate::search::tunables! {
     fail_high_blend = 56, 0..=64;
 
     singular_depth = 5, 3..=10;
+    /// How much shallower than the node its entry may be.
+    singular_entry_slack = 3, 1..=5;
+    singular_negative_plies = 2, 0..=3;
     /// In sixteenths of a score unit for each ply of depth.
     singular_margin = 11, 4..=32;
     singular_former_pv_margin = 8, 0..=24;
@@ -98,8 +104,9 @@ crate::search::tunables! {
     reduction_worsening = 800, 0..=1800;
     reduction_check = 850, 0..=2000;
     reduction_noisy_hash_move = 800, 0..=1800;
-    /// Where the opponent has refuted several of the last moves.
+    /// Where the opponent has refuted more than `refutations` of the last moves.
     reduction_refuted = 1000, 0..=2000;
+    refutations = 2, 0..=6;
     /// For each unit of the evaluation's correction.
     reduction_doubt = 9, 0..=30;
     /// For each 16,384 of history.
@@ -108,6 +115,7 @@ crate::search::tunables! {
     /// The most that a reduction may add.
     negative_reduction_plies = 1, 0..=1;
     deeper_research_margin = 26, 10..=80;
+    deeper_research_slope = 2, 0..=6;
     shallower_research_margin = 4, 0..=15;
     /// Once a move has raised alpha, the others lose a ply up to this depth.
     raised_alpha_depth = 12, 0..=18;
@@ -136,6 +144,7 @@ crate::search::tunables! {
     tempo = 25, 0..=50;
     /// History for each unit that a quiet move costs less than that.
     gain_bonus = 24, 0..=60;
+    gain_limit = 40, 10..=100;
 
     /// In sixteenths, for each unit of error and ply of depth.
     correction_rate = 44, 16..=100;

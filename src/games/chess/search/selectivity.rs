@@ -92,7 +92,8 @@ pub fn drawn_to_beta(score: Score, window: Window, sixty_fourths: i32) -> Score 
 #[inline(always)]
 pub fn hash_probcut(node: Node, window: Window, outlook: &Outlook) -> Option<Score> {
     let (entry, raised) = (outlook.known?, window.beta + tuned::hash_probcut_margin());
-    let is_trusted = entry.is_at_least_score() && entry.depth >= node.depth - 3;
+    let is_trusted =
+        entry.is_at_least_score() && entry.depth >= node.depth + 1 - tuned::probcut_reduction();
     (is_trusted && entry.score >= raised && !is_proven(entry.score)).then_some(raised)
 }
 
@@ -158,8 +159,12 @@ pub fn internal_iterative_reduction_applies(node: Node, outlook: &Outlook) -> bo
 /// deserves a deeper look than usual, and one that barely does a shallower one.
 #[inline(always)]
 pub fn research_depth_change(score: Score, best_so_far: Score, depth: i32) -> i32 {
-    i32::from(score > best_so_far + tuned::deeper_research_margin() + 2 * depth)
-        - i32::from(score < best_so_far + tuned::shallower_research_margin())
+    i32::from(
+        score
+            > best_so_far
+                + tuned::deeper_research_margin()
+                + tuned::deeper_research_slope() * depth,
+    ) - i32::from(score < best_so_far + tuned::shallower_research_margin())
 }
 
 /// A root move that has beaten its window will be played whatever its exact score is, so that

@@ -68,13 +68,13 @@ impl ChessSearcher {
         window: Window,
         estimate: Score,
     ) -> Result<Option<Score>, Stopped> {
-        const VERIFIED_FROM_DEPTH: i32 = 12;
         let just_passed = self.path.frame(node.ply).recent.ago(1) == PieceTo::NONE;
         let allowed = !just_passed && node.ply >= self.first_null_move_ply;
         if node.depth < 3 || !allowed || !selectivity::has_non_pawn_material(position) {
             return Ok(None);
         }
-        let by_lead = ((estimate.0 - window.beta.0) * PLY / tuned::null_move_lead()).min(3 * PLY);
+        let by_lead = (estimate.0 - window.beta.0) * PLY / tuned::null_move_lead();
+        let by_lead = by_lead.min(tuned::null_move_most_by_lead());
         let by_depth = tuned::null_move_reduction_slope() * node.depth;
         let depth = node.depth - (tuned::null_move_reduction() + by_depth + by_lead) / PLY;
         let child = self.descend(shared, position, node.ply, None)?;
@@ -82,7 +82,7 @@ impl ChessSearcher {
         if score < window.beta {
             return Ok(None);
         }
-        if node.depth >= VERIFIED_FROM_DEPTH && self.first_null_move_ply == 0 {
+        if node.depth >= tuned::null_move_verification_depth() && self.first_null_move_ply == 0 {
             self.first_null_move_ply = node.ply + 1 + depth.max(0) as usize * 3 / 4;
             let verified = self.search(shared, position, Node { depth, ..node }, window);
             self.first_null_move_ply = 0;
@@ -106,7 +106,8 @@ impl ChessSearcher {
     ) -> Result<Option<Score>, Stopped> {
         let margin =
             tuned::probcut_margin() - i32::from(outlook.improving) * tuned::probcut_improving();
-        let (raised, depth) = (Window::above(window.alpha + margin), node.depth - 4);
+        let (raised, depth) =
+            (Window::above(window.alpha + margin), node.depth - tuned::probcut_reduction());
         let refuted = |entry: Entry| entry.depth > depth && entry.score < raised.beta;
         let Some(eval) = outlook.eval.filter(|_| depth >= 1 && !outlook.known.is_some_and(refuted))
         else {
@@ -149,7 +150,9 @@ impl ChessSearcher {
         let worth_testing =
             node.excluded.is_none() && outlook.hash_move.is_some() && self.may_extend(node);
         let is_trusted = |entry: &Entry| {
-            entry.is_at_least_score() && entry.depth >= node.depth - 3 && !is_proven(entry.score)
+            entry.is_at_least_score()
+                && entry.depth >= node.depth - tuned::singular_entry_slack()
+                && !is_proven(entry.score)
         };
         let Some(entry) = outlook.known.filter(|entry| worth_testing && is_trusted(entry)) else {
             return Ok(SingularExtension::Extension(0));
@@ -175,7 +178,7 @@ impl ChessSearcher {
         } else if score >= window.beta && !node.is_pv() && !is_proven(score) {
             SingularExtension::MultiCut(score)
         } else if entry.score >= window.beta || node.expected == NodeType::Cut {
-            SingularExtension::Extension(-2)
+            SingularExtension::Extension(-tuned::singular_negative_plies())
         } else {
             SingularExtension::Extension(0)
         })

@@ -4,6 +4,7 @@
 //! The hunt has none. It runs between the iterations, and earns its nodes by the mates that it
 //! finds in its own lines, so it costs next to nothing while both kings are safe.
 
+mod line;
 mod ordering;
 mod prover;
 mod tables;

@@ -7,6 +7,7 @@ use std::sync::LazyLock;
 
 use arrayvec::ArrayVec;
 
+use super::line;
 use super::ordering::{Attack, LastMoves, Net, Record};
 use super::tables::Tables;
 use crate::game::{Game, GameHistory, Score, Side};
@@ -119,7 +120,7 @@ impl Prover {
             self.path.truncate(root_length);
             match finding {
                 Ok(Some(plies)) => {
-                    let line = self.line(root, plies);
+                    let (plies, line) = line::longest(&mut self.tables, root, plies);
                     if !line.is_empty() {
                         (self.best, self.expects_mate) = (Some((plies, line)), true);
                     }
@@ -129,19 +130,6 @@ impl Prover {
                 Err(Stopped) => break,
             }
         }
-    }
-
-    /// As far as the table still has it.
-    fn line(&self, root: &Position, plies: u8) -> Vec<Move> {
-        let (mut position, mut line) = (*root, Vec::new());
-        while line.len() < plies.into()
-            && let Some(mv) = self.tables.proof(position.key()).and_then(|proof| proof.mv())
-            && position.is_legal(mv)
-        {
-            line.push(mv);
-            position = position.play(mv);
-        }
-        line
     }
 
     #[inline(always)]
