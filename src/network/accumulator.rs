@@ -75,11 +75,11 @@ mod tests {
     #[test]
     fn the_output_is_that_of_the_formula_whatever_came_before() {
         const INPUTS: usize = 5000;
-        let shape = Shape { inputs: INPUTS, hidden: 160, output_buckets: 3, terms: 0 };
+        let shape = Shape { inputs: INPUTS, hidden: 480, output_buckets: 3, terms: 0 };
         let (network, mut random) = (Network::random(shape, 1), fastrand::Rng::with_seed(2));
         let (mut accumulator, mut set) = (Accumulator::new(&network), FeatureSet::new(INPUTS));
         let mut views = [BTreeSet::new(), BTreeSet::new()];
-        for step in 0..300 {
+        for step in 0..120 {
             set.clear();
             set.output_bucket = step % 3;
             let (mover, mut expected) = (Side::BOTH[step % 2], 0);
@@ -91,12 +91,13 @@ mod tests {
                     .for_each(|&feature| set.views[side.index()].add_bits(feature - 5, 1 << 5));
                 let output_row = shape.output_rows(step % 3)[usize::from(side != mover)];
                 for unit in 0..shape.hidden {
-                    let weight = |row: usize| i64::from(network.values()[row * 160 + unit]);
+                    let weight =
+                        |row: usize| i64::from(network.values()[row * shape.hidden + unit]);
                     let sum: i64 = view.iter().chain([&INPUTS]).copied().map(weight).sum();
                     expected += sum.clamp(0, 255).pow(2) * weight(output_row);
                 }
             }
-            let cpu = if random.bool() { Cpu::detect() } else { Cpu::PORTABLE };
+            let cpu = random.choice(Vec::from_iter(Cpu::all_available())).unwrap();
             assert_eq!(accumulator.output(&network, &set, mover, cpu).of_units, expected);
         }
     }

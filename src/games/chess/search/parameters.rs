@@ -4,6 +4,8 @@ crate::search::tunables! {
     aspiration_margin = 7, 3..=20;
     /// In sixteenths: how much wider the window is after each failure.
     aspiration_growth = 25, 18..=40;
+    /// The most plies that a run of fail highs takes off the root.
+    fail_high_plies = 3, 0..=8;
 
     /// These are all in thousandths; `Pacing` explains them.
     time_share_of_clock = 48, 25..=80;

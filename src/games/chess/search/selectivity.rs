@@ -170,6 +170,7 @@ pub fn research_depth_change(score: Score, best_so_far: Score, depth: i32) -> i3
 /// A root move that has beaten its window will be played whatever its exact score is, so that
 /// score is found more cheaply. A mate has to be found again at the depth that saw it.
 pub fn depth_after_fail_highs(depth: u32, fail_highs: u32, window: Window) -> i32 {
-    let saved = if is_proven(window.beta) { 0 } else { fail_highs.min(3) };
+    let saved =
+        if is_proven(window.beta) { 0 } else { fail_highs.min(tuned::fail_high_plies() as u32) };
     depth.saturating_sub(saved).max(1) as i32
 }
