@@ -51,13 +51,14 @@ pub struct Prover {
     killers: [Option<Move>; MOST_PLIES as usize + 1],
     /// The keys of the game and of the current line, down to the parent of the node.
     path: Vec<u64>,
+    root_key: u64,
     root_node: Node,
     nodes: u64,
     allowance: u64,
     pub is_at_root: bool,
     /// How many positions it has proven in this search.
     pub mates: u64,
-    /// Whether this search or the one before has proven the root.
+    /// Whether this search has proven the root, or the one before a root that led to it.
     pub expects_mate: bool,
     /// The plies and the line of the quickest mate so far.
     pub best: Option<(u8, Vec<Move>)>,
@@ -80,6 +81,7 @@ impl Prover {
             record: bytemuck::zeroed_box(),
             killers: [None; _],
             path: Vec::new(),
+            root_key: 0,
             root_node: Node::ROOT,
             nodes: 0,
             allowance: 0,
@@ -97,7 +99,10 @@ impl Prover {
         if (1..self.path.len()).any(|ply| self.path[..ply].contains(&self.path[ply])) {
             self.tables.forget_proofs();
         }
-        self.expects_mate = self.best.take().is_some();
+        let mut last_roots = history.positions().iter().rev().take(3);
+        let follows = last_roots.any(|position| position.key() == self.root_key);
+        self.expects_mate = self.best.take().is_some() && follows;
+        self.root_key = history.position().key();
         (self.root_node, self.nodes, self.mates, self.is_at_root) = (Node::ROOT, 0, 0, true);
     }
 

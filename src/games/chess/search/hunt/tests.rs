@@ -11,7 +11,15 @@ fn game(fen: &str) -> GameHistory<Position> {
 
 /// What the hunt alone finds, after a main search of `nodes`, and the nodes that it took.
 fn hunt(history: &GameHistory<Position>, nodes: u64) -> (Option<(Score, Vec<Move>)>, u64) {
-    let (control, mut searcher) = (Control::default(), ChessSearcher::new(Default::default()));
+    hunt_with(&mut ChessSearcher::new(Default::default()), history, nodes)
+}
+
+fn hunt_with(
+    searcher: &mut ChessSearcher,
+    history: &GameHistory<Position>,
+    nodes: u64,
+) -> (Option<(Score, Vec<Move>)>, u64) {
+    let control = Control::default();
     let (mut watch, mut found) = (Watch::new(&control, None, None), None);
     searcher.set_root(history);
     for _ in 0..10 {
@@ -52,8 +60,10 @@ fn its_mates_are_real_and_their_lines_are_whole() {
 }
 
 #[test]
-fn it_costs_little_while_the_kings_are_safe() {
-    let (found, nodes) = hunt(&GameHistory::new(Position::start()), 200_000);
+fn it_costs_little_while_the_kings_are_safe_even_after_a_mate_elsewhere() {
+    let searcher = &mut ChessSearcher::new(Default::default());
+    assert!(hunt_with(searcher, &game(KING_HUNT), 200_000).0.is_some());
+    let (found, nodes) = hunt_with(searcher, &GameHistory::new(Position::start()), 200_000);
     assert!(found.is_none() && (1..6000).contains(&nodes), "{nodes}");
 }
 
