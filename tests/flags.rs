@@ -41,3 +41,28 @@ fn an_option_means_to_a_subcommand_what_it_means_to_the_daemon() {
     assert!(nodes("--option Search=fullwidth ") > nodes(""));
     assert!(stdout("--option Game=tictactoe analyse - --depth 1", "b2 a1").contains("depth"));
 }
+
+#[test]
+fn every_shell_gets_a_script_with_the_subcommands_and_their_flags() {
+    for shell in ["bash", "elvish", "fish", "PowerShell", "zsh"] {
+        let script = stdout(&format!("completions {shell}"), "");
+        assert!(script.contains("tablebase") && script.contains("king-buckets"), "{shell}");
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn completions_are_for_the_name_that_the_program_was_called_by() {
+    use std::os::unix::process::CommandExt;
+    let called = |name| {
+        let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_plyward"));
+        command.arg0(name).args(["completions", "bash"]);
+        Command::from(command).assert()
+    };
+    let run = called("/some folder/ply-2.0").success();
+    let script = String::from_utf8_lossy(&run.get_output().stdout);
+    assert!(script.contains(" ply-2.0\n") && script.contains("othello checkers"), "{script}");
+    for name in ["my engine", "a__b", "a_", "$(date)", ""] {
+        called(name).code(1).stdout("");
+    }
+}

@@ -5,6 +5,7 @@ mod bench;
 mod board;
 mod book;
 mod chances;
+mod completions;
 mod daemon;
 mod genfens;
 mod input;
@@ -76,6 +77,7 @@ enum Command {
     Probcut(probcut::Arguments),
     Tablebase(tablebase::Arguments),
     Tree(tree::Arguments),
+    Completions(completions::Arguments),
 }
 
 fn parse_protocol(name: &str) -> Result<Protocol, String> {
@@ -128,12 +130,7 @@ pub fn run(
     })
 }
 
-fn parse(
-    identity: Identity,
-    registrations: &[Registration],
-    arguments: Vec<OsString>,
-) -> Result<(Option<Command>, Option<Protocol>, Setup), clap::Error> {
-    let games = Games::new(registrations.iter().map(|it| it.game));
+fn usage(identity: Identity, games: &Games) -> clap::Command {
     let (names, known) = (games.names(), games.clone());
     let help = format!("The game: {} (the default), {}", names[0], names[1..].join(", "));
     let usage = Arguments::command()
@@ -142,8 +139,22 @@ fn parse(
         .mut_arg("game", |it| it.help(help).value_parser(move |name: &str| known.find(name)));
     // As a global flag, it would lose the values that stand before the subcommand.
     let option = usage.get_arguments().find(|it| it.get_id() == "option").cloned();
-    let mut usage = usage.mut_subcommands(|it| it.args(option.clone()));
-    let words = arguments.iter().map(|word| word.to_string_lossy().into()).collect();
+    usage.mut_subcommands(|it| it.args(option.clone()))
+}
+
+/// The refusal of a command line, if it has one. Nothing is run.
+pub fn refusal(registrations: &[Registration], arguments: Vec<OsString>) -> Option<String> {
+    parse(Identity::PLYWARD, registrations, arguments).err().map(|error| error.to_string())
+}
+
+fn parse(
+    identity: Identity,
+    registrations: &[Registration],
+    arguments: Vec<OsString>,
+) -> Result<(Option<Command>, Option<Protocol>, Setup), clap::Error> {
+    let games = Games::new(registrations.iter().map(|it| it.game));
+    let mut usage = usage(identity, &games);
+    let words: Vec<String> = arguments.iter().map(|word| word.to_string_lossy().into()).collect();
     let matches =
         usage.try_get_matches_from_mut(matches::gather(genfens::split_command(arguments)))?;
     let Arguments { game, protocol, mut option, mut command } =
@@ -158,6 +169,7 @@ fn parse(
         (Some(Command::Tune(it)), Some((_, matches))) => {
             it.make_plan(matches).map_err(|why| usage.error(ErrorKind::InvalidValue, why))?;
         }
+        (Some(Command::Completions(it)), _) => it.program.clone_from(&words[0]),
         _ => {}
     }
     let mut setup = Setup::new(identity, games, registrations[0].game, game, option);
@@ -193,7 +205,7 @@ impl Command {
                 setup.take_settings().and_then(|()| setup.take_for_engine(&["EvalFile"]))
             }
             Self::Genfens(_) => setup.take_settings(),
-            Self::Spsa(_) | Self::Probcut(_) => Ok(()),
+            Self::Spsa(_) | Self::Probcut(_) | Self::Completions(_) => Ok(()),
         }
     }
 
@@ -223,6 +235,7 @@ impl Command {
             Self::Spsa(arguments) => arguments.run(game),
             Self::Tablebase(arguments) => arguments.run(&setup),
             Self::Tree(arguments) => tree::run(arguments, setup),
+            Self::Completions(arguments) => arguments.run(&setup),
         }
     }
 }

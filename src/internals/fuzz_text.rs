@@ -38,6 +38,14 @@ pub fn dialects(bytes: &[u8]) {
     }
 }
 
+/// The words after `plyward match`: its own flags, or those of fastchess and cutechess-cli.
+pub fn match_flags(bytes: &[u8]) {
+    let text = decode(bytes);
+    let words = ["plyward", "match"].into_iter().chain(text.split([' ', '\n']));
+    let refusal = crate::cli::refusal(&App::new().registrations, words.map(Into::into).collect());
+    assert!(refusal.is_none_or(|message| !message.trim().is_empty()));
+}
+
 /// What a browser says to the board's server.
 pub fn request(bytes: &[u8]) {
     if let Ok(Some(request)) = Request::parse(bytes) {

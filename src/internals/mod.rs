@@ -7,7 +7,7 @@ mod fuzz_text;
 /// Feeds bytes to a reader and uses whatever it accepts. Any panic is a fault.
 type FuzzTarget = fn(&[u8]);
 
-pub const FUZZ_TARGETS: [(&str, FuzzTarget); 18] = [
+pub const FUZZ_TARGETS: [(&str, FuzzTarget); 19] = [
     ("dialects", fuzz_text::dialects),
     ("positions", fuzz_text::positions),
     ("moves", fuzz_text::moves),
@@ -26,6 +26,7 @@ pub const FUZZ_TARGETS: [(&str, FuzzTarget); 18] = [
     ("selfplay", fuzz_files::self_play),
     ("tablebases", fuzz_files::tablebases),
     ("matches", fuzz_files::match_folder),
+    ("flags", fuzz_text::match_flags),
 ];
 
 /// Runs the target of this name.
