@@ -120,7 +120,7 @@ impl Searcher for ChessSearcher {
         let eval = self.evaluate(history.position(), 0, None).corrected;
         self.path.frame(0).eval = (!self.root.in_check()).then_some(eval);
         self.first_null_move_ply = 0;
-        self.hunt.begin_search();
+        self.hunt.set_root(history);
         if cfg!(feature = "tune") {
             self.reductions = Reductions::new();
         }

@@ -25,16 +25,16 @@ const MOST_FOR_A_NODE: u64 = 2;
 
 #[derive(Default)]
 pub struct Hunt {
-    /// By attacker.
+    /// By attacker. A searcher that never hunts does without their tables.
     provers: [Option<Box<Prover>>; 2],
     /// The nodes that both have had in this search.
     nodes: u64,
 }
 
 impl Hunt {
-    pub fn begin_search(&mut self) {
+    pub fn set_root(&mut self, history: &GameHistory<Position>) {
         self.nodes = 0;
-        self.provers.iter_mut().flatten().for_each(|prover| prover.is_at_root = false);
+        self.provers.iter_mut().flatten().for_each(|prover| prover.set_root(history));
     }
 
     /// The quickest mate known for either side, after an instalment. The main search gives the root `score`.
@@ -46,11 +46,8 @@ impl Hunt {
     ) -> Option<(Score, Vec<Move>)> {
         let (us, searched) = (history.position().side_to_move(), watch.own_nodes() - self.nodes);
         for attacker in [us, !us] {
-            let prover =
-                self.provers[attacker.index()].get_or_insert_with(|| Prover::new(attacker));
-            if !prover.is_at_root {
-                prover.set_root(history);
-            }
+            let prover = self.provers[attacker.index()]
+                .get_or_insert_with(|| Prover::new(attacker, history));
             let lead = if attacker == us { score } else { -score };
             if lead.is_loss() {
                 continue;

@@ -55,7 +55,6 @@ pub struct Prover {
     root_node: Node,
     nodes: u64,
     allowance: u64,
-    pub is_at_root: bool,
     /// How many positions it has proven in this search.
     pub mates: u64,
     /// Whether this search has proven the root, or the one before a root that led to it.
@@ -73,8 +72,8 @@ impl Node {
 }
 
 impl Prover {
-    pub fn new(attacker: Side) -> Box<Self> {
-        Box::new(Self {
+    pub fn new(attacker: Side, history: &GameHistory<Position>) -> Box<Self> {
+        let mut prover = Box::new(Self {
             attacker,
             cpu: Cpu::detect(),
             tables: bytemuck::zeroed_box(),
@@ -85,11 +84,12 @@ impl Prover {
             root_node: Node::ROOT,
             nodes: 0,
             allowance: 0,
-            is_at_root: false,
             mates: 0,
             expects_mate: false,
             best: None,
-        })
+        });
+        prover.set_root(history);
+        prover
     }
 
     /// Proofs are kept, so that a mate that has begun is carried through.
@@ -103,7 +103,7 @@ impl Prover {
         let follows = last_roots.any(|position| position.key() == self.root_key);
         self.expects_mate = self.best.take().is_some() && follows;
         self.root_key = history.position().key();
-        (self.root_node, self.nodes, self.mates, self.is_at_root) = (Node::ROOT, 0, 0, true);
+        (self.root_node, self.nodes, self.mates) = (Node::ROOT, 0, 0);
     }
 
     /// From now on, only a mate that is quicker than `score` counts.
@@ -118,10 +118,7 @@ impl Prover {
         let root_length = self.path.len();
         self.allowance = allowance;
         while self.root_node.plies > 0 && self.root_node.budget <= MOST_BUDGET {
-            let finding = match root.side_to_move() == self.attacker {
-                true => self.attack(root, self.root_node, watch),
-                false => self.defend(root, self.root_node, watch),
-            };
+            let finding = self.prove(root, self.root_node, watch);
             self.path.truncate(root_length);
             match finding {
                 Ok(Some(plies)) => {
@@ -170,21 +167,13 @@ impl Prover {
         self.tables.failure(key).filter(|it| it.covers(node.budget, node.plies)).map(|_| None)
     }
 
-    fn attack(&mut self, position: &Position, node: Node, watch: &mut Watch) -> Finding {
+    fn prove(&mut self, position: &Position, node: Node, watch: &mut Watch) -> Finding {
+        let attacks = position.side_to_move() == self.attacker;
         self.cpu.run(
             #[inline(always)]
             move || match self.look_up(position, node) {
                 Some(known) => Ok(known),
-                None => self.try_attacks(position, node, watch),
-            },
-        )
-    }
-
-    fn defend(&mut self, position: &Position, node: Node, watch: &mut Watch) -> Finding {
-        self.cpu.run(
-            #[inline(always)]
-            move || match self.look_up(position, node) {
-                Some(known) => Ok(known),
+                None if attacks => self.try_attacks(position, node, watch),
                 None => self.try_defences(position, node, watch),
             },
         )
@@ -216,7 +205,7 @@ impl Prover {
             let finding = match replies {
                 0 => child.in_check().then_some(0),
                 _ if budget < 0 || node.plies < 3 => continue,
-                _ => self.defend(&child, Node { budget, plies: node.plies - 1, last }, watch)?,
+                _ => self.prove(&child, Node { budget, plies: node.plies - 1, last }, watch)?,
             };
             if let Some(plies) = finding {
                 self.path.pop();
@@ -260,7 +249,7 @@ impl Prover {
             let budget = node.budget + log(rank + 1) / 3 + i32::from(child.in_check()) * 24;
             let below =
                 Node { budget, plies: node.plies - 1, last: LastMoves { defence, ..node.last } };
-            let Some(plies) = self.attack(&child, below, watch)? else {
+            let Some(plies) = self.prove(&child, below, watch)? else {
                 let bonus = DEFENCE_BONUS / 4 + DEFENCE_BONUS * rank.min(4) as i32;
                 self.record.reward(defence, &[node.last.attack], bonus);
                 self.tables.add_failure(position.key(), Some(mv), node.budget, node.plies);
