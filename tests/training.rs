@@ -270,7 +270,8 @@ fn othello_learns_from_the_disc_count_to_beat_it() {
             .contains("too few")
     );
     assert!(
-        stderr(&othello("train games --hidden 32 --out other").code(1)).contains("is for chess")
+        stderr(&othello("train games --hidden 32 --out other").code(1))
+            .contains("is for a network")
     );
     let engine = |name| format!("--engine cmd={BINARY} option.EvalFile={name}");
     let games = "--each depth=1 --games 40 --concurrency 1 --json";

@@ -36,7 +36,7 @@ impl Assessment {
         let Progress { depth, nodes, time, lines, .. } = progress;
         let has_seen_all = board.game().can_be_solved
             && depth == MAX_DEPTH
-            && progress.deepest_ply < MAX_DEPTH as usize;
+            && progress.seldepth < MAX_DEPTH as usize;
         let is_exact = has_seen_all || progress.confidence == Some(Iteration::CERTAIN);
         let has_tablebases = progress.tablebase_hits.is_some();
         let assess = |PvLine { score, bound, is_proven_draw, moves, .. }| Self {

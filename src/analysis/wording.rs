@@ -5,7 +5,7 @@ use crate::games::{Facts, Yardstick};
 use crate::records::Ending;
 use crate::search::is_proven;
 
-/// For a side that the reader has been told.
+/// A score in words, such as `mate in 3`. The caller says whose it is.
 pub fn score(score: Score, game: &Facts) -> String {
     let [wins, loses] = if game.lore.ends_by_mate { ["mate", "mated"] } else { ["wins", "loses"] };
     match score.mate_moves() {

@@ -38,7 +38,8 @@ pub struct Board(pub(super) engine::Board);
 impl Board {
     /// The start of a game that is built in, named as for `--game`.
     pub fn new(game: &str) -> Result<Self, Error> {
-        App::new().games().find(game).map(|game| Self(game.start())).map_err(Error::UnknownGame)
+        let unknown = |problem| Error::UnknownGame { name: game.into(), problem };
+        App::new().games().find(game).map(|game| Self(game.start())).map_err(unknown)
     }
 
     /// A game of your own, which begins at `position`. The rules have to be able to handle it.

@@ -4,7 +4,6 @@ use std::fmt;
 
 use super::{Board, Error};
 use crate::records::{self, Cursor, ROOT, ReadError};
-use crate::support::text::quoted;
 
 /// A game as people keep it: tags, and a tree of moves with comments. It prints in the format that
 /// its game's players use, with all that it was read with.
@@ -117,7 +116,7 @@ impl Document {
             self.inner.set_tag(name, value);
             return Ok(());
         };
-        Err(Error::Notation(format!("the tag {} {refusal}", quoted(name)).into()))
+        Err(Error::Tag { name: name.into(), problem: refusal.into() })
     }
 
     /// The first position.

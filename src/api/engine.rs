@@ -37,17 +37,14 @@ impl Engine {
     /// Sets one of the options of `protocol.md`, such as `Threads`, `Hash` or `EvalFile`, and returns
     /// any warnings. A game's own settings belong to its [`Board`].
     pub fn set_option(&mut self, name: &str, value: &str) -> Result<Vec<String>, Error> {
+        let refusal = |problem| Error::Option { name: name.into(), problem };
         if let Some((name, ..)) =
             self.start.settings().iter().find(|it| it.0.eq_ignore_ascii_case(name))
         {
-            return Err(Error::Option(format!(
-                "{name} is a setting of the game: give it to the board"
-            )));
+            return Err(refusal(format!("{name} is a setting of the game: give it to the board")));
         }
         let mut warnings = Vec::new();
-        self.inner
-            .set_option((name, value), &mut self.start, &mut warnings)
-            .map_err(Error::Option)?;
+        self.inner.set_option((name, value), &mut self.start, &mut warnings).map_err(refusal)?;
         Ok(warnings)
     }
 

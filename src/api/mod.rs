@@ -12,6 +12,7 @@ pub use progress::{Line, Progress, Score};
 
 use crate::game::{Notation, NotationError};
 use crate::network::Evaluate;
+use crate::support::text::quoted;
 
 /// Why something could not be done. It prints as one line that names the cause and the place.
 ///
@@ -27,14 +28,35 @@ use crate::network::Evaluate;
 #[non_exhaustive]
 pub enum Error {
     /// No game that is built in has this name.
-    #[error("{0}")]
-    UnknownGame(String),
+    #[error("{problem}")]
+    #[non_exhaustive]
+    UnknownGame {
+        /// As it was given.
+        name: String,
+        /// The refusal, with the names that there are.
+        problem: String,
+    },
     /// A position, a move or a setting was refused.
     #[error(transparent)]
     Notation(#[from] NotationError),
     /// An option or its value was refused.
-    #[error("{0}")]
-    Option(String),
+    #[error("{problem}")]
+    #[non_exhaustive]
+    Option {
+        /// As it was given.
+        name: String,
+        /// Why it was refused.
+        problem: String,
+    },
+    /// A tag or its value was refused.
+    #[error("the tag {} {problem}", quoted(name))]
+    #[non_exhaustive]
+    Tag {
+        /// As it was given.
+        name: String,
+        /// Why it was refused.
+        problem: String,
+    },
     /// A game of a file cannot be read. The ones after it still may.
     #[error("line {line}: {problem}")]
     #[non_exhaustive]

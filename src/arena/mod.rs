@@ -19,7 +19,7 @@ pub use storage::archive::Archive;
 pub use storage::journal::Invocation;
 pub use tournament::adjudication::{Adjudication, DrawRule, ResignRule, TablebaseRule};
 pub use tournament::director::Match;
-pub use tournament::openings::{Book, BookOrder, Openings, Part};
+pub use tournament::openings::{BookOrder, OpeningSuite, Openings, Part};
 pub use tournament::plan::Plan;
 pub use tournament::recording::Export;
 pub use tournament::schedule::Format;

@@ -49,7 +49,7 @@ impl Arguments {
         if let Some(path) = &self.file {
             let collection = collection_of(path)?;
             let games = if setup.is_game_named {
-                vec![board.game()]
+                vec![board.clone()]
             } else {
                 engine.games.likeliest(board.game())
             };

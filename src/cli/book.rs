@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, anyhow, ensure};
@@ -18,6 +18,7 @@ use crate::engine::Board;
 use crate::engine::book::Book;
 use crate::records::Stream;
 use crate::search::Limits;
+use crate::support::interrupt::{self, STOP};
 use crate::support::stored::Claim;
 
 const USUAL_TIME: Duration = Duration::from_millis(500);
@@ -144,14 +145,8 @@ impl Arguments {
     }
 
     fn grow(&self, maker: &mut Bookmaker, setup: &Setup) -> anyhow::Result<()> {
-        static IS_STOPPED: AtomicBool = AtomicBool::new(false);
         // Each round is saved, so a second Ctrl-C need not wait for the end of this one.
-        let stop = || {
-            if IS_STOPPED.swap(true, Relaxed) {
-                std::process::exit(130);
-            }
-        };
-        ctrlc::set_handler(stop).context("cannot catch Ctrl-C")?;
+        interrupt::stop_then_exit()?;
         let (threads, hash) =
             (super::thread_count(self.threads), self.engine.hash.map(|it| it as usize));
         let workers = Workers::new(&self.engine.engine(setup)?, threads, hash)
@@ -162,7 +157,7 @@ impl Arguments {
             self.positions.map(|most| most.saturating_sub(maker.searched_positions()))
         };
         let (mut progress, mut done) = (Progress::new(0, "searches").quietly(), 0);
-        while !IS_STOPPED.load(Relaxed) && self.minutes.is_none_or(|time| began.elapsed() < time) {
+        while !STOP.load(Relaxed) && self.minutes.is_none_or(|time| began.elapsed() < time) {
             let round =
                 left(maker).unwrap_or(usize::MAX).min(POSITIONS_A_ROUND_AND_THREAD * threads);
             let count @ 1.. = maker.grow(&workers, limits, round)? else { break };

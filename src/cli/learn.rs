@@ -3,9 +3,8 @@
 use std::io::{self, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::atomic::Ordering::Relaxed;
 
-use anyhow::Context;
 use clap::value_parser;
 
 use super::options::Setup;
@@ -18,8 +17,7 @@ use crate::learn::run::{Generation, History, News, Plan, Run};
 use crate::learn::selfplay::Conditions;
 use crate::learn::{Model, Recipe};
 use crate::search::Searcher;
-
-static STOP: AtomicBool = AtomicBool::new(false);
+use crate::support::interrupt::{self, STOP};
 
 /// Learn an evaluation: play, train, keep the new weights if they beat the best, and repeat
 ///
@@ -107,12 +105,7 @@ impl Arguments {
         let best = out.join("best.weights");
         let plan = Plan { out, from, minutes, size, recipe, conditions, disk_bytes, seed };
         // Reading a large file of games cannot stop by itself, and a kill loses nothing.
-        let interrupt = || {
-            if STOP.swap(true, Relaxed) {
-                std::process::exit(130)
-            }
-        };
-        ctrlc::set_handler(interrupt).context("cannot catch Ctrl-C")?;
+        interrupt::stop_then_exit()?;
 
         let mut screen = Screen { json, step: None, failure: None };
         let mut show = |news: News| screen.show(news);

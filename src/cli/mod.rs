@@ -38,6 +38,7 @@ use self::progress::note;
 use crate::arena::Invocation;
 use crate::engine::{GameKind, Games, Identity};
 use crate::protocol::Protocol;
+use crate::support::interrupt;
 
 /// A game engine. With no subcommand it speaks UCI, UGI, NBoard or GTP on stdin and stdout; type `help` there.
 #[derive(Parser)]
@@ -116,6 +117,7 @@ pub fn run(
         Some(command) => command.run(setup, registrations),
         None => daemon::run(setup, protocol),
     };
+    interrupt::release();
     done.unwrap_or_else(|error| {
         match error.root_cause().downcast_ref::<io::Error>().map(io::Error::kind) {
             // Whoever was reading has what they wanted.

@@ -36,7 +36,7 @@ impl Setup {
 
     /// Takes the game that a file shows, unless the user has chosen one.
     pub fn tell_game_from(&mut self, file: &Stream) {
-        let games = self.games.likeliest(self.game());
+        let games = Vec::from_iter(self.games.likeliest(self.game()).iter().map(Board::game));
         if let Some(game) = file.game(&games).filter(|_| !self.is_game_named) {
             self.start = self.games.start(game);
         }

@@ -31,7 +31,7 @@ use crate::support::stored::{self, with_suffix};
 #[derive(clap::Args)]
 pub struct Arguments {
     /// Files made by `plyward selfplay`, or PGN with scores in its comments, which may be packed
-    /// with bzip2 and tar as OpenBench returns it
+    /// with gzip, bzip2 and tar
     #[arg(required = true)]
     data: Vec<PathBuf>,
 

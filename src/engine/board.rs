@@ -22,6 +22,11 @@ impl Board {
         self.game
     }
 
+    /// A name cannot tell this, since another crate's game may have taken it.
+    pub fn is<G: Game>(&self) -> bool {
+        (&*self.history as &dyn Any).is::<GameHistory<G>>()
+    }
+
     /// For code that knows the game.
     pub fn history<G: Game>(&self) -> &GameHistory<G> {
         (&*self.history as &dyn Any).downcast_ref().expect("the caller knows the game")
@@ -78,10 +83,18 @@ impl Board {
     ) -> Result<Self, String> {
         self.set_up(text, repairs).map_err(|why| format!("position refused: {why}"))?;
         let moves = moves.split_whitespace().filter(|word| bare_move(word).is_some());
+        let (mut result, mut passed_result) = (None, None);
         for (number, word) in (1..).zip(moves) {
             let refusal = |why| format!("position refused at move {number} of the list: {why}");
+            let plies = self.plies();
             self.play_word(word).map_err(refusal)?;
+            match self.plies() == plies {
+                true => result = Some(word),
+                false => passed_result = passed_result.or(result),
+            }
         }
+        repairs
+            .extend(passed_result.map(|word| format!("the moves go on after the result {word}")));
         Ok(self)
     }
 

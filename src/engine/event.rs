@@ -32,11 +32,11 @@ pub struct Progress {
     pub depth: u32,
     /// Set once the search reads to the end of the game; at 100 percent the scores are exact.
     pub confidence: Option<u8>,
-    pub deepest_ply: usize,
+    pub seldepth: usize,
     pub nodes: u64,
     pub time: Duration,
     /// Per thousand.
-    pub table_use: u32,
+    pub hashfull: u32,
     /// `None` without tablebases.
     pub tablebase_hits: Option<u64>,
     /// The best first.
@@ -57,10 +57,10 @@ impl Progress {
         Self {
             depth: depth.max(1).into(),
             confidence: None,
-            deepest_ply: 1,
+            seldepth: 1,
             nodes: 0,
             time: Duration::ZERO,
-            table_use: 0,
+            hashfull: 0,
             tablebase_hits: None,
             lines: vec![line],
         }

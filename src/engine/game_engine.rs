@@ -219,12 +219,7 @@ fn describe<G: Evaluation + Notation>(
     report: &Report<G::Move>,
 ) -> Progress {
     let &Report {
-        iteration: Iteration { depth, confidence },
-        deepest_ply,
-        nodes,
-        time,
-        table_use,
-        ..
+        iteration: Iteration { depth, confidence }, seldepth, nodes, time, hashfull, ..
     } = report;
     let lines = report.lines.iter().map(|line| PvLine {
         score: displayed(line.score, history.position(), weights),
@@ -235,7 +230,7 @@ fn describe<G: Evaluation + Notation>(
         moves: spell(history.position(), history.playable_part(&line.moves)),
     });
     let (tablebase_hits, lines) = (None, lines.collect());
-    Progress { depth, confidence, deepest_ply, nodes, time, table_use, tablebase_hits, lines }
+    Progress { depth, confidence, seldepth, nodes, time, hashfull, tablebase_hits, lines }
 }
 
 fn conclude<G: Notation>(history: &GameHistory<G>, line: &[G::Move]) -> Conclusion {

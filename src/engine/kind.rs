@@ -110,9 +110,9 @@ impl Games {
         self.0.iter().map(Board::game)
     }
 
-    /// All of them, in the order in which a file is tried while `game` is played.
-    pub fn likeliest(&self, game: GameKind) -> Vec<GameKind> {
-        std::iter::once(game).chain(self.iter()).collect()
+    /// Their starts, in the order in which a file is tried while `game` is played.
+    pub fn likeliest(&self, game: GameKind) -> Vec<Board> {
+        std::iter::once(self.start(game)).chain(self.0.iter().cloned()).collect()
     }
 
     pub fn names(&self) -> Vec<&'static str> {

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use super::Options;
 use crate::search::{
-    AMATEUR_LEVELS, Amateur, Briefing, Control, Flaws, FullWidth, Handicap, MoveOf, Report,
-    Request, Searcher, Table, Tablebases, ThreadPool, WeightsOf,
+    AMATEUR_LEVELS, Amateur, Briefing, Control, Flaws, FullWidth, MoveOf, Report, Request,
+    Searcher, SkillLevel, Table, Tablebases, ThreadPool, WeightsOf,
 };
 
 /// Room for the largest search that a level makes.
@@ -34,7 +34,7 @@ pub struct Assignment<'a, S: Searcher> {
     pub request: Request<'a, S::Game>,
     pub options: Options,
     /// The searcher's own. Without any, the generic amateur plays the levels.
-    pub levels: &'static [Handicap],
+    pub levels: &'static [SkillLevel],
     pub tablebases: Option<Arc<dyn Tablebases<S::Game>>>,
     pub table: &'a mut Table,
     pub control: &'a Control,
@@ -92,10 +92,10 @@ impl<S: Searcher> Pools<S> {
     ) -> Option<Report<MoveOf<S>>> {
         let (elo, plies) =
             (S::level_in(request.history.position(), elo), request.history.moves().len());
-        let handicap = Handicap::at(elo, if levels.is_empty() { AMATEUR_LEVELS } else { levels });
-        let flaws = Some(Flaws { handicap, seed: fastrand::u64(..) });
+        let skill = SkillLevel::at(elo, if levels.is_empty() { AMATEUR_LEVELS } else { levels });
+        let flaws = Some(Flaws { skill, seed: fastrand::u64(..) });
         let briefing = Briefing { flaws, ..Briefing::NONE };
-        let nodes = handicap.nodes * request.lines.min(request.candidates.len()) as u64;
+        let nodes = skill.nodes * request.lines.min(request.candidates.len()) as u64;
         request.limits.nodes = Some(request.limits.nodes.map_or(nodes, |asked| asked.min(nodes)));
         request.threads = 1;
         // The first of equal moves is played, and it should not always be the same one.

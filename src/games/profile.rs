@@ -2,12 +2,12 @@
 
 use super::{Lore, TablebaseMaker};
 use crate::game::{Game, Notation, Side};
-use crate::search::{Bench, Handicap, MaybeTablebases, OpenTablebases, Searcher, Tunable};
+use crate::search::{Bench, MaybeTablebases, OpenTablebases, Searcher, SkillLevel, Tunable};
 
 pub struct Profile<S: Searcher> {
     pub facts: Facts,
     /// For a searcher that can play with flaws. Without any, the generic amateur stands in.
-    pub levels: &'static [Handicap],
+    pub levels: &'static [SkillLevel],
     pub open_tablebases: Option<OpenTablebases<S::Game>>,
     /// Those that are used while no folder gives any.
     pub built_in_tablebases: fn() -> MaybeTablebases<S::Game>,
@@ -26,7 +26,7 @@ impl<S: Searcher> Profile<S> {
             numbers_moves: false,
             has_halfmove_clock: false,
             scores_in_hundredths: true,
-            margin_unit: "discs",
+            margin_unit: "points",
             record_format: RecordFormat::Pgn,
             record_names: &[S::Game::NAME],
             variant: None,
@@ -56,7 +56,7 @@ pub struct Facts {
     pub can_be_solved: bool,
     /// Whether people number the moves of a line.
     pub numbers_moves: bool,
-    /// Whether runners begin to count towards a draw anew after a move that cannot be undone.
+    /// Whether an irreversible move restarts the count for adjudicating a draw, as in fastchess.
     pub has_halfmove_clock: bool,
     /// Whether people read a score of 100 as 1.00.
     pub scores_in_hundredths: bool,

@@ -33,7 +33,7 @@ pub trait Model: Send + Sync + Sized {
     /// Whether [`Self::add_sequel`] is asked.
     const LEARNS_FROM_SEQUEL: bool = false;
     /// A parameter whose gradients are smaller than this moves more slowly than the rate.
-    const DAMPING: f32 = 1e-8;
+    const ADAM_EPSILON: f32 = 1e-8;
 
     /// A model that scores as the `body` of a file of weights does, or else knows nothing.
     fn start(body: Option<&[u8]>, size: Size, random: &mut Rng) -> Result<Start<Self>, String>;

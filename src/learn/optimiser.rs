@@ -23,7 +23,7 @@ pub struct Step {
     pub number: usize,
     pub rate: f32,
     pub weight_decay: f32,
-    pub damping: f32,
+    pub epsilon: f32,
 }
 
 impl Adam {
@@ -55,7 +55,7 @@ impl Adam {
 fn step_part(
     [parameters, means, squares]: [&mut [f32]; 3],
     gradients: &mut [&mut [f32]],
-    Step { number, rate, weight_decay, damping }: Step,
+    Step { number, rate, weight_decay, epsilon }: Step,
 ) {
     let Some((gradient, others)) = gradients.split_first_mut() else { return };
     for other in others {
@@ -73,6 +73,6 @@ fn step_part(
         let slope = std::mem::take(slope) + 1e-15;
         *mean = MEAN_DECAY * *mean + (1.0 - MEAN_DECAY) * slope;
         *square = SQUARE_DECAY * *square + (1.0 - SQUARE_DECAY) * slope * slope;
-        *parameter -= step * *mean / (square.sqrt() + damping) + rate * weight_decay * *parameter;
+        *parameter -= step * *mean / (square.sqrt() + epsilon) + rate * weight_decay * *parameter;
     }
 }

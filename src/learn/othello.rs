@@ -84,13 +84,13 @@ impl Model for OthelloModel {
         cadence: Cadence::USUAL,
     };
     const MARGIN_SCALE: Option<f32> = Some(SCORE_PER_LOG_ODDS);
-    const DAMPING: f32 = 1e-3;
+    const ADAM_EPSILON: f32 = 1e-3;
 
     /// A linear model has no symmetry to break, so from nothing it starts at zero.
     fn start(body: Option<&[u8]>, size: Size, _: &mut Rng) -> Result<Start<Self>, String> {
         if size.hidden.or(size.king_buckets).is_some() {
             let flag = if size.hidden.is_some() { "--hidden" } else { "--king-buckets" };
-            return Err(format!("{flag} is for chess: Othello's patterns have no hidden units"));
+            return Err(format!("{flag} is for a network, and Othello has patterns instead"));
         }
         let stored = body.map(StoredWeights::from_body).transpose()?;
         let values = stored.as_ref().map_or(&[][..], |stored| stored.values.as_flattened());

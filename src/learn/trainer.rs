@@ -141,7 +141,7 @@ impl<M: Model> Trainer<M> {
             let cosine = (1.0 + (self.progress as f32 * std::f32::consts::PI).cos()) / 2.0;
             let share = FINAL_RATE_SHARE + (1.0 - FINAL_RATE_SHARE) * cosine;
             let rate = rate * share * (number as f32 / warm_up).min(1.0);
-            let step = Step { number, rate, weight_decay, damping: M::DAMPING };
+            let step = Step { number, rate, weight_decay, epsilon: M::ADAM_EPSILON };
             error += f64::from(self.descent.step(groups, step));
             let count = groups.iter().map(|group| group.len()).sum();
             done += count as u64;

@@ -40,6 +40,7 @@ impl Answers {
         operations: &str,
         spell: impl Fn(&str) -> Result<String, String>,
     ) -> Result<Self, String> {
+        const MOST: i32 = Score::LARGEST_ESTIMATE / 100;
         let (mut answers, mut scored) = (Self::default(), Vec::new());
         for operation in split(operations) {
             let (opcode, operands) =
@@ -56,13 +57,15 @@ impl Answers {
             match (opcode.to_lowercase().as_str(), operands.strip_prefix('#')) {
                 ("bm", Some(moves)) => answers.mate = Some(distance(moves)?),
                 ("dm", _) => answers.mate = Some(distance(operands)?),
-                ("bm", None) => answers.best = moves()?,
-                ("am", _) => answers.avoided = moves()?,
+                ("bm", None) => answers.best.extend(moves()?),
+                ("am", _) => answers.avoided.extend(moves()?),
                 ("id", _) => answers.id = Some(operands.trim_matches('"').into()),
                 _ => {
-                    if let Ok((_, (mv, discs))) = scored_move(operation) {
-                        scored
-                            .push((spell(mv).map_err(refusal)?, Score(discs.clamp(-64, 64) * 100)));
+                    if let Ok((_, (mv, lead))) = scored_move(operation) {
+                        scored.push((
+                            spell(mv).map_err(refusal)?,
+                            Score(lead.clamp(-MOST, MOST) * 100),
+                        ));
                     }
                 }
             }
@@ -151,6 +154,8 @@ mod tests {
     fn each_kind_of_answer_is_checked() {
         for (operations, mv, score, is_exact, verdict) in [
             ("bm A1 B2; id \"x; am b2\";", "b2", Score(0), false, Some(true)),
+            ("bm a1; bm b2;", "a1", Score(0), false, Some(true)),
+            ("am a1; am b2;", "a1", Score(0), false, Some(false)),
             ("BM a1", "b2", Score(0), false, Some(false)),
             ("am a1; c0 \"bm a1\"", "b2", Score(0), false, Some(true)),
             ("bm #2;", "a1", Score::win_in(3), false, Some(true)),

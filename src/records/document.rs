@@ -89,10 +89,15 @@ impl Document {
         self.tags.iter().find(|tag| tag.0.eq_ignore_ascii_case(name)).map(|tag| tag.1.as_str())
     }
 
+    /// Another `Result` ends the `RE` that it was read from, which GGF and SGF would write in its place.
     pub fn set_tag(&mut self, name: &str, value: impl Into<String>) {
+        let value = value.into();
+        if name.eq_ignore_ascii_case("Result") && self.tag(name).is_some_and(|old| old != value) {
+            self.tags.retain(|(name, _)| !name.eq_ignore_ascii_case("RE"));
+        }
         match self.tags.iter_mut().find(|tag| tag.0.eq_ignore_ascii_case(name)) {
-            Some(tag) => tag.1 = value.into(),
-            None => self.tags.push((name.into(), value.into())),
+            Some(tag) => tag.1 = value,
+            None => self.tags.push((name.into(), value)),
         }
     }
 
@@ -161,6 +166,15 @@ impl Document {
     pub fn remove(&mut self, node: NodeId) {
         let parent = self[node].parent;
         self[parent].children.retain(|&child| child != node);
+    }
+
+    /// Makes the line through `node` the main one.
+    pub fn promote(&mut self, mut node: NodeId) {
+        while node != ROOT {
+            let parent = self[node].parent;
+            self[parent].children.sort_by_key(|&child| child != node);
+            node = parent;
+        }
     }
 
     /// The same document under the settings of `board`, unless its start or a move changes by that.

@@ -5,16 +5,15 @@ use std::io::{self, BufRead, BufReader, Read};
 use std::path::Path;
 
 use encoding_rs::Encoding;
-use flate2::bufread::MultiGzDecoder;
 
 use super::{sgf, wthor};
+use crate::support::packing::Packing;
 use crate::support::stored::{folder_of, open_regular};
 use crate::support::text::{LARGEST_FILE_MEBIBYTES, decode, without_utf16};
 
-const GZIP_MAGIC: [u8; 2] = [0x1f, 0x8b];
 const MOST_HELD: usize = (LARGEST_FILE_MEBIBYTES << 20) as usize;
 
-/// A file of text or of WTHOR, which may be packed with gzip.
+/// A file of text or of WTHOR, which may be packed.
 pub struct Source {
     bytes: Box<dyn BufRead>,
     /// The last that an SGF game has named.
@@ -49,8 +48,8 @@ impl Source {
         mut length: Option<u64>,
     ) -> io::Result<Self> {
         let mut bytes: Box<dyn BufRead> = Box::new(BufReader::new(bytes));
-        if bytes.fill_buf()?.starts_with(&GZIP_MAGIC) {
-            (bytes, length) = (Box::new(BufReader::new(MultiGzDecoder::new(bytes))), None);
+        if let Some(packing) = Packing::of(bytes.fill_buf()?) {
+            (bytes, length) = (Box::new(BufReader::new(packing.unpack(bytes))), None);
         }
         if wthor::is_format_of(bytes.fill_buf()?) {
             (bytes, length) = (Box::new(BufReader::new(wthor::AsPgn::new(bytes, folder)?)), None);
@@ -69,10 +68,10 @@ impl Source {
             let why = format!("it is larger than {LARGEST_FILE_MEBIBYTES} MiB");
             return Err(io::Error::new(io::ErrorKind::FileTooLarge, why));
         }
-        let part = str::from_utf8(&bytes).map(|_| decode(&bytes)).unwrap_or_else(|_| {
-            self.encoding = sgf::declared_encoding(&bytes).or(self.encoding);
-            self.encoding.map_or_else(|| decode(&bytes), |named| named.decode(&bytes).0)
-        });
+        let part = match str::from_utf8(&bytes) {
+            Ok(_) => decode(&bytes),
+            Err(_) => sgf::decode(&bytes, &mut self.encoding).into(),
+        };
         text.try_reserve_exact(part.len())?;
         *text += &part;
         read.map(|count| count > 0)

@@ -5,18 +5,18 @@ use std::hash::BuildHasher;
 use rustc_hash::FxBuildHasher;
 
 use super::{
-    Briefing, Bucket, Flaws, Handicap, Lines, MAX_PLY, RootTask, Searcher, Stopped, Table, Watch,
-    Window,
+    Briefing, Bucket, Flaws, MAX_PLY, PvTable, RootTask, Searcher, SkillLevel, Stopped, Table,
+    Watch, Window,
 };
 use crate::game::{CacheOf, Evaluation, GameHistory, Notation, Score, allowed_moves, outcome};
 
-pub const AMATEUR_LEVELS: &[Handicap] = &[
-    Handicap::new(600, 4, 8.0, 0.6),
-    Handicap::new(900, 30, 3.5, 0.3),
-    Handicap::new(1200, 90, 2.0, 0.12),
-    Handicap::new(1800, 800, 1.0, 0.02),
-    Handicap::new(2400, 12_000, 0.3, 0.0),
-    Handicap::new(2700, 50_000, 0.1, 0.0),
+pub const AMATEUR_LEVELS: &[SkillLevel] = &[
+    SkillLevel::new(600, 4, 8.0, 0.6),
+    SkillLevel::new(900, 30, 3.5, 0.3),
+    SkillLevel::new(1200, 90, 2.0, 0.12),
+    SkillLevel::new(1800, 800, 1.0, 0.02),
+    SkillLevel::new(2400, 12_000, 0.3, 0.0),
+    SkillLevel::new(2700, 50_000, 0.1, 0.0),
 ];
 
 pub struct Amateur<G: Evaluation> {
@@ -28,14 +28,14 @@ pub struct Amateur<G: Evaluation> {
     spread: f64,
     /// The keys of the game and of the current path, down to the parent of the node.
     path: Vec<u64>,
-    lines: Lines<G::Move>,
+    pv: PvTable<G::Move>,
 }
 
 impl<G: Evaluation + Notation> Searcher for Amateur<G> {
     type Game = G;
 
     fn new(weights: G::Weights) -> Self {
-        let (root, lines) = (GameHistory::new(G::start()), Lines::new());
+        let (root, pv) = (GameHistory::new(G::start()), PvTable::new());
         Self {
             weights,
             cache: Default::default(),
@@ -43,7 +43,7 @@ impl<G: Evaluation + Notation> Searcher for Amateur<G> {
             root,
             spread: 0.0,
             path: Vec::new(),
-            lines,
+            pv,
         }
     }
 
@@ -72,7 +72,7 @@ impl<G: Evaluation + Notation> Searcher for Amateur<G> {
     }
 
     fn continuation(&self) -> &[G::Move] {
-        self.lines.at(1)
+        self.pv.at(1)
     }
 
     fn bucket_use(_: &Bucket, _: u8) -> f32 {
@@ -90,7 +90,7 @@ impl<G: Evaluation> Amateur<G> {
         watch: &mut Watch,
     ) -> Result<Score, Stopped> {
         watch.enter(ply)?;
-        self.lines.clear(ply);
+        self.pv.clear(ply);
         if let Some(outcome) = outcome(position, &self.path) {
             return Ok(outcome.score(position.side_to_move(), ply));
         }
@@ -109,7 +109,7 @@ impl<G: Evaluation> Amateur<G> {
             best = best.max(-self.search(&child, depth, ply + 1, -window, watch)?);
             if best > window.alpha {
                 window.alpha = best;
-                self.lines.extend(ply, mv);
+                self.pv.extend(ply, mv);
             }
             if best >= window.beta {
                 break;

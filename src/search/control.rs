@@ -69,7 +69,7 @@ pub struct Watch<'a> {
     next_poll: u64,
     /// Nodes that may be searched whatever the limits say.
     grace: u64,
-    pub deepest_ply: usize,
+    pub seldepth: usize,
 }
 
 impl<'a> Watch<'a> {
@@ -87,7 +87,7 @@ impl<'a> Watch<'a> {
             shared_nodes: 0,
             next_poll: 0,
             grace: Self::FIRST_ITERATION_GRACE,
-            deepest_ply: 0,
+            seldepth: 0,
         }
     }
 
@@ -98,7 +98,7 @@ impl<'a> Watch<'a> {
             self.poll()?;
         }
         self.nodes += 1;
-        self.deepest_ply = self.deepest_ply.max(ply);
+        self.seldepth = self.seldepth.max(ply);
         Ok(())
     }
 

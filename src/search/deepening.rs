@@ -30,11 +30,11 @@ pub struct Line<M> {
 #[derive(Clone, Debug)]
 pub struct Report<M> {
     pub iteration: Iteration,
-    pub deepest_ply: usize,
+    pub seldepth: usize,
     pub nodes: u64,
     pub time: Duration,
     /// How full the hash table is, per thousand.
-    pub table_use: u32,
+    pub hashfull: u32,
     /// The best first. Never empty.
     pub lines: Vec<Line<M>>,
 }
@@ -116,7 +116,12 @@ impl<'a, S: Searcher> Deepening<'a, S> {
             if let Some((search, moves)) = mate_search.as_mut().zip(wanted_mate)
                 && !interrupted
             {
-                self.seek_mate(search, moves, iteration, self.watch.own_nodes() - nodes_before);
+                self.run_mate_search(
+                    search,
+                    moves,
+                    iteration,
+                    self.watch.own_nodes() - nodes_before,
+                );
             }
             if may_hunt && !interrupted {
                 let (history, score) = (self.request.history, self.moves[0].line.score);
@@ -160,7 +165,7 @@ impl<'a, S: Searcher> Deepening<'a, S> {
         self.searcher.next_iteration(done, &self.request.limits)
     }
 
-    /// The hunt judges the position and not each move. Self-play has no use for it.
+    /// The hunt scores only the root, so it is off under MultiPV and `searchmoves`, and in self-play.
     fn may_hunt(&self) -> bool {
         let Request { history, candidates, limits, .. } = self.request;
         S::MAY_MISS_MATES
@@ -178,7 +183,7 @@ impl<'a, S: Searcher> Deepening<'a, S> {
 
     /// Gives the exhaustive search as many `nodes` as the iteration took, or all that it needs
     /// after the last one, and puts a mate that it finds first.
-    fn seek_mate(
+    fn run_mate_search(
         &mut self,
         search: &mut MateSearch<S::Game>,
         most: u32,
@@ -208,7 +213,7 @@ impl<'a, S: Searcher> Deepening<'a, S> {
     }
 
     fn iterate(&mut self, iteration: Iteration) -> Result<(), Stopped> {
-        self.watch.deepest_ply = 0;
+        self.watch.seldepth = 0;
         let lines = self.line_count();
         // Former best moves stay in front; of the others, those hardest to refute come first.
         self.moves[lines..].sort_by_key(|root| Reverse((root.iteration, root.line.nodes)));
@@ -330,7 +335,7 @@ impl<'a, S: Searcher> Deepening<'a, S> {
     /// The report of an interrupted iteration. A single line may have improved in it, while a
     /// set of lines is only consistent when it comes from one depth.
     fn closing_report(&mut self, previous: Report<MoveOf<S>>) -> Report<MoveOf<S>> {
-        self.watch.deepest_ply = self.watch.deepest_ply.max(previous.deepest_ply);
+        self.watch.seldepth = self.watch.seldepth.max(previous.seldepth);
         let best = &self.moves[0];
         let has_news = best.iteration > previous.iteration || best.line.bound != Bound::Exact;
         // A loss is proven only when every move has been searched.
@@ -366,10 +371,10 @@ impl<'a, S: Searcher> Deepening<'a, S> {
         let used: f32 = buckets.map(|bucket| S::bucket_use(bucket, self.table.generation())).sum();
         Report {
             iteration,
-            deepest_ply: self.watch.deepest_ply,
+            seldepth: self.watch.seldepth,
             nodes,
             time: self.started.elapsed(),
-            table_use: (used * 1000.0 / SAMPLED_BUCKETS as f32) as u32,
+            hashfull: (used * 1000.0 / SAMPLED_BUCKETS as f32) as u32,
             lines,
         }
     }

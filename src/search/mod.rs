@@ -5,13 +5,13 @@ mod bench;
 mod clock;
 mod control;
 mod deepening;
-mod handicap;
 mod iteration;
 mod limits;
-mod lines;
 mod mate;
 mod negamax;
 mod opening;
+mod pv_table;
+mod skill_level;
 mod table;
 mod tablebase_folders;
 mod tablebases;
@@ -25,13 +25,13 @@ pub use bench::{Bench, BenchResult, nodes_per_second};
 pub use clock::Pacing;
 pub use control::{Control, Stopped, Watch};
 pub use deepening::{Line, Report};
-pub use handicap::{ELO_RANGE, Flaws, Handicap};
 pub use iteration::Iteration;
 pub use limits::{Clock, Limits};
-pub use lines::Lines;
 pub use negamax::parameters::ALL as NEGAMAX_TUNABLES;
 pub use negamax::{FullWidth, Negamax};
 pub use opening::{random_moves, random_opening};
+pub use pv_table::PvTable;
+pub use skill_level::{ELO_RANGE, Flaws, SkillLevel};
 pub use table::{Bucket, Table};
 pub use tablebase_folders::open_folders;
 pub use tablebases::{
@@ -77,7 +77,7 @@ pub trait Searcher: Send + Sized + 'static {
         Pacing::USUAL
     }
 
-    /// Comes before each search. It holds only what the game's profile declares.
+    /// Gives each search its tablebases and flaws. Each is set only if the game's profile offers it.
     fn brief(&mut self, _briefing: &Briefing<Self::Game>) {}
 
     /// Makes the end of `history` the root of the calls that follow.
@@ -91,7 +91,7 @@ pub trait Searcher: Send + Sized + 'static {
         done.deeper(limits)
     }
 
-    /// The level at which a player of this one handles the position, which may be a drilled ending.
+    /// The Elo to play this position at: more than `elo` in endings that even beginners have practised.
     fn level_in(_position: &Self::Game, elo: u32) -> u32 {
         elo
     }

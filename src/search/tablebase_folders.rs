@@ -5,7 +5,7 @@ use std::{fs, io};
 
 use crate::support::text::quoted;
 
-/// Gives `add` each file that has one of the `extensions`, with the place of that. A folder that has
+/// Gives `add` each file that has one of the `extensions`, with the index of that. A folder that has
 /// none gets a warning, and so does a file that `add` refuses, in words that follow "which".
 /// Returns whether there was nothing to warn of.
 pub fn open_folders(

@@ -154,7 +154,7 @@ fn knows_better<M>(finding: &Finding<M>, report: &Report<M>) -> bool {
     } else if ours.is_loss() {
         return false;
     }
-    // A bound is news from the iteration after the one that is reported.
+    // A bound comes from an unfinished deeper iteration, which a helper at the reported depth does not outrank.
     let is_exact = report.lines[0].bound == Bound::Exact;
     finding.iteration > report.iteration
         || finding.iteration == report.iteration && is_exact && theirs > ours
@@ -184,7 +184,7 @@ mod tests {
         };
         let overrules = |(depth, score), Finding { line, iteration }| {
             let (lines, time) = (vec![line], Duration::ZERO);
-            let report = Report { iteration, deepest_ply: 0, nodes: 0, time, table_use: 0, lines };
+            let report = Report { iteration, seldepth: 0, nodes: 0, time, hashfull: 0, lines };
             knows_better(&finding(depth, score, Bound::Exact), &report)
         };
         let exact = |score| finding(9, score, Bound::Exact);

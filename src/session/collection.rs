@@ -4,7 +4,7 @@ use std::io;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use crate::engine::{Board, GameKind};
+use crate::engine::Board;
 use crate::records::{Loaded, Source, Stream};
 use crate::support::text::quoted;
 
@@ -35,10 +35,10 @@ impl Collection {
         }
     }
 
-    /// The game with this number from 1, and whether another follows. It is taken for the first of
-    /// `games` that it fits.
-    pub fn load(&self, number: usize, games: &[GameKind]) -> Result<(Loaded, bool), String> {
-        let ((mut stream, model), name) = (self.open(games)?, self.name());
+    /// The game with this number from 1, and whether another follows. It is taken for the game of
+    /// the first of `starts` that it fits, and has that one's settings unless it names others.
+    pub fn load(&self, number: usize, starts: &[Board]) -> Result<(Loaded, bool), String> {
+        let ((mut stream, model), name) = (self.open(starts)?, self.name());
         let loaded = match stream.next_game(&model, |it| it.number == number) {
             Some(loaded) => loaded
                 .map_err(|why| format!("cannot load {name} as {}: {why}", model.game().name))?,
@@ -54,8 +54,8 @@ impl Collection {
     }
 
     /// The first `most` games whose tags hold all the words of `query`.
-    pub fn list(&self, query: &str, most: usize, games: &[GameKind]) -> Result<Listing, String> {
-        let ((mut stream, model), mut found) = (self.open(games)?, Vec::new());
+    pub fn list(&self, query: &str, most: usize, starts: &[Board]) -> Result<Listing, String> {
+        let ((mut stream, model), mut found) = (self.open(starts)?, Vec::new());
         let fault = stream.next_game(&model, |heading| {
             found.extend(
                 heading.mentions(query).then(|| (heading.number, heading.title(&model.game()))),
@@ -71,7 +71,7 @@ impl Collection {
     }
 
     /// With the start of the game that it is of.
-    fn open(&self, games: &[GameKind]) -> Result<(Stream, Board), String> {
+    fn open(&self, starts: &[Board]) -> Result<(Stream, Board), String> {
         let source = match self {
             Self::File(path) => Source::open_regular(path),
             Self::Given(_, bytes) => Source::new(io::Cursor::new(Arc::clone(bytes))),
@@ -79,7 +79,8 @@ impl Collection {
         let stream = source
             .and_then(Stream::new)
             .map_err(|why| format!("cannot read {}: {why}", self.name()))?;
-        let model = stream.game(games).unwrap_or(games[0]).start();
-        Ok((stream, model))
+        let game = stream.game(&Vec::from_iter(starts.iter().map(Board::game)));
+        let model = starts.iter().find(|start| Some(start.game()) == game).unwrap_or(&starts[0]);
+        Ok((stream, model.clone()))
     }
 }

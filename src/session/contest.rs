@@ -165,7 +165,17 @@ impl Session {
         Ok(())
     }
 
+    /// A game that goes on in a variation is the one to review and to save. One that has ended, or
+    /// that came from a record, stays as it was.
+    pub(super) fn go_on_here(&mut self) {
+        let is_open = !self.is_from_file && self.early_ending.is_none();
+        if is_open && self.fork().is_some() && self.main_line().outcome().is_none() {
+            self.edit(|document, cursor| document.promote(cursor.node()));
+        }
+    }
+
     fn end(&mut self, outcome: Outcome, termination: Termination) {
+        self.go_on_here();
         let ending = Ending { termination, ..Ending::new(outcome, &self.board().game()) };
         self.early_ending = Some((self.cursor.node(), ending));
         self.clocks.iter_mut().for_each(|clocks| clocks.switch_to(None));

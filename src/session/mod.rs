@@ -150,6 +150,9 @@ impl Session {
         self.edit(|document, cursor| {
             words.iter().try_for_each(|word| cursor.play(document, word))
         })?;
+        if self.person.is_some() {
+            self.go_on_here();
+        }
         self.clocks.iter_mut().for_each(Clocks::add_increment);
         self.switch_clocks();
         Ok(())

@@ -66,3 +66,42 @@ fn the_engine_waits_while_the_person_looks_back() {
     session.go_to(Place::End);
     assert!(session.due(Options::DEFAULT).is_some());
 }
+
+#[test]
+fn a_game_that_goes_on_after_a_step_back_is_the_one_that_is_saved() {
+    let mut session = Session::new(&opened("*").main_line());
+    session.take_side(Side::First);
+    session.play(&["e4", "c5"]).unwrap();
+    assert!(session.go_to(Place::Back(2)) && session.play(&["d4", "Nf6"]).is_ok());
+    session.resign().unwrap();
+    let saved = "1. d4 (1. e4 c5) 1... Nf6 {Black wins by resignation} 0-1";
+    assert_eq!(movetext(&session).trim(), saved);
+    assert!(session.go_to(Place::Back(2)) && session.play(&["c4"]).is_ok());
+    assert_eq!(session.record("Engine").tag("Result"), Some("0-1"));
+}
+
+#[test]
+fn a_new_result_replaces_the_one_that_a_record_left_open() {
+    let games = crate::App::new().games();
+    for (text, written) in
+        [("(;GM[Othello]RE[?]B[f5];)", "RE[+64.00:r]"), ("(;GM[1]RE[?];B[ee])", "RE[B+R]")]
+    {
+        let starts = games.likeliest(games.iter().next().unwrap());
+        let (loaded, _) = Collection::pasted(text).load(1, &starts).unwrap();
+        let mut session = Session::new(&loaded.board);
+        session.open(loaded.document);
+        session.resign().unwrap();
+        let saved = session.record("Engine").text();
+        assert!(saved.contains(written), "{saved}");
+    }
+}
+
+#[test]
+fn a_record_that_names_no_komi_is_loaded_with_the_user_s() {
+    let mut games = crate::App::new().games();
+    let mut board = games.find("go").unwrap().start();
+    games.configure("Komi", "0.5", &mut board).unwrap();
+    let starts = games.likeliest(board.game());
+    let (loaded, _) = Collection::pasted("(;GM[1]SZ[9];B[ee])").load(1, &starts).unwrap();
+    assert_eq!(loaded.board.changed_settings(), [("Komi", "0.5".into())]);
+}

@@ -6,11 +6,11 @@ use memmap2::MmapMut;
 
 /// What this processor may run. A value that allows more than the portable code exists only after detection.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Cpu(Level);
+pub struct Cpu(InstructionSet);
 
 /// Each includes those before it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-enum Level {
+enum InstructionSet {
     Portable,
     /// NEON on ARM, and AVX2 with BMI2 and POPCNT on x86-64.
     Vectors,
@@ -18,7 +18,7 @@ enum Level {
 }
 
 impl Cpu {
-    pub const PORTABLE: Self = Self(Level::Portable);
+    pub const PORTABLE: Self = Self(InstructionSet::Portable);
 
     #[cfg(target_arch = "x86_64")]
     pub fn detect() -> Self {
@@ -27,32 +27,33 @@ impl Cpu {
         // The first processors with AVX-512, which lack VBMI2, lower their clocks too much for it.
         let wide = has!("avx512f") && has!("avx512bw") && has!("avx512vl") && has!("avx512vbmi2");
         match bits && has!("avx2") && has!("fma") {
-            true => Self(if wide { Level::Avx512 } else { Level::Vectors }),
+            true => Self(if wide { InstructionSet::Avx512 } else { InstructionSet::Vectors }),
             false => Self::PORTABLE,
         }
     }
 
     #[cfg(not(target_arch = "x86_64"))]
     pub fn detect() -> Self {
-        if cfg!(target_arch = "aarch64") { Self(Level::Vectors) } else { Self::PORTABLE }
+        if cfg!(target_arch = "aarch64") { Self(InstructionSet::Vectors) } else { Self::PORTABLE }
     }
 
     /// For tests that compare the paths.
     #[cfg(test)]
     pub fn all_available() -> impl Iterator<Item = Self> {
-        let levels = [Level::Portable, Level::Vectors, Level::Avx512].into_iter();
-        levels.filter(|&level| level <= Self::detect().0).map(Self)
+        let sets =
+            [InstructionSet::Portable, InstructionSet::Vectors, InstructionSet::Avx512].into_iter();
+        sets.filter(|&set| set <= Self::detect().0).map(Self)
     }
 
     #[inline(always)]
     pub fn has_avx2(self) -> bool {
-        cfg!(target_arch = "x86_64") && self.0 >= Level::Vectors
+        cfg!(target_arch = "x86_64") && self.0 >= InstructionSet::Vectors
     }
 
     #[cfg(target_arch = "x86_64")]
     #[inline(always)]
     pub fn has_avx512(self) -> bool {
-        self.0 == Level::Avx512
+        self.0 == InstructionSet::Avx512
     }
 
     /// Calls `work`, compiled once for each kind of processor.
@@ -79,7 +80,7 @@ impl Cpu {
             return unsafe {
                 with_avx2(
                     #[inline(always)]
-                    move || work(Self(Level::Vectors)),
+                    move || work(Self(InstructionSet::Vectors)),
                 )
             };
         }
@@ -98,7 +99,7 @@ impl Cpu {
             return unsafe {
                 with_avx512(
                     #[inline(always)]
-                    move || work(Self(Level::Avx512)),
+                    move || work(Self(InstructionSet::Avx512)),
                 )
             };
         }

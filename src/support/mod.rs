@@ -1,7 +1,9 @@
 //! What any program needs and no library gave.
 
 pub mod cpu;
+pub mod interrupt;
 pub mod memory;
+pub mod packing;
 pub mod plot;
 pub mod stored;
 pub mod text;

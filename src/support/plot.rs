@@ -24,7 +24,7 @@ pub struct Panel {
     pub title: String,
     pub series: Vec<Series>,
     /// Heights that are marked with a grey line, and always in view.
-    pub levels: Vec<f64>,
+    pub reference_lines: Vec<f64>,
 }
 
 #[derive(Default)]
@@ -64,12 +64,12 @@ fn points(series: &Series) -> impl Iterator<Item = (f64, f64)> {
     series.points.iter().copied().filter(|(x, y)| x.is_finite() && y.is_finite())
 }
 
-/// Holds the lines, the bands and the levels.
+/// Holds the lines, the bands and the reference lines.
 fn heights(panel: &Panel) -> Range<f64> {
     let lines = panel.series.iter().flat_map(points).map(|(_, y)| y);
     let bands = panel.series.iter().flat_map(|series| &series.band);
     let all = lines.chain(bands.flat_map(|&(_, low, high)| [low, high]));
-    let all = all.chain(panel.levels.iter().copied()).filter(|y| y.is_finite());
+    let all = all.chain(panel.reference_lines.iter().copied()).filter(|y| y.is_finite());
     let extremes = all.map(|y| (y, y)).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)));
     let (low, high) = extremes.unwrap_or_default();
     let margin = if high - low > 1e-9 { (high - low) * 0.08 } else { 1.0 };
@@ -108,8 +108,8 @@ fn draw(
         .x_desc(x_label)
         .x_label_formatter(&mark)
         .draw()?;
-    for &level in &panel.levels {
-        chart.draw_series(LineSeries::new([(0.0, level), (last_x, level)], BLACK.mix(0.55)))?;
+    for &y in &panel.reference_lines {
+        chart.draw_series(LineSeries::new([(0.0, y), (last_x, y)], BLACK.mix(0.55)))?;
     }
     let styled = panel.series.iter().zip(COLOURS.into_iter().cycle());
     for ((series, colour), y) in styled.zip((50..).step_by(22)) {
@@ -136,7 +136,7 @@ mod tests {
     fn labels_stay_text_and_bad_points_are_left_out() {
         let points = vec![(1.0, 2.0), (2.0, f64::NAN), (3.0, f64::INFINITY), (4.0, 2.0)];
         let series = vec![Series { label: "<b>&".into(), points, band: Vec::new() }];
-        let panel = Panel { title: "a<c".into(), series, levels: Vec::new() };
+        let panel = Panel { title: "a<c".into(), series, reference_lines: Vec::new() };
         assert_eq!(heights(&panel), 1.0..3.0);
         let text = svg(Axis::Count("games"), &[panel, Panel::default()]);
         assert!(text.contains("&lt;b&gt;&amp;") && text.contains("a&lt;c"), "{text}");

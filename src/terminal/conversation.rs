@@ -10,7 +10,7 @@ use crossbeam_channel::{Receiver, RecvError, at, never, select_biased};
 
 use super::action::{Action, begins_with, interpret, is_quit};
 use super::completion::Vocabulary;
-use super::editor::{Editor, Ending, Typed};
+use super::editor::{Editor, Handover, Typed};
 use super::paste::Paste;
 use super::words;
 use crate::analysis::{Runner, wording};
@@ -34,7 +34,7 @@ pub struct Conversation<'a> {
     editor: Editor,
     is_prompt_due: bool,
     queue: VecDeque<String>,
-    ending: Option<Ending>,
+    handover: Option<Handover>,
 }
 
 impl<'a> Conversation<'a> {
@@ -49,11 +49,11 @@ impl<'a> Conversation<'a> {
             editor: Editor::new()?,
             is_prompt_due: true,
             queue: VecDeque::new(),
-            ending: None,
+            handover: None,
         })
     }
 
-    pub fn run(&mut self, first_line: &str) -> Ending {
+    pub fn run(&mut self, first_line: &str) -> Handover {
         if is_quit(first_line) {
             return Ok(None);
         }
@@ -69,8 +69,8 @@ impl<'a> Conversation<'a> {
                 action
                     .and_then(|action| self.perform(action))
                     .unwrap_or_else(|why| self.refuse(why));
-            } else if let Some(ending) = self.ending.take() {
-                return ending;
+            } else if let Some(handover) = self.handover.take() {
+                return handover;
             } else {
                 self.editor.teach(self.vocabulary());
                 self.prompt();
@@ -127,8 +127,12 @@ impl<'a> Conversation<'a> {
             select_biased! {
                 recv(events) -> event => match event {
                     Ok(Event::Finished(conclusion)) => return conclusion,
-                    Ok(Event::Failed(failure)) => self.refuse(failure.to_string()),
-                    Ok(event) => on_event(self, event),
+                    Ok(event) => {
+                        if let Event::Failed(failure) = &event {
+                            self.refuse(failure.to_string());
+                        }
+                        on_event(self, event);
+                    }
                     Err(_) => return Conclusion::NoMove,
                 },
                 recv(typed) -> typed => self.receive(typed),
@@ -152,7 +156,7 @@ impl<'a> Conversation<'a> {
                     );
                 }
             }
-            Ok(Typed::End) => self.ending = Some(self.editor.close()),
+            Ok(Typed::End) => self.handover = Some(self.editor.close()),
             Ok(Typed::Interrupt) | Err(_) => {
                 (self.queue, self.paste) = Default::default();
                 self.is_interrupted = true;
@@ -169,7 +173,7 @@ impl<'a> Conversation<'a> {
             }
         }
         self.is_interrupted |=
-            self.ending.is_some() || self.queue.iter().any(|line| begins_with(line, &["stop"]));
+            self.handover.is_some() || self.queue.iter().any(|line| begins_with(line, &["stop"]));
         if !self.is_interrupted {
             self.prompt();
         }

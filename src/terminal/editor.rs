@@ -13,6 +13,7 @@ use rustyline::{CompletionType, Config, ExternalPrinter};
 
 use super::action::{is_handshake, is_quit};
 use super::completion::{Assistant, Vocabulary};
+use crate::support::interrupt;
 
 /// The conversation and the editor take turns on the screen, but neither waits longer for the other.
 const PATIENCE: Duration = Duration::from_millis(250);
@@ -20,7 +21,7 @@ const PATIENCE: Duration = Duration::from_millis(250);
 type LineEditor = rustyline::Editor<Assistant, DefaultHistory>;
 
 /// The input from a handshake on, if that is what ended the editing.
-pub type Ending = io::Result<Option<String>>;
+pub type Handover = io::Result<Option<String>>;
 
 pub enum Typed {
     /// Several lines, if they were pasted.
@@ -40,7 +41,7 @@ pub struct Editor {
     /// Until its first prompt.
     unstarted: Option<Typist>,
     /// With the sender whose drop tells the thread that the printer is gone.
-    thread: Option<(JoinHandle<Ending>, Sender<()>)>,
+    thread: Option<(JoinHandle<Handover>, Sender<()>)>,
 }
 
 struct Typist {
@@ -61,10 +62,7 @@ impl Editor {
         let ((sender, typed), (may_prompt, permissions)) = (unbounded(), bounded(1));
         // Between prompts Ctrl-C is a signal, and once the editor is gone it ends the program.
         let interrupts = sender.clone();
-        let interrupt = move || {
-            interrupts.send(Typed::Interrupt).unwrap_or_else(|_| std::process::exit(130));
-        };
-        ctrlc::set_handler(interrupt).map_err(io::Error::other)?;
+        interrupt::catch(move || interrupts.send(Typed::Interrupt).is_ok())?;
         let shared = Arc::clone(&vocabulary);
         let typist = Typist { editor, typed: sender, may_prompt: permissions, vocabulary: shared };
         let unstarted = Some(typist);
@@ -102,7 +100,7 @@ impl Editor {
     }
 
     /// Waits until the terminal is as it was found.
-    pub fn close(&mut self) -> Ending {
+    pub fn close(&mut self) -> Handover {
         self.printer = None;
         let Some((thread, printer_lives)) = self.thread.take() else { return Ok(None) };
         drop(printer_lives);
@@ -111,7 +109,7 @@ impl Editor {
 }
 
 impl Typist {
-    fn run(mut self, printer_gone: &Receiver<()>) -> Ending {
+    fn run(mut self, printer_gone: &Receiver<()>) -> Handover {
         let ending = self.read_lines();
         let _ = self.typed.send(Typed::End);
         let Some(text) = ending? else { return Ok(None) };
@@ -121,7 +119,7 @@ impl Typist {
         Ok(Some(if is_alone { text + &self.typed_ahead() } else { text }))
     }
 
-    fn read_lines(&mut self) -> Ending {
+    fn read_lines(&mut self) -> Handover {
         let mut is_first = true;
         loop {
             let game = self.vocabulary.lock().unwrap_or_else(PoisonError::into_inner).game;

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use super::conversation::Conversation;
 use super::words;
-use crate::engine::GameKind;
+use crate::engine::Board;
 use crate::protocol::uci::Fault;
 use crate::records::Loaded;
 use crate::session::{Collection, Listing};
@@ -107,12 +107,13 @@ impl Conversation<'_> {
     /// As `save` may have added an extension, so may this.
     fn find_file(&self, name: &str) -> PathBuf {
         let (path, games) = (path_of(name), self.likeliest_games());
-        let mut extended = games.iter().map(|it| path.with_extension(it.record_format.extension()));
+        let mut extended =
+            games.iter().map(|it| path.with_extension(it.game().record_format.extension()));
         let is_bare = path.extension().is_none() && !path.exists();
         extended.find(|path| is_bare && path.exists()).unwrap_or_else(|| path.clone())
     }
 
-    fn likeliest_games(&self) -> Vec<GameKind> {
+    fn likeliest_games(&self) -> Vec<Board> {
         self.engine.games.likeliest(self.session.board().game())
     }
 }

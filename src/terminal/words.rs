@@ -1,5 +1,6 @@
 //! Numbers, scores and lines as people like to read them.
 
+use console::measure_text_width;
 use console::{Term, style};
 
 use crate::analysis::wording;
@@ -40,12 +41,12 @@ pub fn columns() -> usize {
 /// `start`, and as many whole items as fit beside it; at least one.
 pub fn row(start: &str, items: &[String]) -> String {
     let (mut room, mut row) =
-        (columns().saturating_sub(console::measure_text_width(start)), start.to_owned());
+        (columns().saturating_sub(measure_text_width(start)), start.to_owned());
     for (nth, item) in items.iter().enumerate() {
-        if nth > 0 && item.len() >= room {
+        if nth > 0 && measure_text_width(item) >= room {
             break;
         }
-        room = room.saturating_sub(item.len() + 1);
+        room = room.saturating_sub(measure_text_width(item) + 1);
         row = format!("{row} {item}");
     }
     row
@@ -58,10 +59,13 @@ pub fn paragraph(items: &[String]) -> String {
 
 /// `start` and all items, which go on under the first one.
 pub fn hanging<'a>(start: &str, items: impl IntoIterator<Item = &'a str>) -> String {
-    let indent = console::measure_text_width(start);
+    let indent = measure_text_width(start);
     let (width, mut rows) = (columns().saturating_sub(indent), Vec::<String>::new());
     for item in items {
-        match rows.last_mut().filter(|row| row.len() + item.len() < width) {
+        match rows
+            .last_mut()
+            .filter(|row| measure_text_width(row) + measure_text_width(item) < width)
+        {
             Some(row) => *row = format!("{row} {item}"),
             None => rows.push(item.into()),
         }

@@ -5,8 +5,8 @@ use std::time::Instant;
 use super::entrant::Entrant;
 use super::process::{Fault, Process};
 use super::{Player, Reply, Started, Turn, failed_greeting, unsent_settings};
-use crate::engine::{Board, GameKind};
-use crate::game::{Game, Notation, Side};
+use crate::engine::Board;
+use crate::game::{Notation, Side};
 use crate::games::go::Go;
 use crate::games::go::notation::{komi_text, point_text};
 use crate::records::MoveNote;
@@ -46,9 +46,9 @@ impl<'a> GtpPlayer<'a> {
         let warnings = unsent_settings(entrant, unsendable)?;
         let timeout = limits.greeting_timeout();
         let deadline = Instant::now() + timeout;
-        let greeted = match start.game().name {
-            Go::NAME => player.greet_for_go(start.history().position(), deadline),
-            _ => player
+        let greeted = match start.is::<Go>() {
+            true => player.greet_for_go(start.history().position(), deadline),
+            false => player
                 .ask("set_game Othello", deadline)
                 .and_then(|_| player.order("boardsize 8", deadline))
                 .map(drop),
@@ -109,8 +109,8 @@ impl<'a> GtpPlayer<'a> {
 }
 
 /// The only way is to play the stones, which in Othello would turn others over.
-pub fn can_set_up(game: GameKind) -> bool {
-    game.name == Go::NAME
+pub fn can_set_up(start: &Board) -> bool {
+    start.is::<Go>()
 }
 
 fn colour(side: Side) -> &'static str {

@@ -104,7 +104,7 @@ pub struct Launcher<'a> {
 impl<'a> Launcher<'a> {
     /// Whether its protocol can tell it to start from any position.
     pub fn can_set_up(&self) -> bool {
-        self.entrant.protocol != Protocol::Gtp || gtp::can_set_up(self.start.game())
+        self.entrant.protocol != Protocol::Gtp || gtp::can_set_up(&self.start)
     }
 
     pub fn new(entrant: &'a Entrant, start: Board) -> Result<Self, Error> {

@@ -14,8 +14,11 @@ pub fn svg(reports: &[Report]) -> String {
         }
         None => "Elo, with its 95% interval".into(),
     };
-    let mut panels =
-        vec![Panel { title, series: reports.iter().map(elo).collect(), levels: vec![0.0] }];
+    let mut panels = vec![Panel {
+        title,
+        series: reports.iter().map(elo).collect(),
+        reference_lines: vec![0.0],
+    }];
     if let Some(sprt) = reports.iter().find_map(|report| report.standing.sprt()) {
         let llr = |report: &Report| {
             let history = report.standing.history().iter().copied();
@@ -26,7 +29,7 @@ pub fn svg(reports: &[Report]) -> String {
         panels.push(Panel {
             title: format!("LLR of elo1={} over elo0={}, between its bounds", sprt.elo1, sprt.elo0),
             series: reports.iter().map(llr).collect(),
-            levels: sprt.bounds().into(),
+            reference_lines: sprt.bounds().into(),
         });
     }
     plot::svg(Axis::Count("games"), &panels)

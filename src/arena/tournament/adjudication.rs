@@ -118,9 +118,9 @@ pub struct Adjudicator {
     rules: Adjudication,
     /// By side, for how many of its moves in a row it has seen itself losing.
     losing: [usize; 2],
-    /// For how many plies in a row the mover has seen the game as decided, and as level.
+    /// For how many plies in a row the mover has seen the game as decided, and as drawish.
     decided_plies: usize,
-    level_plies: usize,
+    drawish_plies: usize,
     plies: usize,
 }
 
@@ -146,11 +146,11 @@ impl Adjudicator {
             }
         }
         if board.game().has_halfmove_clock && board.reversible_plies() == 0 {
-            self.level_plies = 0;
+            self.drawish_plies = 0;
         }
         let is_level = self.rules.draw.is_some_and(|rule| {
-            let level = extend(&mut self.level_plies, &|score| score.abs() <= rule.score);
-            next_number > rule.from_move && level >= 2 * rule.moves
+            let drawish = extend(&mut self.drawish_plies, &|score| score.abs() <= rule.score);
+            next_number > rule.from_move && drawish >= 2 * rule.moves
         });
         self.plies += 1;
         let is_too_long = self.rules.most_moves.is_some_and(|most| self.plies / 2 >= most);

@@ -1,6 +1,6 @@
 //! Runs a match or a tournament: gives out the games of its schedule, and books their results.
 
-use super::openings::{Book, Openings};
+use super::openings::{OpeningSuite, Openings};
 use super::recording::Export;
 use super::schedule::Schedule;
 use super::venue::{Listener, News, Organiser, Venue};
@@ -31,7 +31,7 @@ struct Ledger<'a> {
 
 impl<'a> Match<'a> {
     /// Does all that can still fail before the first game.
-    pub fn prepare(venue: Venue<'a>, book: Option<Book>) -> Result<Self, Error> {
+    pub fn prepare(venue: Venue<'a>, book: Option<OpeningSuite>) -> Result<Self, Error> {
         let (plan, game) = (venue.plan, venue.start.game());
         let terms = plan.out.as_ref().map(|_| plan.terms(game, book.as_ref(), &venue.launchers));
         let mut schedule = Schedule::new(plan.entrants.len(), plan.format, plan.games, plan.sprt);

@@ -11,7 +11,7 @@ use crate::records;
 use crate::support::text::content_lines;
 
 /// The distinct, playable openings of a file.
-pub struct Book {
+pub struct OpeningSuite {
     openings: Vec<Box<str>>,
     /// The game's settings that its openings ask for.
     pub settings: Vec<(&'static str, String)>,
@@ -43,7 +43,7 @@ pub enum Part {
     },
 }
 
-impl Book {
+impl OpeningSuite {
     pub fn read(text: &str, start: &Board, part: Part) -> Result<Self, Error> {
         let (plies, entries): (_, Box<dyn Iterator<Item = _>>) = match part {
             Part::All { plies, .. } => (plies, Box::new(records::read(text, start))),
@@ -51,7 +51,8 @@ impl Book {
                 (None, Box::new(records::sample(text, start, count, seed)))
             }
         };
-        let (mut openings, mut keys, mut settings) = (Vec::new(), HashSet::new(), Vec::new());
+        let (mut openings, mut keys, mut settings) =
+            (Vec::new(), HashSet::new(), Settings::default());
         let [mut repaired, mut finished, mut repeated] = [(); 3].map(|()| Oddity::default());
         for loaded in entries {
             let records::Loaded { line, mut board, repairs, .. } =
@@ -68,8 +69,7 @@ impl Book {
             {
                 repeated.note(|| format!("line {line}: left out, as it repeats a position"));
             } else {
-                settings =
-                    Some(board.changed_settings()).filter(|it| !it.is_empty()).unwrap_or(settings);
+                settings.add(line, &board)?;
                 openings.push(board.position_command().into());
             }
         }
@@ -86,9 +86,11 @@ impl Book {
             checksum.update(b"\n");
         }
         let identity = format!("a file with checksum {:08x}{cut}", checksum.finalize());
-        let warnings =
-            [repaired, finished, repeated].into_iter().filter_map(Oddity::warning).collect();
-        Ok(Self { openings, settings, identity, warnings })
+        let oddities = [repaired, finished, repeated, settings.overruled];
+        let warnings = oddities.into_iter().filter_map(Oddity::warning).collect();
+        let settings =
+            settings.first.map_or(Vec::new(), |it| it.1).into_iter().chain(settings.variant);
+        Ok(Self { openings, settings: settings.collect(), identity, warnings })
     }
 
     /// Whether any opening begins elsewhere than at the game's start.
@@ -103,6 +105,40 @@ impl Book {
             self.openings.swap(last, other as usize);
         }
         self.openings
+    }
+}
+
+/// A match has one set of settings: its first opening's, and the variant if any opening is of that.
+#[derive(Default)]
+struct Settings {
+    /// With the opening's line.
+    first: Option<(usize, Vec<(&'static str, String)>)>,
+    variant: Option<(&'static str, String)>,
+    overruled: Oddity,
+}
+
+impl Settings {
+    /// Refuses an opening whose moves would mean something else, as on a board of another size.
+    fn add(&mut self, line: usize, board: &Board) -> Result<(), Error> {
+        let (game, mut own) = (board.game(), board.changed_settings());
+        let switch = game.variant.map(|(switch, _)| switch);
+        self.variant = own.extract_if(.., |it| Some(it.0) == switch).next().or(self.variant.take());
+        let (first_line, first) = &*self.first.get_or_insert_with(|| (line, own.clone()));
+        let is_shared = |it: &&(_, _)| own.contains(it) && first.contains(it);
+        let Some((name, _)) = own.iter().chain(first).find(|it| !is_shared(it)) else {
+            return Ok(());
+        };
+        let start_under = |settings: &[_]| {
+            let mut start = game.start();
+            start.configure_all(settings).map(|()| start.position_text())
+        };
+        if start_under(&own) != start_under(first) {
+            return Err(Error(format!(
+                "line {line}: its {name} is not that of line {first_line}, and a match has only one"
+            )));
+        }
+        self.overruled.note(|| format!("line {line}: played with the {name} of line {first_line}"));
+        Ok(())
     }
 }
 
@@ -151,7 +187,7 @@ pub struct Openings {
 }
 
 impl Openings {
-    pub fn new(start: Board, seed: u64, book: Option<Book>, order: BookOrder) -> Self {
+    pub fn new(start: Board, seed: u64, book: Option<OpeningSuite>, order: BookOrder) -> Self {
         let book = match (book, order) {
             (None, BookOrder::Shuffled) => Vec::new(),
             (None, BookOrder::AsAsked { .. }) => vec!["startpos".into()],
@@ -210,5 +246,31 @@ impl Openings {
                 return Ok((board.position_command(), is_new));
             }
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn read(game: &str, text: &str) -> Result<OpeningSuite, String> {
+        let start = crate::App::new().games().find(game).unwrap().start();
+        OpeningSuite::read(text, &start, Part::All { plies: None, keeps_repeats: false })
+            .map_err(|it| it.0)
+    }
+
+    #[test]
+    fn openings_have_to_agree_on_the_board_and_take_the_first_one_s_other_settings() {
+        let book = read("go", "(;SZ[5]KM[0.5];B[cc])\n(;SZ[5]KM[9.5];B[bb])").unwrap();
+        assert_eq!(book.settings, [("BoardSize", "5".into()), ("Komi", "0.5".into())]);
+        assert_eq!(book.warnings, ["line 2: played with the Komi of line 1"]);
+        let refusal = read("go", "(;SZ[5]KM[0.5];B[cc])\n(;SZ[7]KM[9.5];B[dd])").err().unwrap();
+        assert!(refusal.starts_with("line 2: its BoardSize is not that of line 1"), "{refusal}");
+    }
+
+    #[test]
+    fn one_opening_of_the_variant_makes_the_match_one_of_it() {
+        let book = read("chess", "1. d4 *\n\n[Variant \"Chess960\"]\n1. e4 *\n\n1. c4 *").unwrap();
+        assert_eq!((book.settings.len(), book.warnings.len()), (1, 0));
     }
 }

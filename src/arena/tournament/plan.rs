@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::adjudication::{Adjudication, TablebaseRule};
-use super::openings::{Book, BookOrder};
+use super::openings::{BookOrder, OpeningSuite};
 use super::recording::Recording;
 use super::schedule::Format;
 use crate::arena::Error;
@@ -40,7 +40,7 @@ pub struct Plan {
 impl Plan {
     /// The game's start under the settings that the book or an engine's options ask for. All engines
     /// get those.
-    pub fn start(&self, game: GameKind, book: Option<&Book>) -> Result<Board, Error> {
+    pub fn start(&self, game: GameKind, book: Option<&OpeningSuite>) -> Result<Board, Error> {
         let (mut start, mut asked) =
             (game.start(), book.map_or(Vec::new(), |it| it.settings.clone()));
         for (name, value) in start.settings().iter().flat_map(|&(name, ..)| {
@@ -64,7 +64,7 @@ impl Plan {
     pub fn terms(
         &self,
         game: GameKind,
-        book: Option<&Book>,
+        book: Option<&OpeningSuite>,
         launchers: &[Launcher],
     ) -> Result<Terms, Error> {
         let mut terms = Terms::new();

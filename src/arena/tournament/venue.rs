@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use crossbeam_channel::{Receiver, Sender, unbounded};
 
-use super::openings::Book;
+use super::openings::OpeningSuite;
 use super::worker::{Job, Played, Worker};
 use crate::arena::engines::{Launcher, Player};
 use crate::arena::statistics::report::Report;
@@ -63,7 +63,7 @@ impl<'a> Venue<'a> {
     pub fn open(
         plan: &'a Plan,
         game: GameKind,
-        book: Option<&Book>,
+        book: Option<&OpeningSuite>,
         cancelled: &'a AtomicBool,
         tell: Listener,
     ) -> Result<Self, Error> {
@@ -74,7 +74,7 @@ impl<'a> Venue<'a> {
         let start = plan.start(game, book)?;
         let launchers = plan.entrants.iter().map(|entrant| Launcher::new(entrant, start.clone()));
         let launchers = launchers.collect::<Result<Vec<_>, _>>()?;
-        if book.is_some_and(Book::has_set_up_positions)
+        if book.is_some_and(OpeningSuite::has_set_up_positions)
             && let Some(launcher) = launchers.iter().find(|it| !it.can_set_up())
         {
             let (name, game) = (&launcher.entrant.name, game.name);

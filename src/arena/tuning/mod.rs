@@ -21,7 +21,7 @@ use super::storage::log::{Log, failure};
 use super::tournament::schedule::Fixture;
 use super::tournament::venue::{Listener, Organiser};
 use super::tournament::worker::Job;
-use super::{Book, Error, News, Openings, Played, Venue};
+use super::{Error, News, OpeningSuite, Openings, Played, Venue};
 use crate::game::Side;
 use crate::support::stored;
 use crate::support::text::{content_lines, decode};
@@ -59,7 +59,7 @@ impl<'a> Tuning<'a> {
     /// Tunes `parameters`, and the options of these `names` within the ranges that they declare.
     pub fn prepare(
         venue: Venue<'a>,
-        book: Option<Book>,
+        book: Option<OpeningSuite>,
         mut parameters: Vec<Parameter>,
         names: &[String],
     ) -> Result<Self, Error> {

@@ -81,7 +81,7 @@ impl Spsa {
         let panels = std::iter::from_fn(|| {
             let series = Vec::from_iter(all.by_ref().take(PER_PANEL));
             let title = "How far each parameter has moved, in its own steps".into();
-            (!series.is_empty()).then(|| Panel { title, series, levels: vec![0.0] })
+            (!series.is_empty()).then(|| Panel { title, series, reference_lines: vec![0.0] })
         });
         plot::svg(Axis::Count("games"), &Vec::from_iter(panels))
     }

@@ -6,9 +6,9 @@ mod flags;
 pub mod players;
 
 use std::io::{self, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Mutex};
 
 use anyhow::{Context, bail, ensure};
@@ -20,16 +20,13 @@ use super::options::Setup;
 use super::progress::{Progress, note};
 use super::{Command, Registration};
 use crate::arena::{
-    Archive, Book, BookOrder, Decision, Match, News, Part, Plan, Report, TablebaseRule, Venue,
-    crosstable,
+    Archive, BookOrder, Decision, Match, News, OpeningSuite, Part, Plan, Report, TablebaseRule,
+    Venue, crosstable,
 };
 use crate::engine::{Board, GameKind};
+use crate::support::interrupt::{self, STOP};
 
 const SPRT_NOT_PASSED: u8 = 3;
-/// What a shell reports for a program that Ctrl-C ended.
-const INTERRUPTED: u8 = 130;
-
-static CANCELLED: AtomicBool = AtomicBool::new(false);
 
 pub fn run(
     mut arguments: Arguments,
@@ -74,6 +71,7 @@ fn take_up(
         return conclude(&archive.reports(), game, given);
     };
     let (folder, directory) = (std::path::absolute(folder)?, &invocation.directory);
+    let _return = WorkingDirectory(std::env::current_dir().ok());
     if let Err(why) = std::env::set_current_dir(directory) {
         conclude(&archive.reports(), game, given)?;
         bail!(
@@ -89,6 +87,15 @@ fn take_up(
             run(*own, &setup, registrations)
         }
         _ => bail!("the command in {} is not that of a match", folder.display()),
+    }
+}
+
+/// Goes back there when dropped, for a program that runs more than this command.
+struct WorkingDirectory(Option<PathBuf>);
+
+impl Drop for WorkingDirectory {
+    fn drop(&mut self) {
+        let _ = self.0.as_ref().map(std::env::set_current_dir);
     }
 }
 
@@ -120,7 +127,7 @@ pub fn open_venue<'a>(
     game: GameKind,
     openings: Option<&Path>,
     plies: Option<usize>,
-) -> anyhow::Result<(Venue<'a>, Option<Book>)> {
+) -> anyhow::Result<(Venue<'a>, Option<OpeningSuite>)> {
     let (start, keeps_repeats) = (plan.start(game, None)?, plan.book_order != BookOrder::Shuffled);
     let book = openings
         .map(|path| read_book(path, &start, Part::All { plies, keeps_repeats }))
@@ -130,8 +137,11 @@ pub fn open_venue<'a>(
             note(format_args!("warning: {warning}"));
         }
     };
-    let venue = Venue::open(plan, game, book.as_ref(), &CANCELLED, &mut warn)?;
-    ctrlc::set_handler(|| CANCELLED.store(true, Relaxed)).context("cannot catch Ctrl-C")?;
+    let venue = Venue::open(plan, game, book.as_ref(), &STOP, &mut warn)?;
+    interrupt::catch(|| {
+        STOP.store(true, Relaxed);
+        true
+    })?;
     let is_timed = plan.entrants.iter().any(|entrant| entrant.limits.is_timed());
     let needed = plan.concurrency.saturating_mul(players::threads_per_game(&plan.entrants));
     let cores = super::thread_count(None);
@@ -145,12 +155,12 @@ pub fn open_venue<'a>(
 
 /// The exit status, if Ctrl-C has ended the play.
 pub fn interruption(plan: &Plan) -> Option<ExitCode> {
-    CANCELLED.load(Relaxed).then(|| {
+    STOP.load(Relaxed).then(|| {
         note(match plan.out {
             Some(_) => "interrupted; the same command continues it",
             None => "interrupted; it could be continued only with --out",
         });
-        ExitCode::from(INTERRUPTED)
+        ExitCode::from(interrupt::EXIT_STATUS)
     })
 }
 
@@ -190,8 +200,8 @@ fn is_gauntlet(reports: &[Report]) -> bool {
     reports.iter().all(|report| report.engine == reports[0].engine)
 }
 
-pub fn read_book(path: &Path, start: &Board, part: Part) -> anyhow::Result<Book> {
-    let book = Book::read(&read_records(path)?, start, part).with_context(|| {
+pub fn read_book(path: &Path, start: &Board, part: Part) -> anyhow::Result<OpeningSuite> {
+    let book = OpeningSuite::read(&read_records(path)?, start, part).with_context(|| {
         format!("cannot take {} openings from {}", start.game().name, path.display())
     })?;
     for warning in &book.warnings {

@@ -18,7 +18,6 @@ use super::{Editor, Lore, PieceKind, Profile, RecordFormat, Yardstick};
 pub const PROFILE: Profile<GoSearcher> = {
     let mut profile = Profile::PLAIN;
     profile.facts.aliases = &["baduk", "weiqi"];
-    profile.facts.margin_unit = "points";
     profile.facts.record_format = RecordFormat::Sgf;
     profile.facts.record_names = &["Go"];
     profile.facts.bench.depth = 16;

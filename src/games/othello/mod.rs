@@ -16,6 +16,7 @@ use super::{Editor, Lore, Profile, RecordFormat, Yardstick, grid};
 pub const PROFILE: Profile<OthelloSearcher> = {
     let mut profile = Profile::PLAIN;
     profile.facts.aliases = &["reversi"];
+    profile.facts.margin_unit = "discs";
     profile.facts.record_format = RecordFormat::Ggf;
     profile.facts.record_names = &["Othello", "Reversi"];
     profile.facts.bench.depth = 16;

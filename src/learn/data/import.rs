@@ -3,13 +3,12 @@
 
 use std::io::{self, BufRead, Cursor, Read};
 
-use bzip2::read::MultiBzDecoder;
-
 use super::games_file::{self, GamesError, GamesReader, MAX_PLIES, StoredGame, Turn};
 use crate::engine::Board;
 use crate::game::{GameHistory, mix};
 use crate::learn::data::MoveCode;
 use crate::records::{self, ReadError, ScoredGame};
+use crate::support::packing::Packing;
 use crate::support::text;
 
 /// PGN is read in parts of about this size, each of which ends with a whole game.
@@ -80,8 +79,8 @@ fn unpack<G: MoveCode>(
         }
         imported.is_cut |= reader.is_cut();
         Ok(())
-    } else if layers > 0 && beginning.starts_with(b"BZh") {
-        unpack::<G>(&mut MultiBzDecoder::new(whole), layers - 1, start, keep, imported)
+    } else if let Some(packing) = Packing::of(&beginning).filter(|_| layers > 0) {
+        unpack::<G>(&mut packing.unpack(whole), layers - 1, start, keep, imported)
     } else if layers > 0 && beginning.get(257..262) == Some(b"ustar") {
         for member in tar::Archive::new(whole).entries()? {
             let mut member = member?;
@@ -150,4 +149,31 @@ fn stored<G: MoveCode>(
         replayed.play(mv);
     }
     Some(game.ended_by(outcome?))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::games::chess::Position;
+
+    #[test]
+    fn both_readers_of_games_take_both_packings() {
+        let pgn = "[Result \"0-1\"]\n\n1. f3 {-0.50/3 0.1s} e5 {+0.60/3 0.1s} 2. g4 {-9.00/1 0.1s} Qh4# {+M1/1 0.1s} 0-1\n";
+        let packers: [Box<dyn Read>; 2] = [
+            Box::new(flate2::read::GzEncoder::new(pgn.as_bytes(), Default::default())),
+            Box::new(bzip2::read::BzEncoder::new(pgn.as_bytes(), Default::default())),
+        ];
+        let start = crate::App::new().games().find("chess").unwrap().start();
+        for mut packer in packers {
+            let (mut packed, mut turns) = (Vec::new(), 0);
+            packer.read_to_end(&mut packed).unwrap();
+            let mut count = |game: StoredGame, _| {
+                turns += game.turns.len();
+                Ok(())
+            };
+            import::<Position>(&mut &packed[..], &start, &mut count).unwrap();
+            let text = records::Source::new(Cursor::new(packed)).and_then(records::Source::text);
+            assert_eq!((turns, &*text.unwrap()), (4, pgn));
+        }
+    }
 }

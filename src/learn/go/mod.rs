@@ -36,7 +36,7 @@ pub struct GoModel {
 }
 
 /// A position without its chains, and what came of it.
-pub struct Lesson {
+pub struct Example {
     size: u8,
     stones: [Points; 2],
     to_move: Side,
@@ -59,7 +59,7 @@ impl MoveCode for Go {
 
 impl Model for GoModel {
     type Game = Go;
-    type Input = Lesson;
+    type Input = Example;
     type Derived = TwoWayNetwork;
 
     const RECIPE: Recipe = Recipe {
@@ -81,7 +81,7 @@ impl Model for GoModel {
     };
     const MARGIN_SCALE: Option<f32> = Some(SCORE_PER_LOG_ODDS);
     const LEARNS_FROM_SEQUEL: bool = true;
-    const DAMPING: f32 = 1e-2;
+    const ADAM_EPSILON: f32 = 1e-2;
 
     fn start(body: Option<&[u8]>, size: Size, random: &mut Rng) -> Result<Start<Self>, String> {
         if size.hidden.or(size.king_buckets).is_some() {
@@ -97,15 +97,16 @@ impl Model for GoModel {
         Ok(Start { model, parameters, origin: Start::<Self>::origin_of(&stored) })
     }
 
-    fn encode(position: &Go) -> Lesson {
+    fn encode(position: &Go) -> Example {
         let &Go { to_move, komi, ko, .. } = position;
         let (size, stones) = (position.size() as u8, position.board.stones());
-        Lesson { size, stones, to_move, komi, ko, sequel: None }
+        Example { size, stones, to_move, komi, ko, sequel: None }
     }
 
-    fn add_sequel(lesson: &mut Lesson, played: Move, end: &Go) {
-        let stones = [lesson.to_move, !lesson.to_move].map(|side| end.board.stones()[side.index()]);
-        lesson.sequel = end.is_over().then(|| (played, end.board.geometry.frame.areas(stones)));
+    fn add_sequel(example: &mut Example, played: Move, end: &Go) {
+        let stones =
+            [example.to_move, !example.to_move].map(|side| end.board.stones()[side.index()]);
+        example.sequel = end.is_over().then(|| (played, end.board.geometry.frame.areas(stones)));
     }
 
     fn batch(&self) -> usize {
@@ -124,18 +125,18 @@ impl Model for GoModel {
         &self,
         _: &[f32],
         network: &TwoWayNetwork,
-        lessons: impl Iterator<Item = &'a Lesson>,
+        examples: impl Iterator<Item = &'a Example>,
         gradient: &mut [f32],
         mut slope: impl FnMut(usize, f32) -> f32,
     ) {
         let (mut pass, gradient) = (Pass::new(network), gradient.as_chunks_mut().0);
-        for (place, lesson) in lessons.enumerate() {
+        for (place, example) in examples.enumerate() {
             self.cpu.specialise(
                 #[inline(always)]
                 |cpu| {
-                    let slope = slope(place, pass.forward(cpu, lesson));
+                    let slope = slope(place, pass.forward(cpu, example));
                     if !gradient.is_empty() {
-                        pass.backward(cpu, lesson, slope, gradient);
+                        pass.backward(cpu, example, slope, gradient);
                     }
                 },
             );
@@ -181,9 +182,9 @@ impl<'a> Pass<'a> {
 
     /// The log-odds that stand for the score.
     #[inline(always)]
-    fn forward(&mut self, cpu: Cpu, lesson: &Lesson) -> f32 {
-        let (&Lesson { size, stones, to_move, komi, ko, .. }, network) =
-            (lesson, &self.network.forward);
+    fn forward(&mut self, cpu: Cpu, example: &Example) -> f32 {
+        let (&Example { size, stones, to_move, komi, ko, .. }, network) =
+            (example, &self.network.forward);
         let position = Go { komi, ko, ..Go::new(Board::with_stones(size.into(), stones), to_move) };
         self.inputs.describe(&position);
         network.forward(cpu, &self.inputs, &mut self.trunk, &mut self.workings);
@@ -196,12 +197,18 @@ impl<'a> Pass<'a> {
     }
 
     #[inline(always)]
-    fn backward(&mut self, cpu: Cpu, lesson: &Lesson, score_slope: f32, gradient: &mut [Row<f32>]) {
+    fn backward(
+        &mut self,
+        cpu: Cpu,
+        example: &Example,
+        score_slope: f32,
+        gradient: &mut [Row<f32>],
+    ) {
         let (area, heads) = (self.inputs.geometry.area(), &self.network.forward.heads);
-        let of_moves = self.move_slopes(lesson.sequel.map(|(played, _)| played));
+        let of_moves = self.move_slopes(example.sequel.map(|(played, _)| played));
         let of_heads = gradient.last_chunk_mut::<HEADS>().expect("it ends with the heads");
         for (point, &owner) in self.ownership.iter().enumerate() {
-            let truth = lesson.sequel.map_or(owner, |(_, [own, other])| {
+            let truth = example.sequel.map_or(owner, |(_, [own, other])| {
                 f32::from(own.contains(point)) - f32::from(other.contains(point))
             });
             let by_score = SCORE_WEIGHT * score_slope * POINT as f32 / SCORE_PER_LOG_ODDS;

@@ -19,14 +19,14 @@ fn gradients_equal_finite_differences() {
     let mut inputs = Inputs::new();
     inputs.describe(position);
     for played in [Move::at(inputs.candidates.first().unwrap()), Move::PASS] {
-        let mut lesson = GoModel::encode(position);
-        GoModel::add_sequel(&mut lesson, played, &end);
+        let mut example = GoModel::encode(position);
+        GoModel::add_sequel(&mut example, played, &end);
         let loss = |parameters: &[f32]| {
             let network = model.derive(parameters);
             let mut pass = Pass::new(&network);
-            let score = f64::from(SCORE_WEIGHT * pass.forward(Cpu::PORTABLE, &lesson));
+            let score = f64::from(SCORE_WEIGHT * pass.forward(Cpu::PORTABLE, &example));
             let chance = 1.0 + pass.move_slopes(Some(played))[played.point().unwrap_or(25)];
-            let [own, other] = lesson.sequel.unwrap().1;
+            let [own, other] = example.sequel.unwrap().1;
             let of_owner = |(point, &owner): (usize, &f32)| {
                 let (truth, logit) = (
                     f64::from(own.contains(point)) - f64::from(other.contains(point)),
@@ -41,7 +41,7 @@ fn gradients_equal_finite_differences() {
         model.backpropagate(
             &parameters,
             &model.derive(&parameters),
-            [&lesson].into_iter(),
+            [&example].into_iter(),
             &mut gradient,
             |_, _| 0.01,
         );

@@ -10,7 +10,7 @@ pub fn svg(history: &History) -> String {
     let panel = |title: &str, series| Panel {
         title: title.into(),
         series: vec![series],
-        levels: vec![0.0],
+        reference_lines: vec![0.0],
     };
     let panels = [
         panel("Elo over the first weights: the sum of the matches won", best),

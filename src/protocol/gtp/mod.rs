@@ -91,7 +91,7 @@ struct Connection {
 
 impl Connection {
     fn is_go(&self) -> bool {
-        self.board.game().name == Go::NAME
+        self.board.is::<Go>()
     }
 
     /// Returns the line that ended an analysis.
@@ -158,7 +158,7 @@ impl Connection {
                     .games
                     .find(&name)
                     .ok()
-                    .filter(|it| [Go::NAME, Othello::NAME].contains(&it.name));
+                    .filter(|it| it.start().is::<Go>() || it.start().is::<Othello>());
                 self.switch_to(game.ok_or("unsupported game")?);
                 self.is_game_named = true;
             }

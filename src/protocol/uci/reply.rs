@@ -68,7 +68,7 @@ impl Style {
     }
 
     fn info(self, progress: &Progress, number: usize, line: &PvLine) -> String {
-        let &Progress { depth, deepest_ply, nodes, time, table_use, .. } = progress;
+        let &Progress { depth, seldepth, nodes, time, hashfull, .. } = progress;
         let chances = match line.win_draw_loss.filter(|_| self.shows_win_draw_loss) {
             Some([win, draw, loss]) => format!(" wdl {win} {draw} {loss}"),
             None => String::new(),
@@ -84,8 +84,8 @@ impl Style {
         let hits =
             progress.tablebase_hits.map_or_else(String::new, |hits| format!(" tbhits {hits}"));
         format!(
-            "info depth {depth} seldepth {deepest_ply}{confidence} multipv {number} \
-             score {}{bound}{chances} nodes {nodes} nps {} hashfull {table_use}{hits} time {} pv {}",
+            "info depth {depth} seldepth {seldepth}{confidence} multipv {number} \
+             score {}{bound}{chances} nodes {nodes} nps {} hashfull {hashfull}{hits} time {} pv {}",
             self.score(line.score),
             nodes_per_second(nodes, time),
             // Some clients drop a line with no time.

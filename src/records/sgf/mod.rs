@@ -7,20 +7,20 @@ mod tests;
 mod write;
 
 use encoding_rs::{Encoding, UTF_8};
+use nom::Parser;
 use nom::character::complete::char;
 use nom::combinator::recognize;
-use nom::{Offset, Parser};
 pub(super) use replay::replay;
 pub(super) use write::write;
 
 use self::syntax::{Property, blank, node, unescaped};
 use super::scoresheet::result_tag;
-use super::{Entry, Item, Problem, is_tag_name};
+use super::{Entry, Item, Problem, is_tag_name, pgn};
 use crate::game::{Notation, Side};
 use crate::games::go::notation::{checked_board, parse_komi};
 use crate::games::go::rules::{BLACK, Go, Points, SIZES};
 use crate::games::{Facts, RecordFormat};
-use crate::support::text::quoted;
+use crate::support::text::{self, content_lines, quoted};
 
 /// The properties that describe a game, with the tags that they are.
 const GAME_INFO: [(&str, &str); 22] = [
@@ -56,20 +56,37 @@ const COLOURS: [&str; 2] = ["B", "W"];
 
 /// GGF looks the same but for `GM`, which is a number only here.
 pub(super) fn is_format_of(text: &str, game: &Facts) -> bool {
-    let Some((_, root)) = next_root(text) else { return false };
+    let Some((tree, root)) = next_root(text) else { return false };
+    let before = &text[..text.len() - tree.len()];
+    // A comment in another format may hold a smiley.
+    let is_aside =
+        content_lines(before).next().is_some() && root.is_empty() || pgn::is_format_of(before);
     match find(&root, "GM") {
         Some(game) => game.trim().parse::<u32>().is_ok(),
-        None => game.record_format == RecordFormat::Sgf,
+        None => game.record_format == RecordFormat::Sgf && !is_aside,
     }
 }
 
-/// The encoding that a game among `bytes` names. Records from East Asia are seldom UTF-8.
-pub(super) fn declared_encoding(bytes: &[u8]) -> Option<&'static Encoding> {
-    let tree = bytes.split(|&byte| byte == b'(').skip(1);
-    let mut roots = tree.filter(|tree| tree.trim_ascii_start().starts_with(b";"));
-    let root = &bytes[bytes.offset(roots.next()?)..];
-    let start = root.windows(3).position(|it| it == b"CA[")? + 3;
-    Encoding::for_label(root[start..].split(|&byte| byte == b']').next()?).filter(|&it| it != UTF_8)
+/// Decodes each game among `bytes` as it says, since records from East Asia are seldom UTF-8. One
+/// that says nothing is taken to be in the `last` encoding that was named.
+pub(super) fn decode(bytes: &[u8], last: &mut Option<&'static Encoding>) -> String {
+    let begins_tree =
+        |&at: &usize| bytes[at] == b'(' && bytes[at + 1..].trim_ascii_start().starts_with(b";");
+    let (mut decoded, mut start) = (String::new(), 0);
+    for end in (0..bytes.len()).filter(begins_tree).chain([bytes.len()]) {
+        let tree = &bytes[std::mem::replace(&mut start, end)..end];
+        *last = declared_encoding(tree).or(*last);
+        decoded += &match last.filter(|&named| named != UTF_8) {
+            Some(named) => named.decode(tree).0,
+            None => text::decode(tree),
+        };
+    }
+    decoded
+}
+
+fn declared_encoding(tree: &[u8]) -> Option<&'static Encoding> {
+    let start = tree.strip_prefix(b"(")?.windows(3).position(|it| it == b"CA[")? + 4;
+    Encoding::for_label(tree[start..].split(|&byte| byte == b']').next()?)
 }
 
 /// The text from the next tree on, and its first node. Anything may stand before a game.

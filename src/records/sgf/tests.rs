@@ -97,3 +97,26 @@ fn it_is_told_from_ggf_and_read_in_the_encoding_that_it_names() {
         Source::new(&b"(;CA[Shift_JIS]PB[\x95\x5c];B[aa])"[..]).and_then(Source::text).unwrap();
     assert_eq!(load(&text).document.tag("Black"), Some("表"));
 }
+
+#[test]
+fn files_that_were_joined_keep_their_own_encodings() {
+    let games: [&[u8]; 3] = [
+        b"(;CA[GB2312]PB[\xb9\xc5];B[aa])",
+        "(;PB[古力 (9p)]CA[UTF-8];B[bb])".as_bytes(),
+        b"(;CA[Shift_JIS];B[cc](;C[\x95\x5c];W[dd]))",
+    ];
+    let text = Source::new(std::io::Cursor::new(games.concat())).and_then(Source::text).unwrap();
+    assert_eq!(
+        text,
+        "(;CA[GB2312]PB[古];B[aa])(;PB[古力 (9p)]CA[UTF-8];B[bb])(;CA[Shift_JIS];B[cc](;C[表];W[dd]))"
+    );
+}
+
+#[test]
+fn a_smiley_in_another_format_is_no_game_of_go() {
+    let games = [GameKind::new(&crate::games::chess::PROFILE), start().game()];
+    for text in ["1. e4 {cheeky (;)} e5 1-0", "1. e4 {(;C[yes])} *", "e4 e5\nd4 (;)"] {
+        assert_eq!(game_of(text, &games), Some(games[0]), "{text}");
+    }
+    assert_eq!(game_of("Sent from the club:\n(;B[ee])", &games), Some(games[1]));
+}

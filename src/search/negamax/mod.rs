@@ -13,10 +13,10 @@ use std::sync::Arc;
 
 use self::entry::Entry;
 use self::node::Node;
-use self::ordering::Experience;
+use self::ordering::Histories;
 use super::{
-    Aspiration, Briefing, Bucket, HashHit, Lines, MAX_DEPTH, MAX_PLY, RootTask, Searcher, Stopped,
-    Table, Tablebases, Watch,
+    Aspiration, Briefing, Bucket, HashHit, MAX_DEPTH, MAX_PLY, PvTable, RootTask, Searcher,
+    Stopped, Table, Tablebases, Watch,
 };
 use crate::game::{CacheOf, Evaluation, GameHistory, Notation, Score, mix};
 use crate::support::cpu::Cpu;
@@ -36,8 +36,8 @@ pub struct Negamax<G: Evaluation, const EXACT: bool = false> {
     root: G,
     /// The keys of the game and of the current line, down to the parent of the node.
     path: Vec<u64>,
-    lines: Lines<G::Move>,
-    experience: Experience<G::Move>,
+    pv: PvTable<G::Move>,
+    histories: Histories<G::Move>,
     /// The evaluation at each ply of the current line.
     evals: Box<[Option<Score>; MAX_PLY + 1]>,
     tablebases: Option<Arc<dyn Tablebases<G>>>,
@@ -65,8 +65,8 @@ impl<G: Evaluation + Notation, const EXACT: bool> Searcher for Negamax<G, EXACT>
             cpu: Cpu::detect(),
             root: G::start(),
             path: Vec::new(),
-            lines: Lines::new(),
-            experience: Experience::new(),
+            pv: PvTable::new(),
+            histories: Histories::new(),
             evals: Box::new([None; _]),
             tablebases: None,
             may_prune: false,
@@ -79,7 +79,7 @@ impl<G: Evaluation + Notation, const EXACT: bool> Searcher for Negamax<G, EXACT>
 
     fn set_root(&mut self, history: &GameHistory<G>) {
         (self.root, self.path) = (history.position().clone(), history.path().to_vec());
-        self.experience.forget_killers();
+        self.histories.forget_killers();
     }
 
     fn expected_move(&self, table: &Table) -> Option<G::Move> {
@@ -97,13 +97,13 @@ impl<G: Evaluation + Notation, const EXACT: bool> Searcher for Negamax<G, EXACT>
         let depth = task.iteration.depth;
         // A game counts as solved once the deepest iteration has seen the end of every line.
         self.may_prune = task.may_prune && !(G::CAN_BE_SOLVED && depth == MAX_DEPTH);
-        self.experience.note_played(task.mv, 0);
+        self.histories.note_played(task.mv, 0);
         let (position, node) = (self.root.play(task.mv), Node { depth: depth - 1, ply: 1 });
         Ok(-self.value(&mut Shared { table, watch }, &position, node, -task.window)?)
     }
 
     fn continuation(&self) -> &[G::Move] {
-        self.lines.at(1)
+        self.pv.at(1)
     }
 
     fn probe(position: &G, table: &Table) -> Option<HashHit<G::Move>> {

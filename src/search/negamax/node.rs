@@ -30,7 +30,7 @@ impl<G: Evaluation, const EXACT: bool> Negamax<G, EXACT> {
         node: Node,
         window: Window,
     ) -> Result<Score, Stopped> {
-        self.lines.clear(node.ply);
+        self.pv.clear(node.ply);
         let is_drawn = position.draw_rule().is_some() || self.is_repeated(position, node);
         let is_leaf = Self::is_leaf(position, node);
         if (is_drawn || is_leaf) && position.count_moves() == 0 {
@@ -38,7 +38,7 @@ impl<G: Evaluation, const EXACT: bool> Negamax<G, EXACT> {
         } else if is_drawn {
             Ok(Score::DRAW)
         } else if let Some(known) = self.probe_tablebases(shared, position, node) {
-            self.seek_mate(shared, position, node, window, known)
+            self.search_past_tablebase(shared, position, node, window, known)
         } else if is_leaf {
             Ok(self.evaluate(position))
         } else {
@@ -81,7 +81,7 @@ impl<G: Evaluation, const EXACT: bool> Negamax<G, EXACT> {
     }
 
     /// The value of a position that the tablebases give as `known`, which a mate improves on.
-    fn seek_mate(
+    fn search_past_tablebase(
         &mut self,
         shared: &mut Shared,
         position: &G,
@@ -130,7 +130,7 @@ impl<G: Evaluation, const EXACT: bool> Negamax<G, EXACT> {
                         if let Some(score) = self.prune(shared, position, node, window, first)? {
                             return Ok(score);
                         }
-                        let depth = first.depth_to_search(known.is_some());
+                        let depth = first.depth_after_iterative_reduction(known.is_some());
                         (node.depth, outlook) = (depth as u32, Some(Outlook { depth, ..first }));
                     }
                 }
@@ -139,7 +139,7 @@ impl<G: Evaluation, const EXACT: bool> Negamax<G, EXACT> {
                     self.search_moves(shared, position, node, window, guides)?;
                 if node.depth > 0 {
                     let entry = Entry {
-                        score: self.recount(score, node.ply as i32),
+                        score: self.adjust_mate_distance(score, node.ply as i32),
                         bound: window.bound_of(score),
                         depth: node.depth,
                         best_index: best_index.or(hash_move),
@@ -155,12 +155,12 @@ impl<G: Evaluation, const EXACT: bool> Negamax<G, EXACT> {
     #[inline(always)]
     fn load(&self, shared: &Shared, key: u64, node: Node) -> Option<Entry> {
         let entry = Entry::load(shared.table, key)?;
-        Some(Entry { score: self.recount(entry.score, -(node.ply as i32)), ..entry })
+        Some(Entry { score: self.adjust_mate_distance(entry.score, -(node.ply as i32)), ..entry })
     }
 
     /// Counts a proven result from so many plies further down, as the table has it.
     #[inline(always)]
-    fn recount(&self, score: Score, plies: i32) -> Score {
+    fn adjust_mate_distance(&self, score: Score, plies: i32) -> Score {
         let counts_plies = score.is_mate() || self.tablebases.is_some() && is_proven(score);
         if counts_plies { score + score.0.signum() * plies } else { score }
     }
@@ -224,7 +224,7 @@ impl<G: Evaluation, const EXACT: bool> Negamax<G, EXACT> {
         let mut picker = Picker::new(&moves, hash_move, position.side_to_move(), ply);
         let (mut best, mut best_index, mut rank) = (Window::FULL.alpha, None, 0);
         self.path.push(position.key());
-        while let Some(index) = picker.next(&self.experience) {
+        while let Some(index) = picker.next(&self.histories) {
             let mv = moves[index];
             if G::LEGALITY_DEPENDS_ON_PATH && !position.is_allowed(mv, &self.path) {
                 continue;
@@ -241,7 +241,7 @@ impl<G: Evaluation, const EXACT: bool> Negamax<G, EXACT> {
                 reduction = outlook.reduction(rank, picker.history_of_last(), window.alpha);
             }
             shared.watch.enter(ply + 1)?;
-            self.experience.note_played(mv, ply);
+            self.histories.note_played(mv, ply);
             if rank == 1 && full_depth > 0 {
                 prefetch(shared.table.bucket(Self::table_key(&next, &self.path)));
             }
@@ -266,10 +266,10 @@ impl<G: Evaluation, const EXACT: bool> Negamax<G, EXACT> {
             }
             (window.alpha, best_index) = (score, Some(index));
             if score >= window.beta {
-                picker.credit_cut_off(index, depth, &mut self.experience);
+                picker.credit_cut_off(index, depth, &mut self.histories);
                 break;
             }
-            self.lines.extend(ply, mv);
+            self.pv.extend(ply, mv);
         }
         self.path.pop();
         Ok((best, best_index))

@@ -12,7 +12,7 @@ crate::search::tunables! {
     futility_depth = 4, 0..=10;
     futility_base = 40, 0..=150;
     futility_margin = 36, 8..=120;
-    unexplored_depth = 4, 2..=12;
+    internal_reduction_depth = 4, 2..=12;
 
     reduction_base = 1150, 0..=2500;
     /// The factor on log2(depth) * log2(rank).

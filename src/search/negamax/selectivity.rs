@@ -51,9 +51,11 @@ impl Outlook {
     /// Internal iterative reduction: at a node that the table has not seen, the order of the moves
     /// is poor, and a shallower search soon finds a better one.
     #[inline(always)]
-    pub fn depth_to_search(&self, is_in_table: bool) -> i32 {
+    pub fn depth_after_iterative_reduction(&self, is_in_table: bool) -> i32 {
         self.depth
-            - i32::from(!is_in_table && self.eval.is_some() && self.depth >= unexplored_depth())
+            - i32::from(
+                !is_in_table && self.eval.is_some() && self.depth >= internal_reduction_depth(),
+            )
     }
 
     /// Whether only an exchange could make up for the deficit in the few plies that are left.

@@ -26,7 +26,7 @@ use self::path::Path;
 use super::rules::{Move, Position};
 use crate::game::{Game, GameHistory, Score};
 use crate::search::{
-    Aspiration, Briefing, Bucket, HashHit, Lines, MAX_PLY, Pacing, RootTask, Searcher, Stopped,
+    Aspiration, Briefing, Bucket, HashHit, MAX_PLY, Pacing, PvTable, RootTask, Searcher, Stopped,
     Table, Watch, WeightsOf, Window,
 };
 use crate::support::cpu::{self, Cpu};
@@ -38,7 +38,7 @@ pub struct ChessSearcher {
     briefing: Briefing<Position>,
     root: Position,
     path: Path,
-    lines: Lines<Move>,
+    pv: PvTable<Move>,
     evaluator: Evaluator,
     history: Box<History>,
     correction: Box<Correction>,
@@ -77,7 +77,7 @@ impl Searcher for ChessSearcher {
             briefing: Briefing::NONE,
             root: Position::start(),
             path: Path::new(),
-            lines: Lines::new(),
+            pv: PvTable::new(),
             evaluator: Evaluator::new(weights, cpu, MAX_PLY),
             history: bytemuck::zeroed_box(),
             correction: bytemuck::zeroed_box(),
@@ -170,7 +170,7 @@ impl Searcher for ChessSearcher {
     }
 
     fn continuation(&self) -> &[Move] {
-        self.lines.at(1)
+        self.pv.at(1)
     }
 
     #[inline(always)]

@@ -95,7 +95,7 @@ impl ChessSearcher {
             let depth = node.depth - 1
                 + if singular == 0 { earns_check_extension.into() } else { singular };
             let score = if candidate.rank == 0 && node.is_pv() {
-                -self.search(shared, &child, node.child(depth, NodeType::Exact), -window)?
+                -self.search(shared, &child, node.child(depth, NodeType::Pv), -window)?
             } else {
                 let reduction =
                     candidate.reduction([position, &child], node, window, outlook, refutations);
@@ -110,7 +110,7 @@ impl ChessSearcher {
             }
             (window.alpha, verdict.best) = (score, Some(mv));
             if node.is_pv() {
-                self.lines.extend(node.ply, mv);
+                self.pv.extend(node.ply, mv);
             }
             if score >= window.beta {
                 break;
@@ -167,7 +167,7 @@ impl ChessSearcher {
             score = -self.search(shared, child, node.probed_child(depth), probe)?;
         }
         if node.is_pv() && score > window.alpha {
-            score = -self.search(shared, child, node.child(depth, NodeType::Exact), -window)?;
+            score = -self.search(shared, child, node.child(depth, NodeType::Pv), -window)?;
         }
         Ok(score)
     }

@@ -15,7 +15,7 @@ use crate::search::{MAX_PLY, Stopped, Table, Window};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum NodeType {
     /// On the principal variation, with an open window.
-    Exact,
+    Pv,
     /// One move will refute the line.
     Cut,
     /// All moves will fail low.
@@ -34,7 +34,7 @@ pub struct Node {
 impl Node {
     #[inline(always)]
     pub fn is_pv(self) -> bool {
-        self.expected == NodeType::Exact
+        self.expected == NodeType::Pv
     }
 
     #[inline(always)]
@@ -79,7 +79,7 @@ impl ChessSearcher {
         window: Window,
     ) -> Result<Score, Stopped> {
         let ply = node.ply;
-        self.lines.clear(ply);
+        self.pv.clear(ply);
         if self.is_settled_by_draw(position, ply, window) {
             return Ok(Score::DRAW);
         }

@@ -34,7 +34,7 @@ impl ChessSearcher {
         is_pv: bool,
         mut window: Window,
     ) -> Result<Score, Stopped> {
-        self.lines.clear(ply);
+        self.pv.clear(ply);
         if self.is_settled_by_draw(position, ply, window) {
             return Ok(Score::DRAW);
         }
@@ -108,7 +108,7 @@ impl ChessSearcher {
             if score > window.alpha {
                 (window.alpha, result.mv) = (score, Some(mv));
                 if is_pv {
-                    self.lines.extend(ply, mv);
+                    self.pv.extend(ply, mv);
                 }
                 if score >= window.beta {
                     break;

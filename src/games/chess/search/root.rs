@@ -33,16 +33,14 @@ impl ChessSearcher {
     ) -> Result<Score, Stopped> {
         let root = self.root;
         self.root_depth = selectivity::depth_after_fail_highs(iteration.depth, fail_highs, window);
-        let node =
-            Node { ply: 0, depth: self.root_depth, expected: NodeType::Exact, excluded: None };
+        let node = Node { ply: 0, depth: self.root_depth, expected: NodeType::Pv, excluded: None };
         let (context, is_noisy) =
             (self.path.root().context(root.side_to_move()), root.is_noisy(mv));
         let (child, depth) = (self.descend(shared, &root, 0, Some(mv))?, node.depth - 1);
         let below = self.path.frame(1);
         (below.quiet_move, below.rank) = ((!is_noisy).then_some(mv), rank);
         if !window.is_null() || rank == 0 {
-            let score =
-                -self.search(shared, &child, node.child(depth, NodeType::Exact), -window)?;
+            let score = -self.search(shared, &child, node.child(depth, NodeType::Pv), -window)?;
             if score > window.alpha && !is_noisy {
                 let arrival = PieceTo::of(&root, mv);
                 self.history.reward_quiet(&context, mv, arrival, History::bonus(node.depth));

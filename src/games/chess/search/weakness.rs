@@ -3,19 +3,19 @@
 use super::history::PieceTo;
 use crate::game::{Evaluation, Game};
 use crate::games::chess::rules::{Bitboard, Move, MoveKind, Position, Role};
-use crate::search::{Flaws, Handicap};
+use crate::search::{Flaws, SkillLevel};
 
 /// Elo, nodes, noise in the evaluation's units, and the chance to overlook a capture. Whenever the
 /// search or the network changes much, `scripts/calibrate_levels.py` rates the rows anew.
-pub const LADDER: &[Handicap] = &[
-    Handicap::new(600, 14, 175.0, 0.97),
-    Handicap::new(900, 41, 97.0, 0.52),
-    Handicap::new(1200, 80, 79.0, 0.28),
-    Handicap::new(1500, 186, 62.5, 0.12),
-    Handicap::new(2000, 3800, 18.0, 0.0),
-    Handicap::new(2400, 11_000, 6.0, 0.0),
-    Handicap::new(2500, 18_000, 5.0, 0.0),
-    Handicap::new(2700, 50_000, 4.0, 0.0),
+pub const LADDER: &[SkillLevel] = &[
+    SkillLevel::new(600, 14, 175.0, 0.97),
+    SkillLevel::new(900, 41, 97.0, 0.52),
+    SkillLevel::new(1200, 80, 79.0, 0.28),
+    SkillLevel::new(1500, 186, 62.5, 0.12),
+    SkillLevel::new(2000, 3800, 18.0, 0.0),
+    SkillLevel::new(2400, 11_000, 6.0, 0.0),
+    SkillLevel::new(2500, 18_000, 5.0, 0.0),
+    SkillLevel::new(2700, 50_000, 4.0, 0.0),
 ];
 
 /// Beginners are taught to mate a bare king with the queen, and then with the rook, and do that far
@@ -42,7 +42,7 @@ pub fn habit(flaws: &Flaws, position: &Position, mv: Move, own_last_move: Option
     let goes_back =
         own_last_move.is_some_and(|last| (last.from(), last.to()) == (mv.to(), mv.from()));
     let liking = if goes_back { -1.0 } else { 0.0 } + opening_principle(position, mv);
-    (liking * flaws.handicap.noise) as i32
+    (liking * flaws.skill.noise) as i32
 }
 
 /// Take the centre, bring each minor piece out once, castle, and leave the rest for later.
@@ -77,7 +77,7 @@ fn opening_principle(position: &Position, mv: Move) -> f64 {
 /// of position, where it would otherwise give pieces away for no reason.
 #[cold]
 pub fn misjudge(flaws: &Flaws, position: &Position, raw_eval: i32) -> i32 {
-    let greed = f64::from(position.plain_lead().clamp(-20, 20)) * flaws.handicap.noise / 2.0;
+    let greed = f64::from(position.plain_lead().clamp(-20, 20)) * flaws.skill.noise / 2.0;
     raw_eval + (greed + flaws.error(position.key())) as i32
 }
 

@@ -13,8 +13,8 @@ use super::rules::{Go, Move, POINT};
 use super::solver::Solver;
 use crate::game::{Game, GameHistory, Score};
 use crate::search::{
-    Aspiration, Bound, Briefing, Bucket, Flaws, Handicap, Iteration, Limits, Lines, Pacing,
-    RootTask, Searcher, Stopped, Table, Watch, Window,
+    Aspiration, Bound, Briefing, Bucket, Flaws, Iteration, Limits, Pacing, PvTable, RootTask,
+    Searcher, SkillLevel, Stopped, Table, Watch, Window,
 };
 
 /// What each iteration adds to the budget.
@@ -25,12 +25,12 @@ const DEPTH_BEFORE_SOLVING: u32 = 16;
 const ALWAYS_SOLVED_SIZE: usize = 3;
 
 /// The noise is in score units. Each point of it also makes a move at the root e times as likely.
-pub const LEVELS: &[Handicap] = &[
-    Handicap::new(600, 4, 1500.0, 0.5),
-    Handicap::new(1200, 10, 600.0, 0.2),
-    Handicap::new(1800, 40, 250.0, 0.05),
-    Handicap::new(2400, 1000, 50.0, 0.0),
-    Handicap::new(2700, 10_000, 0.0, 0.0),
+pub const LEVELS: &[SkillLevel] = &[
+    SkillLevel::new(600, 4, 1500.0, 0.5),
+    SkillLevel::new(1200, 10, 600.0, 0.2),
+    SkillLevel::new(1800, 40, 250.0, 0.05),
+    SkillLevel::new(2400, 1000, 50.0, 0.0),
+    SkillLevel::new(2700, 10_000, 0.0, 0.0),
 ];
 
 pub struct GoSearcher {
@@ -43,7 +43,7 @@ pub struct GoSearcher {
     choices: Vec<Choice>,
     /// The keys of the game and of the current line, down to the parent of the node.
     path: Vec<u64>,
-    lines: Lines<Move>,
+    pv: PvTable<Move>,
     /// Only for a board that is small enough.
     solver: Option<Solver>,
 }
@@ -80,7 +80,7 @@ impl Searcher for GoSearcher {
             root: Go::start(),
             choices: Vec::new(),
             path: Vec::new(),
-            lines: Lines::new(),
+            pv: PvTable::new(),
             solver: None,
         }
     }
@@ -122,8 +122,7 @@ impl Searcher for GoSearcher {
             let guess = self.judge.judge(&self.root, &self.weights).score;
             let value = solver.value(task.mv, (task.window, guess), table, watch)?;
             let is_exact = task.window.bound_of(value) == Bound::Exact;
-            self.lines
-                .set(1, if is_exact { solver.line(task.mv, value, table) } else { Vec::new() });
+            self.pv.set(1, if is_exact { solver.line(task.mv, value, table) } else { Vec::new() });
             return Ok(value);
         }
         let budget = BUDGET_A_DEPTH * task.iteration.depth as i32;
@@ -142,7 +141,7 @@ impl Searcher for GoSearcher {
     }
 
     fn continuation(&self) -> &[Move] {
-        self.lines.at(1)
+        self.pv.at(1)
     }
 
     fn bucket_use(bucket: &Bucket, generation: u8) -> f32 {

@@ -76,7 +76,7 @@ impl GoSearcher {
         node: Node,
         window: Window,
     ) -> Result<Score, Stopped> {
-        self.lines.clear(node.ply);
+        self.pv.clear(node.ply);
         if position.is_over() {
             return Ok(Score(position.count()));
         }
@@ -89,8 +89,8 @@ impl GoSearcher {
         let window = Window { alpha: window.alpha.max(standing), ..window };
         let score = self.play_on(shared, position, node, window)?;
         if position.passes == 1 && standing >= score {
-            self.lines.clear(node.ply + 1);
-            self.lines.extend(node.ply, Move::PASS);
+            self.pv.clear(node.ply + 1);
+            self.pv.extend(node.ply, Move::PASS);
         }
         Ok(score.max(standing))
     }
@@ -149,7 +149,7 @@ impl GoSearcher {
             best = best.max(Some(score));
             if score > window.alpha {
                 (window.alpha, best_move) = (score, Some(mv));
-                self.lines.extend(node.ply, mv);
+                self.pv.extend(node.ply, mv);
             }
             if score >= window.beta {
                 break;

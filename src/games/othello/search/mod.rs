@@ -23,7 +23,7 @@ use super::patterns::Patterns;
 use super::position::{DISC, Move, Othello};
 use crate::game::{Game, GameHistory, Score};
 use crate::search::{
-    Aspiration, Bound, Bucket, HashHit, Iteration, Limits, Lines, MAX_PLY, Pacing, RootTask,
+    Aspiration, Bound, Bucket, HashHit, Iteration, Limits, MAX_PLY, Pacing, PvTable, RootTask,
     Searcher, Stopped, Table, Watch, Window,
 };
 
@@ -33,7 +33,7 @@ const SOLVED_AT_ONCE: u32 = 8;
 pub struct OthelloSearcher {
     weights: OthelloWeights,
     root: Othello,
-    lines: Lines<Move>,
+    pv: PvTable<Move>,
     /// For each ply, the square that last refuted a move at the horizon.
     killers: [u64; MAX_PLY],
     solver: Solver,
@@ -64,7 +64,7 @@ impl Searcher for OthelloSearcher {
         Self {
             weights,
             root: Othello::start(),
-            lines: Lines::new(),
+            pv: PvTable::new(),
             killers: [0; MAX_PLY],
             solver: Solver::new(),
             guesses: 0,
@@ -111,7 +111,7 @@ impl Searcher for OthelloSearcher {
         watch: &mut Watch,
     ) -> Result<Score, Stopped> {
         watch.enter(1)?;
-        self.lines.clear(1);
+        self.pv.clear(1);
         self.has_company = is_shared;
         let reach =
             if mv == Move::PASS { Reach::of(iteration) } else { Reach::of(iteration).after_move() };
@@ -130,7 +130,7 @@ impl Searcher for OthelloSearcher {
     }
 
     fn continuation(&self) -> &[Move] {
-        self.lines.at(1)
+        self.pv.at(1)
     }
 
     fn probe(position: &Othello, table: &Table) -> Option<HashHit<Move>> {

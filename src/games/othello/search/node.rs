@@ -163,10 +163,10 @@ impl OthelloSearcher {
         }
         let reply = Question { window: -question.window, ply: question.ply + 1, ..question };
         shared.watch.enter(reply.ply)?;
-        self.lines.clear(reply.ply);
+        self.pv.clear(reply.ply);
         let score = -self.search(shared, &node.passed(cpu), reply, cpu)?;
         if question.keeps_line {
-            self.lines.extend(question.ply, Move::PASS);
+            self.pv.extend(question.ply, Move::PASS);
         }
         Ok(score)
     }
@@ -257,7 +257,7 @@ impl OthelloSearcher {
             if score > window.alpha {
                 window.alpha = score;
                 if keeps_line {
-                    self.lines.extend(ply, best_move);
+                    self.pv.extend(ply, best_move);
                 }
                 if score >= window.beta {
                     // A refutation stands whatever was guessed about the moves before it.
@@ -284,14 +284,14 @@ impl OthelloSearcher {
     ) -> Result<Score, Interrupt> {
         let Question { window, reach, ply, .. } = question;
         shared.watch.enter(ply)?;
-        self.lines.clear(ply);
+        self.pv.clear(ply);
         if moves_before > 0 || question.is_null() {
             let null = Window { alpha: window.beta - reach.grain(), beta: window.beta };
             let reply = self.search(shared, child, Question::aside(null, reach, ply), cpu)?;
             if reply >= window.beta || reply <= window.alpha {
                 return Ok(-reply);
             }
-            self.lines.clear(ply);
+            self.pv.clear(ply);
         }
         Ok(-self.search(shared, child, question, cpu)?)
     }

@@ -9,7 +9,7 @@ pub const ELO_RANGE: RangeInclusive<u32> = 600..=2700;
 
 /// A rung of the ladder from the weakest level to the strongest.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Handicap {
+pub struct SkillLevel {
     elo: u32,
     /// For each move.
     pub nodes: u64,
@@ -19,12 +19,12 @@ pub struct Handicap {
     oversight: f64,
 }
 
-impl Handicap {
+impl SkillLevel {
     pub const fn new(elo: u32, nodes: u64, noise: f64, oversight: f64) -> Self {
         Self { elo, nodes, noise, oversight }
     }
 
-    /// The handicap between the two nearest rungs, or that of the first or the last.
+    /// The skill between the two nearest rungs, or that of the first or the last.
     pub fn at(elo: u32, ladder: &[Self]) -> Self {
         let above = ladder.partition_point(|rung| rung.elo < elo).clamp(1, ladder.len() - 1);
         let (low, high) = (ladder[above - 1], ladder[above]);
@@ -45,20 +45,20 @@ impl Handicap {
 /// The mistakes of one search. They follow from the seed, so that it keeps making the same ones.
 #[derive(Clone, Copy, Debug)]
 pub struct Flaws {
-    pub handicap: Handicap,
+    pub skill: SkillLevel,
     pub seed: u64,
 }
 
 impl Flaws {
     /// How far off the evaluation of the position with this key is. Small errors are likelier.
     pub fn error(&self, key: u64) -> f64 {
-        (self.draw(key) - self.draw(!key)) * self.handicap.noise
+        (self.draw(key) - self.draw(!key)) * self.skill.noise
     }
 
     /// Whether the move with this code goes unnoticed wherever it is possible. A `stealth` below 1
     /// is for moves that catch the eye.
     pub fn overlooks(&self, code: u64, stealth: f64) -> bool {
-        self.draw(code) < self.handicap.oversight * stealth
+        self.draw(code) < self.skill.oversight * stealth
     }
 
     /// Evenly from 0 to 1.
@@ -73,9 +73,10 @@ mod tests {
 
     #[test]
     fn levels_between_rungs_blend_them_and_those_beyond_keep_the_last() {
-        let ladder = [Handicap::new(1000, 100, 40.0, 0.5), Handicap::new(2000, 10_000, 20.0, 0.0)];
-        assert_eq!(Handicap::at(1500, &ladder), Handicap::new(1500, 1000, 30.0, 0.25));
-        assert_eq!(Handicap::at(600, &ladder), Handicap { elo: 600, ..ladder[0] });
-        assert_eq!(Handicap::at(2500, &ladder), Handicap { elo: 2500, ..ladder[1] });
+        let ladder =
+            [SkillLevel::new(1000, 100, 40.0, 0.5), SkillLevel::new(2000, 10_000, 20.0, 0.0)];
+        assert_eq!(SkillLevel::at(1500, &ladder), SkillLevel::new(1500, 1000, 30.0, 0.25));
+        assert_eq!(SkillLevel::at(600, &ladder), SkillLevel { elo: 600, ..ladder[0] });
+        assert_eq!(SkillLevel::at(2500, &ladder), SkillLevel { elo: 2500, ..ladder[1] });
     }
 }

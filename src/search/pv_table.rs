@@ -2,9 +2,9 @@
 
 use super::MAX_PLY;
 
-pub struct Lines<M>(Vec<Vec<M>>);
+pub struct PvTable<M>(Vec<Vec<M>>);
 
-impl<M: Copy> Lines<M> {
+impl<M: Copy> PvTable<M> {
     pub fn new() -> Self {
         Self(vec![Vec::new(); MAX_PLY + 2])
     }
