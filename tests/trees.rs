@@ -187,6 +187,17 @@ fn labels_stay_text() {
 }
 
 #[test]
+fn tikz_has_room_for_a_label_that_it_spells_in_numbers() {
+    let width = |name: &str| -> f64 {
+        let tree = json!([{"name": name, "value": 1}, {"name": name, "value": 2}]).to_string();
+        let tex = shown(&tree, "--format tikz");
+        let (_, size) = tex.rsplit_once(r"\path (0,0) rectangle (").unwrap();
+        size.split(',').next().unwrap().parse().unwrap()
+    };
+    assert!(width("да") >= width("U+0434 U+0430"));
+}
+
+#[test]
 fn the_deepest_tree_is_solved_and_shown_in_every_way() {
     let deepest = format!("{}7{}", "[".repeat(20_000), "]".repeat(20_000));
     for algorithm in ["minimax", "negamax", "alphabeta"] {

@@ -17,7 +17,9 @@ pub use statistics::report::Report;
 pub use statistics::sprt::{Decision, Sprt};
 pub use storage::archive::Archive;
 pub use storage::journal::Invocation;
-pub use tournament::adjudication::{Adjudication, DrawRule, ResignRule, TablebaseRule};
+pub use tournament::adjudication::{
+    Adjudication, DrawRule, ResignRule, TablebaseRule, TablebaseScope,
+};
 pub use tournament::director::Match;
 pub use tournament::openings::{BookOrder, OpeningSuite, Openings, Part};
 pub use tournament::plan::Plan;

@@ -6,6 +6,7 @@ use super::FILES;
 use super::view::{self, Palette};
 use crate::analysis::review::{Performance, Review, Totals};
 use crate::records::{Cursor, Document, ROOT, Step};
+use crate::support::script;
 
 /// The last module that the page needs of the board's.
 const LAST_SHARED: &str = "game.js";
@@ -47,14 +48,12 @@ impl ReviewPage {
         let shared = FILES.iter().position(|file| file.0 == LAST_SHARED).map_or(0, |last| last + 1);
         let modules =
             FILES[..shared].iter().filter(|file| file.0.ends_with(".js")).map(|file| file.1);
-        let lines = modules.chain([include_str!("page/review.js")]).flat_map(str::lines);
-        let script = Vec::from_iter(lines.filter(|line| !line.starts_with("import "))).join("\n");
+        let code = script::joined(modules.chain([include_str!("page/review.js")]));
         let style = FILES.iter().find(|file| file.0 == "style.css").map_or("", |file| file.1);
-        // The data goes in last, so that none of it is taken for a slot. Without `<`, nothing in it
-        // can end its script element.
+        // The data goes in last, so that none of it is taken for a slot.
         include_str!("page/review.html")
             .replace("@@style@@", style)
-            .replace("@@script@@", &script)
-            .replace("@@data@@", &data.to_string().replace('<', r"\u003c"))
+            .replace("@@script@@", &code)
+            .replace("@@data@@", &script::data(&data))
     }
 }

@@ -47,11 +47,11 @@ struct Arguments {
     #[arg(long, global = true, value_name = "NAME", value_parser = |_: &str| Err::<GameKind, _>("no games"))]
     game: Option<GameKind>,
 
-    /// Fix the daemon's dialect instead of following the client: uci, ugi, nboard or gtp
+    /// Speak only this protocol, whatever the client sends: uci, ugi, nboard or gtp
     #[arg(long, value_name = "NAME", value_parser = parse_protocol)]
     protocol: Option<Protocol>,
 
-    /// Set an option of the engine or the game, as in `--option Threads=4`; may be repeated
+    /// Set an option of the engine or the game, as listed in protocol.md; may be repeated
     #[arg(long, value_name = "NAME=VALUE", value_parser = parse_option)]
     option: Vec<(String, String)>,
 
@@ -184,6 +184,8 @@ fn parse(
         }
         _ => daemon::choose_game(&mut setup, protocol),
     };
+    let subcommand = matches.subcommand_name().and_then(|name| usage.find_subcommand(name));
+    let mut usage = subcommand.unwrap_or(&usage).clone();
     taken.map_err(|why| usage.error(ErrorKind::ArgumentConflict, why))?;
     Ok((command, protocol, setup))
 }

@@ -37,7 +37,7 @@ pub struct Arguments {
     #[arg(long)]
     interior: bool,
 
-    /// Open each game with N/4 to N random half-moves, however uneven they leave it [default: 8 or
+    /// Open each game with N/4 to N random plies, however uneven they leave it [default: 8 or
     /// 9 that leave it even]
     #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(..=1000))]
     random_plies: Option<u16>,

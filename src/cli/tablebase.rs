@@ -13,7 +13,7 @@ use super::progress::Progress;
 use crate::games::{Census, TablebaseNews};
 use crate::support::stored::{self, Claim};
 
-/// Make endgame databases for checkers, for the TablebasePath option
+/// Make tablebases for `--game checkers`, for the TablebasePath option
 ///
 /// Each table is written as soon as it is solved. The same command continues an interrupted run,
 /// and more pieces add to the folder.

@@ -33,7 +33,7 @@ pub struct Arguments {
     #[arg(long, value_name = "NAME", required_unless_present = "parameters")]
     parameter: Vec<String>,
 
-    /// A file with a line for each option, as OpenBench takes it: name, int, value, min, max, c_end, r_end
+    /// A file with a line for each option, as OpenBench takes it: name, int or float, value, min, max, c_end, r_end
     #[arg(long, value_name = "FILE")]
     parameters: Option<PathBuf>,
 

@@ -39,7 +39,7 @@ pub trait GameEngine: Send {
     fn look_up(&self, board: &Board) -> Option<String>;
 
     /// How they rate it for the side to move, with or without the rule against long games.
-    fn tablebase_value(&self, board: &Board, is_timeless: bool) -> Option<Ordering>;
+    fn tablebase_value(&self, board: &Board, ignores_move_rule: bool) -> Option<Ordering>;
 
     /// Another with the same weights and tablebases.
     fn twin(&self) -> Box<dyn GameEngine>;
@@ -107,9 +107,13 @@ impl<S: Searcher> GameEngine for EngineFor<S> {
         self.tablebases.as_ref()?.describe(board.history().position())
     }
 
-    fn tablebase_value(&self, board: &Board, is_timeless: bool) -> Option<Ordering> {
+    fn tablebase_value(&self, board: &Board, ignores_move_rule: bool) -> Option<Ordering> {
         let (tablebases, position) = (self.tablebases.as_ref()?, board.history().position());
-        if is_timeless { tablebases.timeless_value(position) } else { tablebases.value(position) }
+        if ignores_move_rule {
+            tablebases.value_without_move_rule(position)
+        } else {
+            tablebases.value(position)
+        }
     }
 
     fn twin(&self) -> Box<dyn GameEngine> {

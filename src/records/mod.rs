@@ -6,6 +6,7 @@ mod entry;
 pub mod ggf;
 mod lines;
 mod pgn;
+mod replay;
 mod scored;
 mod scoresheet;
 mod sgf;

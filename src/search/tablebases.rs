@@ -20,7 +20,7 @@ pub trait Tablebases<G: Game>: Send + Sync {
     fn value(&self, position: &G) -> Option<Ordering>;
 
     /// The same as if no rule drew a game for its length.
-    fn timeless_value(&self, position: &G) -> Option<Ordering>;
+    fn value_without_move_rule(&self, position: &G) -> Option<Ordering>;
 
     /// Leaves positions with more pieces uncovered, in tables that have an option for that.
     fn limit_pieces(&self, _most: usize) {}

@@ -5,5 +5,6 @@ pub mod interrupt;
 pub mod memory;
 pub mod packing;
 pub mod plot;
+pub mod script;
 pub mod stored;
 pub mod text;

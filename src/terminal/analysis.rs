@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use console::style;
+use supports_unicode::supports_unicode;
 
 use super::conversation::Conversation;
 use super::words::{self, SCORE_WIDTH};
@@ -131,7 +132,7 @@ fn progress_rows(progress: &Progress, board: &Board) -> String {
 /// A label for each branch at `ply` and below, with its score as seen from the root.
 fn draw(branches: &[Branch], indent: &str, ply: usize, rows: &mut Vec<(String, Score)>) {
     let [fork, corner, trunk] =
-        if words::has_unicode() { ["├─", "└─", "│"] } else { ["|-", "`-", "|"] };
+        if supports_unicode() { ["├─", "└─", "│"] } else { ["|-", "`-", "|"] };
     for (nth, Branch { name, score, replies }) in branches.iter().enumerate() {
         let (joint, below) = if nth + 1 < branches.len() { (fork, trunk) } else { (corner, " ") };
         let score = if ply % 2 == 1 { *score } else { -*score };

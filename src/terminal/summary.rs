@@ -1,6 +1,7 @@
 //! A review as a coach would read it, at the prompt and from `plyward review`.
 
 use console::{Alignment, measure_text_width, pad_str, style};
+use supports_unicode::supports_unicode;
 
 use super::words::{self, hanging};
 use crate::analysis::review::{Performance, Review, ReviewedMove};
@@ -80,7 +81,7 @@ fn graph(review: &Review) -> String {
         GRAPH_COLUMNS.min(2 * values.len()).min(words::columns().saturating_sub(12).max(8));
     let ply_at =
         |column: usize| (column * values.len() / columns).max((column + 1) / columns * plies);
-    let levels: Vec<_> = if words::has_unicode() { " ▁▂▃▄▅▆▇█" } else { " _-=#" }.chars().collect();
+    let levels: Vec<_> = if supports_unicode() { " ▁▂▃▄▅▆▇█" } else { " _-=#" }.chars().collect();
     let margin = names[0].len().max(names[1].len()).max(4);
     let mut rows = Vec::new();
     for row in (0..GRAPH_ROWS).rev() {

@@ -1,6 +1,7 @@
 //! The board, and what there is to say of it.
 
 use console::style;
+use supports_unicode::supports_unicode;
 
 use super::conversation::Conversation;
 use super::paint::Easel;
@@ -19,7 +20,7 @@ impl Conversation<'_> {
         let painted = board.picture(board.plies()).map(|now| {
             let easel = Easel {
                 has_colour: console::colors_enabled(),
-                has_unicode: words::has_unicode(),
+                has_unicode: supports_unicode(),
                 white: board.game().white,
                 labels,
                 is_turned: self.session.is_turned(&now),

@@ -73,13 +73,6 @@ pub fn hanging<'a>(start: &str, items: impl IntoIterator<Item = &'a str>) -> Str
     start.to_owned() + &rows.join(&format!("\n{:indent$}", ""))
 }
 
-/// Whether the terminal can be trusted with more than ASCII.
-pub fn has_unicode() -> bool {
-    let set = |name| std::env::var(name).ok().filter(|value| !value.is_empty());
-    let locale = ["LC_ALL", "LC_CTYPE", "LANG"].into_iter().find_map(set);
-    locale.map_or(cfg!(windows), |it| it.to_lowercase().replace('-', "").contains("utf8"))
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -9,7 +9,7 @@ use crate::game::{
 /// How the positions at the depth limit are scored.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
 pub enum Frontier {
-    /// The engine's evaluation, in hundredths of a pawn or disc
+    /// The engine's evaluation, in the hundredths that UCI calls cp
     #[default]
     Engine,
     /// The plain difference in discs or material

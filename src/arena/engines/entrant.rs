@@ -194,15 +194,12 @@ impl Entrant {
 
     /// The file to run: in the engine's directory, in ours, or on `PATH`.
     pub fn locate(&self) -> Option<PathBuf> {
-        let mut places = vec![self.resolve(&self.command), self.command.clone()];
-        if self.command.components().count() == 1 {
-            let search_path = std::env::var_os("PATH").unwrap_or_default();
-            places.extend(std::env::split_paths(&search_path).map(|dir| dir.join(&self.command)));
-        }
         let with_suffix =
             |place: &PathBuf| place.with_added_extension(std::env::consts::EXE_EXTENSION);
+        let places = [self.resolve(&self.command), self.command.clone()];
         let mut files = places.into_iter().flat_map(|place| [with_suffix(&place), place]);
-        std::path::absolute(files.find(|file| file.is_file())?).ok()
+        let found = files.find(|file| file.is_file()).or_else(|| which::which(&self.command).ok());
+        std::path::absolute(found?).ok()
     }
 }
 

@@ -3,7 +3,7 @@
 use std::io::BufRead;
 
 use serde::{Deserialize, Serialize};
-use serde_json::{Map, Value, json};
+use serde_json::{Map, Value};
 
 use crate::arena::tournament::schedule::{Fixture, GameResult, Round};
 use crate::game::Side;
@@ -33,9 +33,18 @@ pub struct Settings {
     pub invocation: Option<Invocation>,
 }
 
+/// The first line of a journal.
+#[derive(Serialize)]
+struct Header<'a> {
+    format: &'a str,
+    version: u64,
+    #[serde(flatten)]
+    settings: &'a Settings,
+}
+
 pub fn header(settings: &Settings) -> String {
-    let fields = json!(settings).to_string();
-    format!("{{\"format\":\"{FORMAT}\",\"version\":{VERSION},{}\n", &fields[1..])
+    let header = Header { format: FORMAT, version: VERSION, settings };
+    serde_json::to_string(&header).expect("it has only plain fields") + "\n"
 }
 
 pub fn latest_settings(journal: impl BufRead) -> Result<Settings, String> {

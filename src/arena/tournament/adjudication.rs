@@ -22,36 +22,43 @@ pub struct Adjudication {
 pub struct TablebaseRule {
     /// It has the tables, and is asked for nothing else.
     pub judge: Arc<Mutex<Box<dyn GameEngine>>>,
+    pub scope: TablebaseScope,
+}
+
+/// Which of the positions that the tables cover are adjudicated. By default all are.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct TablebaseScope {
     pub most_pieces: Option<usize>,
-    /// Whether a win counts that the rule against long games would make a draw.
-    pub is_timeless: bool,
-    pub rules_wins: bool,
-    pub rules_draws: bool,
+    /// Whether a win counts that the 50-move rule, or its like, would make a draw.
+    pub ignores_move_rule: bool,
+    pub skips_wins: bool,
+    pub skips_draws: bool,
 }
 
 impl TablebaseRule {
     /// Tables know nothing of the moves before, so they hold only just after an irreversible one.
     pub fn ruling(&self, board: &Board) -> Option<Outcome> {
+        let TablebaseScope { most_pieces, ignores_move_rule, skips_wins, skips_draws } = self.scope;
         let pieces =
             || Some(board.picture(board.plies())?.cells.iter().flat_map(|it| it.token).count());
-        if board.reversible_plies() > 0 || self.most_pieces.is_some() && pieces() > self.most_pieces
-        {
+        if board.reversible_plies() > 0 || most_pieces.is_some() && pieces() > most_pieces {
             return None;
         }
         let (mover, reason) = (board.side_to_move(), "adjudication by tablebases");
-        match lock(&self.judge).tablebase_value(board, self.is_timeless)? {
-            Ordering::Equal => self.rules_draws.then(|| Outcome::draw(reason)),
-            Ordering::Greater => self.rules_wins.then(|| Outcome::win(mover, reason)),
-            Ordering::Less => self.rules_wins.then(|| Outcome::win(!mover, reason)),
+        match lock(&self.judge).tablebase_value(board, ignores_move_rule)? {
+            Ordering::Equal => (!skips_draws).then(|| Outcome::draw(reason)),
+            Ordering::Greater => (!skips_wins).then(|| Outcome::win(mover, reason)),
+            Ordering::Less => (!skips_wins).then(|| Outcome::win(!mover, reason)),
         }
     }
 }
 
 impl fmt::Display for TablebaseRule {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        let Self { most_pieces, is_timeless, rules_wins, rules_draws, .. } = self;
+        let TablebaseScope { most_pieces, ignores_move_rule, skips_wins, skips_draws } = self.scope;
         let pieces = most_pieces.map_or("any".into(), |most| most.to_string());
-        write!(out, "pieces={pieces} timeless={is_timeless} wins={rules_wins} draws={rules_draws}")
+        let (wins, draws) = (!skips_wins, !skips_draws);
+        write!(out, "pieces={pieces} ignore50={ignores_move_rule} wins={wins} draws={draws}")
     }
 }
 

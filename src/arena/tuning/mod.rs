@@ -1,22 +1,17 @@
 //! Tuning an engine's numeric options by games against itself.
-//!
-//! The folder's journal has each pair's result. The perturbations follow from the seed, so replaying
-//! it gives the values again.
 
+mod journal;
 mod parameter;
 mod spsa;
 
 use std::collections::{HashMap, HashSet};
-use std::io::Read;
-use std::path::Path;
 
 pub use parameter::Parameter;
-use serde::{Deserialize, Serialize};
-use serde_json::{Value, json};
+use serde_json::json;
 
+use self::journal::PairLine;
 use self::spsa::Spsa;
 use super::engines::options::Declared;
-use super::storage::journal::{self, Terms};
 use super::storage::log::{Log, failure};
 use super::tournament::schedule::Fixture;
 use super::tournament::venue::{Listener, Organiser};
@@ -24,17 +19,6 @@ use super::tournament::worker::Job;
 use super::{Error, News, OpeningSuite, Openings, Played, Venue};
 use crate::game::Side;
 use crate::support::stored;
-use crate::support::text::{content_lines, decode};
-
-const FORMAT: &str = "plyward-tune";
-const VERSION: u64 = 1;
-
-#[derive(Serialize, Deserialize)]
-struct PairLine {
-    pair: u64,
-    /// The first engine's wins less its losses.
-    lead: i8,
-}
 
 /// The venue's plan has the engine twice.
 pub struct Tuning<'a> {
@@ -113,8 +97,14 @@ impl<'a> Tuning<'a> {
             second_game: None,
             half_played: HashMap::new(),
         };
-        tuner.journal =
-            plan.out.as_ref().map(|path| tuner.open_journal(path, &terms)).transpose()?;
+        if let Some(folder) = &plan.out {
+            let (log, results) = journal::open(folder, &terms, pairs)?;
+            for PairLine { pair, lead } in results {
+                tuner.played.insert(pair);
+                tuner.spsa.learn(pair, lead);
+            }
+            tuner.journal = Some(log);
+        }
         Ok(Self { venue, tuner })
     }
 
@@ -133,46 +123,6 @@ impl<'a> Tuning<'a> {
 }
 
 impl Tuner {
-    /// Begins it, or learns from the pairs that it holds.
-    fn open_journal(&mut self, folder: &Path, terms: &Terms) -> Result<Log, Error> {
-        let (mut log, mut bytes) =
-            (Log::open_anywhere(&folder.join(journal::FILE), true)?, Vec::new());
-        stored::check_alone(&log.file, "another run is using it")
-            .map_err(|it| log.refusal(it.to_string()))?;
-        log.file.read_to_end(&mut bytes).map_err(failure("read", &log.path))?;
-        let header =
-            format!("{}\n", json!({"format": FORMAT, "version": VERSION, "settings": terms}));
-        if header.as_bytes().starts_with(&bytes) {
-            return log.append(&header[bytes.len()..]).map(|()| log);
-        }
-        // A kill may have cut the last line short.
-        let whole = bytes.iter().rposition(|&byte| byte == b'}').map_or(0, |last| last + 1);
-        let text = decode(&bytes[..whole]);
-        let mut lines = content_lines(&text);
-        let first: Value =
-            lines.next().and_then(|it| serde_json::from_str(it).ok()).unwrap_or_default();
-        let stored = first["settings"]
-            .as_object()
-            .filter(|_| first["format"] == FORMAT && first["version"] == VERSION);
-        let stored = stored
-            .ok_or_else(|| log.refusal(format!("it is no tuning journal of version {VERSION}")))?;
-        journal::check_terms(stored, terms).map_err(|cause| log.refusal(cause))?;
-        for (line, count) in lines.zip(1..) {
-            let is_new = |it: &PairLine| {
-                (1..=self.spsa.pairs).contains(&it.pair) && self.played.insert(it.pair)
-            };
-            let sound = serde_json::from_str(line)
-                .ok()
-                .filter(is_new)
-                .filter(|it| (-2..=2).contains(&it.lead));
-            let PairLine { pair, lead } =
-                sound.ok_or_else(|| log.refusal(format!("result {count} is damaged")))?;
-            self.spsa.learn(pair, lead);
-        }
-        log.cut(whole as u64)?;
-        log.append("\n").map(|()| log)
-    }
-
     fn commands(&self, values: Vec<f64>) -> Result<String, Error> {
         let command = |(it, value): (&Parameter, f64)| {
             self.options.command(&it.name, &(value + 0.0).to_string())

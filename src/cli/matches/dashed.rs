@@ -160,16 +160,17 @@ impl Reader {
             "-maxmoves" => plan.adjudication.most_moves = Some(value()?.number(1..=MOST as usize)?),
             "-tb" => tablebases.folders = Some(value()?.value),
             "-tbpieces" => {
-                tablebases.most_pieces = Some(value()?.number(0..=64)?).filter(|&it| it > 0)
+                tablebases.scope.most_pieces = Some(value()?.number(0..=64)?).filter(|&it| it > 0)
             }
-            "-tbignore50" => tablebases.is_timeless = switch()?,
+            "-tbignore50" => tablebases.scope.ignores_move_rule = switch()?,
             "-tbadjudicate" => {
-                let spared = [
+                let skipped = [
                     ("BOTH", (false, false)),
                     ("WIN_LOSS", (false, true)),
                     ("DRAW", (true, false)),
                 ];
-                (tablebases.spares_wins, tablebases.spares_draws) = value()?.choice(&spared)?;
+                (tablebases.scope.skips_wins, tablebases.scope.skips_draws) =
+                    value()?.choice(&skipped)?;
             }
             "-tournament" => {
                 self.is_gauntlet = value()?.choice(&[

@@ -9,7 +9,7 @@ use clap::{ArgMatches, Args, Command, FromArgMatches, value_parser};
 use super::commentary::Commentary;
 use super::dashed;
 use super::players::{KEYS_HELP, Players, rule, share_options};
-use crate::arena::{Entrant, Format, Key, Plan, Sprt};
+use crate::arena::{Entrant, Format, Key, Plan, Sprt, TablebaseScope};
 use crate::cli::options::Setup;
 use crate::support::text::quoted;
 
@@ -92,10 +92,7 @@ enum Tournament {
 #[derive(Default)]
 pub struct Tablebases {
     pub folders: Option<String>,
-    pub most_pieces: Option<usize>,
-    pub is_timeless: bool,
-    pub spares_wins: bool,
-    pub spares_draws: bool,
+    pub scope: TablebaseScope,
 }
 
 /// The flags, checked while they are parsed, so that their faults count as bad usage.

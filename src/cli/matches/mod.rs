@@ -103,12 +103,8 @@ fn open_tablebases(
     asked: &flags::Tablebases,
     setup: &Setup,
 ) -> anyhow::Result<Option<TablebaseRule>> {
-    let &flags::Tablebases { most_pieces, is_timeless, spares_wins, spares_draws, .. } = asked;
     let Some(folders) = &asked.folders else {
-        ensure!(
-            most_pieces.is_none() && !(is_timeless || spares_wins || spares_draws),
-            "the -tb flags need -tb FOLDERS"
-        );
+        ensure!(asked.scope == Default::default(), "the -tb flags need -tb FOLDERS");
         return Ok(None);
     };
     let (game, mut faults) = (setup.game(), Vec::new());
@@ -116,9 +112,7 @@ fn open_tablebases(
     let mut judge = setup.engine()?.of(game).twin();
     judge.use_tablebases(folders, &mut faults);
     ensure!(faults.is_empty(), "cannot adjudicate by tablebases: {}", faults.join("; "));
-    let (judge, rules_wins, rules_draws) =
-        (Arc::new(Mutex::new(judge)), !spares_wins, !spares_draws);
-    Ok(Some(TablebaseRule { judge, most_pieces, is_timeless, rules_wins, rules_draws }))
+    Ok(Some(TablebaseRule { judge: Arc::new(Mutex::new(judge)), scope: asked.scope }))
 }
 
 /// Reads the openings and starts the engines. From then on Ctrl-C ends the play.
@@ -147,7 +141,7 @@ pub fn open_venue<'a>(
     let cores = super::thread_count(None);
     if is_timed && needed > cores {
         note(format_args!(
-            "warning: {needed} searches share {cores} cores, so some may lose on time"
+            "warning: {needed} threads share {cores} cores, so some may lose on time"
         ));
     }
     Ok((venue, book))

@@ -10,12 +10,12 @@ use crate::support::text::quoted;
 
 pub const KEYS_HELP: &str = "\
 Keys of --engine and --each:
-  cmd=PATH  name=NAME  arg=WORD (once for each)  dir=FOLDER  proto=uci|ugi|gtp|nboard
-  option.NAME=VALUE  ponder=true  restart=on
+  cmd=PATH  name=NAME  arg=WORD (once for each)  args='WORDS'  dir=FOLDER
+  proto=uci|ugi|gtp|nboard  option.NAME=VALUE  ponder=true  restart=on
   tc=[MOVES/]SECONDS[+INCREMENT]  a clock; 8+0.08 if no limit is given
   st=SECONDS  nodes=N  depth=N    limits for each move
   timemargin=MS                   how far a move may overrun (0, or 100 with st)
-  timeout=SECONDS                 when an engine without a clock counts as hung (60)";
+  timeout=SECONDS                 when an engine without a clock counts as hung (60, or 10 to start)";
 
 #[derive(Args)]
 pub struct Players {
@@ -39,7 +39,7 @@ pub struct Players {
     #[arg(long, value_name = "FILE")]
     pub openings: Option<PathBuf>,
 
-    /// Take only this many half-moves from each game of --openings
+    /// Take only this many plies from each game of --openings
     #[arg(long, value_name = "N", requires = "openings")]
     pub plies: Option<usize>,
 

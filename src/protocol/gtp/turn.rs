@@ -9,7 +9,7 @@ use super::super::input::InputLine;
 use super::analysis::FEWEST_LINES;
 use super::command::Purpose;
 use super::go::{HOPELESS_MOVES, is_hopeless};
-use super::{Connection, PASS, vertex};
+use super::{Connection, PASS, explain, vertex};
 use crate::engine::{Order, Summary};
 use crate::game::Side;
 use crate::games::go::notation::SKIP;
@@ -76,7 +76,7 @@ impl Connection {
         started: Instant,
     ) -> Result<String, String> {
         if let Some(failure) = &summary.failure {
-            log::error!("{failure}");
+            explain(&failure.to_string());
         }
         let mv = summary.best.unwrap_or_else(|| PASS.into());
         if purpose == Purpose::Advice {

@@ -12,9 +12,9 @@ use super::narrate::{Action, Step};
 use super::picture::{self, Picture, Room, SMALL_FONT, VALUE_FONT};
 use super::shapes::{escape, text_width};
 use super::words::more_nodes;
+use crate::support::script;
 use crate::tree::Solution;
 
-/// Each uses only those before it.
 const MODULES: [&str; 4] = [
     include_str!("page/search.js"),
     include_str!("page/picture.js"),
@@ -40,21 +40,13 @@ fn fill(page: &str, report: &Report, picture: &Picture, out: &mut impl Write) ->
             "title" => write!(out, "{}", escape(&report.title()))?,
             "key" => write!(out, "{}", escape(report.key()))?,
             "style" => write!(out, "{STYLE}{}", include_str!("page/page.css"))?,
-            "script" => {
-                let lines = MODULES.into_iter().flat_map(str::lines);
-                lines
-                    .filter(|it| !it.starts_with("import "))
-                    .try_for_each(|it| writeln!(out, "{it}"))?;
-            }
+            "script" => write!(out, "{}", script::joined(MODULES))?,
             "box" => write!(out, "0 0 {} {}", picture.width, picture.height)?,
             "width" => write!(out, "{}", picture.width)?,
             "picture" => draw(picture, out)?,
             "findings" => findings(report, out)?,
             "legend" => key(report, out)?,
-            // Without `<`, nothing in the data can end its script element.
-            "search" => {
-                write!(out, "{}", search(report, picture).to_string().replace('<', r"\u003c"))?
-            }
+            "search" => write!(out, "{}", script::data(&search(report, picture)))?,
             _ => unreachable!("the pages have no other slot"),
         }
     }

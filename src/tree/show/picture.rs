@@ -1,10 +1,10 @@
 //! Where everything in the picture of a tree stands, for SVG, the page and TikZ alike.
 
-use super::Report;
 use super::fold::Item;
 use super::layout::{Span, arrange};
 use super::shapes::{HALF_HEIGHT, POINT, Shape, text_width};
 use super::thumbnail::Thumbnails;
+use super::{Format, Report, tikz};
 use crate::tree::Kind;
 use crate::tree::solve::Known;
 
@@ -227,6 +227,8 @@ fn figure(
         notes.push(Note { class: "note wins", text: String::new(), width: room.wins });
     }
     let (label, value) = (report.move_text(item, LONGEST_LABEL), solution.node_text(item.node));
+    // Before it is measured, since this can make it longer.
+    let label = if report.format == Format::Tikz { tikz::printable(&label) } else { label };
     let half_width =
         shape.half_width(if is_blank { room.value } else { text_width(&value, VALUE_FONT) });
     let notes_width = notes.iter().map(|note| note.width).fold(0.0, f64::max);

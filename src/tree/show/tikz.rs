@@ -116,9 +116,20 @@ fn stroke(&Mark { look, x, y, stroke }: &Mark, centre: f64) -> String {
     }
 }
 
-/// Text that is set as it reads. A character that LaTeX's own fonts lack is given by its number.
+/// `text` with the number of each character that LaTeX's own fonts lack in its place.
+pub fn printable(text: &str) -> String {
+    let print = |character| match character {
+        ' '..='~' => String::from(character),
+        'À'..='ÿ' if !"ÐÞðþ÷".contains(character) => character.into(),
+        _ if "‘’“”–—≤≥∞αβ…".contains(character) => character.into(),
+        _ => format!("U+{:04X} ", u32::from(character)),
+    };
+    text.chars().map(print).collect()
+}
+
+/// Text that is set as it reads.
 fn latex(text: &str) -> String {
-    let (mut set, mut before) = (String::new(), ' ');
+    let (text, mut set, mut before) = (printable(text), String::new(), ' ');
     for (character, after) in text.chars().zip(text.chars().skip(1).chain([' '])) {
         set += &match character {
             '-' if before.is_alphanumeric() || after == '-' || after.is_lowercase() => "{-}".into(),
@@ -134,9 +145,7 @@ fn latex(text: &str) -> String {
             '\\' | '{' | '}' | '$' | '&' | '#' | '^' | '%' | '~' | '<' | '>' | '|' | '"' | '`' => {
                 format!(r"\texttt{{\char{}}}", u32::from(character))
             }
-            ' '..='~' | '‘' | '’' | '“' | '”' | '–' | '—' => character.into(),
-            'À'..='ÿ' if !"ÐÞðþ÷".contains(character) => character.into(),
-            _ => format!("U+{:04X} ", u32::from(character)),
+            _ => String::from(character),
         };
         before = character;
     }

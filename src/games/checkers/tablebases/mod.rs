@@ -119,7 +119,7 @@ impl Tablebases<Checkers> for Databases {
         Some(if is_too_slow(value, 0) { Ordering::Equal } else { value.result() })
     }
 
-    fn timeless_value(&self, position: &Checkers) -> Option<Ordering> {
+    fn value_without_move_rule(&self, position: &Checkers) -> Option<Ordering> {
         self.probe(position).map(Value::result)
     }
 

@@ -91,7 +91,7 @@ impl Tablebases<Position> for Syzygy {
         self.covered_wdl(position).map(Wdl::result)
     }
 
-    fn timeless_value(&self, position: &Position) -> Option<Ordering> {
+    fn value_without_move_rule(&self, position: &Position) -> Option<Ordering> {
         self.covered_wdl(position).map(|wdl| wdl.cmp(&Wdl::Draw))
     }
 
