@@ -15,6 +15,7 @@ use crate::games::chess::rules::{MAX_MOVES, Move, Position, attacks};
 use crate::games::chess::search::history::PieceTo;
 use crate::search::{Stopped, Watch};
 use crate::support::cpu::Cpu;
+use crate::support::paged::Paged;
 
 const MOST_PLIES: u8 = 120;
 /// What each round adds to the budget, and the most that it grows to.
@@ -45,8 +46,8 @@ struct Node {
 pub struct Prover {
     attacker: Side,
     cpu: Cpu,
-    tables: Box<Tables>,
-    record: Box<Record>,
+    tables: Paged<Tables>,
+    record: Paged<Record>,
     /// By the plies that are left.
     killers: [Option<Move>; MOST_PLIES as usize + 1],
     /// The keys of the game and of the current line, down to the parent of the node.
@@ -76,8 +77,8 @@ impl Prover {
         let mut prover = Box::new(Self {
             attacker,
             cpu: Cpu::detect(),
-            tables: bytemuck::zeroed_box(),
-            record: bytemuck::zeroed_box(),
+            tables: Paged::zeroed(),
+            record: Paged::zeroed(),
             killers: [None; _],
             path: Vec::new(),
             root_key: 0,
