@@ -14,7 +14,8 @@ impl<'a> Entry<'a> {
         repairs: &mut Vec<String>,
     ) -> Result<(Document, Cursor), Problem<'a>> {
         if self.items.len() > Self::MOST_ITEMS {
-            let why = format!("the game has more than {} moves and comments", Self::MOST_ITEMS);
+            let why =
+                format!("the game has more than {} moves, comments and brackets", Self::MOST_ITEMS);
             return Err(Problem::at(self.place, why));
         }
         let mut document = Document::new(&self.start(model, repairs)?);

@@ -88,6 +88,7 @@ fn a_folder_refuses_all_but_its_own_match() {
         (journal.replace("\"version\":2", "\"version\":3"), games.clone(), "it has version 3"),
         (journal.clone(), games[..9].into(), "lacks the games from line 3 on"),
         (journal.replace('\n', "\n\n"), games[..9].into(), "lacks the games from line 5 on"),
+        (journal.clone() + &" ".repeat(64 << 20), games.clone(), "a line is longer than 64 MiB"),
         (String::new(), games.clone(), "games.pgn is not from this match"),
     ] {
         desk.write("out/journal.jsonl", &journal);

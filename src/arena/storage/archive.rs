@@ -1,6 +1,6 @@
 //! What a match's folder holds, read without its engines and without changing it.
 
-use std::io::{BufRead, BufReader};
+use std::io::BufReader;
 use std::path::Path;
 
 use super::journal::{self, Invocation, Line, Settings};
@@ -38,9 +38,9 @@ impl Archive {
         let format = format.map_err(|cause| refusal(&cause.to_string()))?;
         let names = Vec::from_iter(journal::names(&terms).take(MOST_ENGINES).map(printable));
         let mut schedule = Schedule::new(names.len(), format, games, sprt);
-        for (line, number) in open()?.split(b'\n').zip(1..).skip(1) {
+        for (line, number) in journal::lines(open()?).zip(1..).skip(1) {
             let line = line.map_err(failure("read", &path))?;
-            let is_sound = match serde_json::from_slice(&line) {
+            let is_sound = match serde_json::from_slice(line.trim_ascii_end()) {
                 Ok(Line::Round(round)) => schedule.add_round(&round).is_some(),
                 Ok(Line::Game(game)) => schedule.add_result(game.result()).is_some(),
                 Ok(Line::Settings(_)) => true,

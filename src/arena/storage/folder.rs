@@ -5,7 +5,7 @@
 //! again.
 
 use std::fs::{self, File};
-use std::io::{BufRead, BufReader, Read, Seek};
+use std::io::{BufReader, Read, Seek};
 use std::path::{Path, PathBuf};
 
 use super::journal::{self, GameLine, Line, Settings};
@@ -111,12 +111,9 @@ fn replay(
     schedule: &mut Schedule,
     openings: &mut Openings,
 ) -> Result<Whole, Error> {
-    let mut reader = BufReader::new(&journal.file);
-    let mut next_line = || {
-        let mut line = Vec::new();
-        reader.read_until(b'\n', &mut line).map_err(failure("read", &journal.path))?;
-        Ok::<_, Error>(line)
-    };
+    let mut lines = journal::lines(BufReader::new(&journal.file));
+    let mut next_line =
+        || lines.next().unwrap_or(Ok(Vec::new())).map_err(failure("read", &journal.path));
     let header = next_line()?;
     let mut games = BufReader::new(File::open(games_path).map_err(failure("read", games_path))?);
     let mut record = |bytes| {

@@ -1,6 +1,6 @@
 //! The lines of `journal.jsonl`, from which a match is resumed.
 
-use std::io::BufRead;
+use std::io::{self, BufRead, Read};
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
@@ -12,6 +12,8 @@ use crate::support::text::decode;
 pub const FILE: &str = "journal.jsonl";
 const FORMAT: &str = "plyward-match";
 const VERSION: u64 = 2;
+/// Room for an opening that fills the longest line that an engine reads.
+const LONGEST_LINE_MEBIBYTES: u64 = 64;
 
 /// All that decides the games of a match, by name.
 pub type Terms = Map<String, Value>;
@@ -47,10 +49,25 @@ pub fn header(settings: &Settings) -> String {
     serde_json::to_string(&header).expect("it has only plain fields") + "\n"
 }
 
+/// The lines of a journal, each with its line end if it has one.
+pub fn lines(mut journal: impl BufRead) -> impl Iterator<Item = io::Result<Vec<u8>>> {
+    let mut read_line = move || {
+        let mut line = Vec::new();
+        let mut limited = journal.by_ref().take(LONGEST_LINE_MEBIBYTES << 20);
+        limited.read_until(b'\n', &mut line)?;
+        if limited.limit() == 0 {
+            let why = format!("a line is longer than {LONGEST_LINE_MEBIBYTES} MiB");
+            return Err(io::Error::other(why));
+        }
+        Ok((!line.is_empty()).then_some(line))
+    };
+    std::iter::from_fn(move || read_line().transpose())
+}
+
 pub fn latest_settings(journal: impl BufRead) -> Result<Settings, String> {
-    let mut lines = journal.split(b'\n').map_while(Result::ok);
-    let header: Value =
-        serde_json::from_str(&decode(&lines.next().unwrap_or_default())).unwrap_or_default();
+    let mut lines = lines(journal).map(|line| line.map_err(|why| why.to_string()));
+    let header = lines.next().transpose()?.unwrap_or_default();
+    let header: Value = serde_json::from_str(&decode(&header)).unwrap_or_default();
     let first = Settings::deserialize(&header).ok().filter(|_| header["format"] == FORMAT);
     let first = first.ok_or("it is not the journal of a match, in UTF-8")?;
     if !header["version"].as_u64().is_some_and(|version| (1..=VERSION).contains(&version)) {
@@ -59,7 +76,7 @@ pub fn latest_settings(journal: impl BufRead) -> Result<Settings, String> {
             header["version"]
         ));
     }
-    Ok(lines.filter_map(|line| serde_json::from_slice(&line).ok()).last().unwrap_or(first))
+    lines.try_fold(first, |latest, line| Ok(serde_json::from_slice(&line?).unwrap_or(latest)))
 }
 
 /// The names of the engines, in their order.

@@ -2,14 +2,14 @@
 //! results gives the values again.
 
 use std::collections::HashSet;
-use std::io::Read;
+use std::io::BufReader;
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use crate::arena::Error;
-use crate::arena::storage::journal::{FILE, Terms, check_terms};
+use crate::arena::storage::journal::{FILE, Terms, check_terms, lines};
 use crate::arena::storage::log::{Log, failure};
 use crate::support::stored;
 use crate::support::text::{content_lines, decode};
@@ -29,7 +29,9 @@ pub fn open(folder: &Path, terms: &Terms, pairs: u64) -> Result<(Log, Vec<PairLi
     let (mut log, mut bytes) = (Log::open_anywhere(&folder.join(FILE), true)?, Vec::new());
     stored::check_alone(&log.file, "another run is using it")
         .map_err(|it| log.refusal(it.to_string()))?;
-    log.file.read_to_end(&mut bytes).map_err(failure("read", &log.path))?;
+    for line in lines(BufReader::new(&log.file)) {
+        bytes.extend(line.map_err(failure("read", &log.path))?);
+    }
     let header = format!("{}\n", json!({"format": FORMAT, "version": VERSION, "settings": terms}));
     if header.as_bytes().starts_with(&bytes) {
         log.append(&header[bytes.len()..])?;
