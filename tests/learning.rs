@@ -153,6 +153,7 @@ fn the_games_stay_within_their_budget_and_the_weights_outlive_them() {
     );
     assert_eq!(fs::read(folder.join("run/best.weights")).unwrap(), best);
     Learner::start(folder, &command).generations(1);
+    assert_eq!(fs::read(folder.join("run/first.weights")).unwrap(), best);
 }
 
 #[test]

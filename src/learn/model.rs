@@ -38,6 +38,13 @@ pub trait Model: Send + Sync + Sized {
     /// A model that scores as the `body` of a file of weights does, or else knows nothing.
     fn start(body: Option<&[u8]>, size: Size, random: &mut Rng) -> Result<Start<Self>, String>;
 
+    /// Replaces `parameters` by those that score as `body` does, changing no more than it must.
+    fn adopt(&self, body: &[u8], parameters: &mut [f32]) -> Result<(), String> {
+        let start = Self::start(Some(body), Size::default(), &mut Rng::with_seed(0))?;
+        parameters.copy_from_slice(&start.parameters);
+        Ok(())
+    }
+
     /// The body that `name` stands for, if an evaluation without learning can be trained on.
     fn named(_name: &str) -> Option<Vec<u8>> {
         None
@@ -152,6 +159,11 @@ impl Cadence {
     /// For an evaluation that learns far sooner than it can be given new games.
     pub const USUAL: Self =
         Self { growth: 0.25, window: 0.6, trial_factor: 3, trial_openings: Openings::Even };
+
+    /// The share of the training window that falls on the `first` of `all` games.
+    pub fn share_of_window(self, first: u64, all: u64) -> f64 {
+        (1.0 - all.saturating_sub(first) as f64 / (all as f64 * self.window)).max(0.0)
+    }
 }
 
 /// From log-odds to the expected result, between 0 and 1.

@@ -120,6 +120,18 @@ impl<M: Model> Trainer<M> {
         self.pool.install(|| self.descent.model.export(&self.descent.optimiser.parameters))
     }
 
+    /// As [`Self::export`], for the average of the trained weights and those of `body`, which
+    /// have the given `share` in it.
+    pub fn export_averaged(&self, body: &[u8], share: f32) -> Result<Vec<u8>, String> {
+        let Descent { model, optimiser, .. } = &self.descent;
+        let mut average = optimiser.parameters.clone();
+        model.adopt(body, &mut average)?;
+        for (average, trained) in average.iter_mut().zip(&optimiser.parameters) {
+            *average = trained + (*average - trained) * share;
+        }
+        Ok(self.pool.install(|| model.export(&average)))
+    }
+
     fn positions_done(&self) -> u64 {
         self.data.training.saturating_mul(self.losses.len() as u64)
     }
@@ -265,6 +277,35 @@ fn loss_and_slope(log_odds: f32, target: f32, bound: Bound) -> (f32, f32) {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::games::chess::network;
+    use crate::learn::Size;
+    use crate::learn::chess::ChessModel;
+
+    #[test]
+    fn an_average_lies_between_its_networks_and_keeps_the_new_units() {
+        let start = |hidden, seed| {
+            let size = Size { hidden: Some(hidden), king_buckets: None };
+            ChessModel::start(None, size, &mut Rng::with_seed(seed)).unwrap()
+        };
+        let [narrow, too_wide] =
+            [start(32, 1), start(96, 2)].map(|it| it.model.export(&it.parameters));
+        let data = Dataset::new(ChessModel::RECIPE.targets, false);
+        let schedule = Schedule { positions: 1, rate: 0.0, weight_decay: 0.0, seed: 0 };
+        let trainer = Trainer::new(start(64, 3), data, schedule, 1).unwrap();
+        assert!(trainer.export_averaged(&too_wide, 0.25).is_err());
+
+        let average = trainer.export_averaged(&narrow, 0.25).unwrap();
+        let [narrow, trained, average] =
+            [narrow, trainer.export(), average].map(|body| network::from_body(&body).unwrap());
+        for row in 0..narrow.shape().inputs {
+            for unit in 0..64 {
+                let own = f32::from(trained.values()[row * 64 + unit]);
+                let other = if unit < 32 { narrow.values()[row * 32 + unit].into() } else { own };
+                let found = f32::from(average.values()[row * 64 + unit]);
+                assert!((found - (0.75 * own + 0.25 * other)).abs() <= 1.0, "{row} {unit}");
+            }
+        }
+    }
 
     #[test]
     fn a_bound_pulls_only_from_its_wrong_side() {

@@ -96,6 +96,11 @@ impl Folder {
         self.path.join(BEST)
     }
 
+    /// The weights that the folder began with.
+    pub fn first(&self) -> PathBuf {
+        self.path.join("first.weights")
+    }
+
     /// The last candidate, if its match neither chose it nor showed it to be worse.
     fn latest(&self) -> PathBuf {
         self.path.join("latest.weights")

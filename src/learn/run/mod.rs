@@ -234,12 +234,28 @@ impl<'a, S: Searcher<Game: MoveCode>, M: Model<Game = S::Game>> Run<'a, S, M> {
             return Ok(());
         }
         let games = self.folder.new_games::<S::Game>()?.take_while(|_| !self.pace.is_over());
-        let body = &M::calibrate(trainer.export(), games);
+        let body = &M::calibrate(self.export(&trainer, experience + new_games)?, games);
         let file = WeightsFile { games: Some(experience + new_games), chances, body };
         let history = &mut self.folder.history;
         (history.new_games, history.new_positions) = (new_games, new_positions);
         self.folder.save()?;
         folder::write(&self.folder.candidate(), &file.to_bytes(S::Game::NAME))
+    }
+
+    /// The body of a candidate with this many `games` behind it. Weights that train on few games
+    /// learn their accidents, so the first weights stand in for the games before the folder's own.
+    fn export(&self, trainer: &Trainer<M>, games: u64) -> Result<Vec<u8>, Error> {
+        let (first, recipe) = (self.folder.first(), self.plan.recipe);
+        if !first.exists() {
+            return Ok(trainer.export());
+        }
+        with_file::<M, _>(&first, |file| {
+            let earlier = file.games.unwrap_or(recipe.usual_games);
+            match recipe.cadence.share_of_window(earlier, games) {
+                0.0 => Ok(trainer.export()),
+                share => trainer.export_averaged(file.body, share as f32),
+            }
+        })
     }
 
     /// Matches the candidate against the best, and ends the generation if enough games are played.

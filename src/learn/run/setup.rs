@@ -43,6 +43,10 @@ pub fn open<M: Model>(plan: &Plan<M::Game>, note: &mut dyn FnMut(String)) -> Res
         }
         None => note(format!("continuing with generation {generation}")),
     }
+    if is_new {
+        let weights = WeightsFile::read(&best).map_err(Error::cannot("read", &best))?;
+        folder::write(&folder.first(), &weights)?;
+    }
     folder.save()?;
     Ok(folder)
 }

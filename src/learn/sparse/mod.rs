@@ -91,13 +91,14 @@ impl<E: Encoding> SparseModel<E> {
 
     /// Makes `parameters` score as `network` does, which may be smaller than this model. The units
     /// that it lacks keep their inputs, and have no say in the output.
-    fn adopt(&self, network: &Network, parameters: &mut [f32]) {
+    fn adopt_network(&self, network: &Network, parameters: &mut [f32]) {
         let (old, hidden) = (network.shape(), self.shape.hidden);
         let (own, shared) = parameters.split_at_mut(self.first_shared());
         let (shared_inputs, rest) = shared.split_at_mut(self.encoding.shared_rows() * hidden);
         shared_inputs.chunks_mut(hidden).for_each(|row| row[..old.hidden].fill(0.0));
         rest.fill(0.0);
         let (rows, terms) = own.split_at_mut(self.first_term());
+        rows[self.shape.output_rows(0)[0] * hidden..].fill(0.0);
         for (row, parameters) in rows.chunks_mut(hidden).enumerate() {
             let (old_row, unit) = match row.checked_sub(self.shape.bias_row()) {
                 None => (self.encoding.former_input(row, old), 1.0 / ONE),
@@ -163,9 +164,19 @@ impl<E: Encoding> Model for SparseModel<E> {
         let encoding = E::new(size, former)?;
         let model = Self { shape: encoding.shape(hidden), encoding, cpu: Cpu::detect() };
         let mut parameters = model.random_parameters(random);
-        network.iter().for_each(|network| model.adopt(network, &mut parameters));
+        network.iter().for_each(|network| model.adopt_network(network, &mut parameters));
         let origin = network.map_or(0, |network| Start::<Self>::origin_of(network.values()));
         Ok(Start { model, parameters, origin })
+    }
+
+    fn adopt(&self, body: &[u8], parameters: &mut [f32]) -> Result<(), String> {
+        let network = E::read(body)?;
+        if network.shape().hidden > self.shape.hidden || network.shape().inputs > self.shape.inputs
+        {
+            return Err("it is larger than the network in training".into());
+        }
+        self.adopt_network(&network, parameters);
+        Ok(())
     }
 
     fn encode(position: &E::Game) -> E::Input {

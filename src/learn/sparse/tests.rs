@@ -114,7 +114,10 @@ fn the_engine_scores_a_network_as_the_trainer_does_however_it_grows() {
     let file = WeightsFile { games: None, chances: None, body: &body }.to_bytes(Position::NAME);
     let weights = ChessWeights::from_file(&file).unwrap();
     let larger = ChessModel::start(Some(&body), size(96, 8), &mut Rng::with_seed(1)).unwrap();
-    for (model, parameters) in [(model, parameters), (larger.model, larger.parameters)] {
+    let (other, mut replaced, _) = model_and_positions::<ChessEncoding>(size(64, 8));
+    other.adopt(&body, &mut replaced).unwrap();
+    let all = [(model, parameters), (larger.model, larger.parameters), (other, replaced)];
+    for (model, parameters) in all {
         let (predictions, _) = run(&model, &parameters, &positions, |_| false);
         let is_plain =
             |it: &Position| it.reversible_plies() == 0 && endings::scaled(999, it) == 999;
