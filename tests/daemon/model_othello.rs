@@ -15,6 +15,8 @@ fn othello_session(protocol: &str, first: &str, commands: &str) -> (Vec<String>,
     }
     let mut command = std::process::Command::new(crate::client::BINARY);
     command.args(["--protocol", protocol, "--option", "Threads=2", "--option", "Hash=1"]);
+    // GTP says there why it refuses each of hundreds of moves.
+    command.stderr(std::process::Stdio::null());
     let replies = Client::of(&mut command).send(&sent.join("; ")).finish().0;
     assert!(!replies.iter().any(|line| line.contains("bug")));
     (sent, replies)
