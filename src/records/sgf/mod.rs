@@ -172,13 +172,8 @@ fn describe<'a>(entry: &mut Entry<'a>, root: &[Property<'a>]) -> Result<(), Prob
     let komi =
         find(root, "KM").map(|komi| komi.replace(',', ".")).filter(|it| parse_komi(it).is_ok());
     entry.tags.extend(komi.map(|komi| ("Komi", komi.into())));
-    for property in root {
-        for value in &property.values {
-            entry.tags.extend(
-                tag(&property.name, value).map(|(name, value)| (name, unescaped(value).into())),
-            );
-        }
-    }
+    let stated = root.iter().filter_map(tags).flatten();
+    entry.tags.extend(stated.map(|(name, value)| (name, unescaped(value).into())));
     entry.tags.extend(find(root, "RE").map(|result| ("Result", stated_result(result).into())));
 
     let (mut stones, mut to_move) = ([Points::NONE; 2], None);
@@ -203,11 +198,14 @@ fn describe<'a>(entry: &mut Entry<'a>, root: &[Property<'a>]) -> Result<(), Prob
     Ok(())
 }
 
-/// The name and the value of the tag that a value in the first node stands for.
-fn tag<'a>(property: &str, value: &'a str) -> Option<(&'a str, &'a str)> {
-    let other =
-        value.split_once(':').filter(|(name, _)| property == OTHER_TAGS && is_tag_name(name));
-    GAME_INFO.iter().find(|it| it.0 == property).map(|&(_, tag)| (tag, value)).or(other)
+/// The names and values of the tags that a property in the first node stands for, if all of it does.
+fn tags<'a>(property: &Property<'a>) -> Option<Vec<(&'a str, &'a str)>> {
+    let known = GAME_INFO.iter().find(|it| it.0 == property.name);
+    let tag = |&value: &&'a str| match known {
+        Some(&(_, name)) => Some((name, value)),
+        None => value.split_once(':').filter(|it| property.name == OTHER_TAGS && is_tag_name(it.0)),
+    };
+    property.values.iter().map(tag).collect()
 }
 
 fn size(value: &str) -> Result<usize, Problem<'_>> {
@@ -243,9 +241,13 @@ fn colour(name: &str) -> Option<Side> {
     Side::BOTH.into_iter().find(|side| COLOURS[side.index()].eq_ignore_ascii_case(name.trim()))
 }
 
-/// Who is said to be next.
+/// Who is said to be next. Old files number the players.
 fn player(node: &[Property]) -> Option<Side> {
-    colour(find(node, "PL")?)
+    node.iter().filter(|it| it.name == "PL").find_map(|it| match it.values[0].trim() {
+        "1" => Some(BLACK),
+        "2" => Some(!BLACK),
+        name => colour(name),
+    })
 }
 
 /// Who moves in a node, and where.

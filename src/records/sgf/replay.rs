@@ -3,7 +3,7 @@
 use nom::Offset;
 
 use super::syntax::{self, Property, unescaped};
-use super::{GLYPHS, colour, find, player, properties_of, set_up, tag};
+use super::{GLYPHS, colour, find, player, properties_of, set_up, tags};
 use crate::game::{Notation, Side};
 use crate::games::go::notation::{komi_text, parse_komi};
 use crate::games::go::rules::{Amendment, Go, Move};
@@ -33,10 +33,10 @@ pub fn replay<'a>(
                 let mut node = properties_of(text);
                 if std::mem::take(&mut is_root) {
                     repairs.extend(warnings(&node, replay.position()));
-                    let is_tag = |it: &Property| {
-                        it.values.iter().all(|value| tag(&it.name, value).is_some())
-                    };
-                    node.retain(|it| !TAKEN_FROM_ROOT.contains(&&*it.name) && !is_tag(it));
+                    node.retain(|it| !describes_game(it));
+                }
+                if let Some(name) = find(&node, "PL").filter(|_| player(&node).is_none()) {
+                    repairs.push(format!("left out PL, since {} is no player", quoted(name)));
                 }
                 let Err(problem) = replay.take(&node) else { continue };
                 let is_in_variation = !is_main_line && !replay.open.is_empty();
@@ -58,6 +58,10 @@ pub fn replay<'a>(
         }
     }
     Ok(Cursor::at_end(document))
+}
+
+fn describes_game(property: &Property) -> bool {
+    TAKEN_FROM_ROOT.contains(&&*property.name) || tags(property).is_some()
 }
 
 fn warnings(root: &[Property], start: &Go) -> impl Iterator<Item = String> + use<> {
@@ -108,8 +112,7 @@ impl Replay<'_> {
             }
             let glyph = GLYPHS.iter().find(|it| it.0 == property.name && property.values == [it.1]);
             match (property.name.as_str(), glyph) {
-                ("B" | "W" | "AB" | "AW" | "AE", _) => {}
-                ("PL", _) if player(node).is_some() => {}
+                ("B" | "W" | "AB" | "AW" | "AE" | "PL", _) => {}
                 ("C", _) => comments.extend(property.values.iter().map(|it| unescaped(it))),
                 (_, Some(&(_, _, glyph))) if super::mover(node).is_some() => glyphs.push(glyph),
                 _ => markup += property.text,
@@ -118,7 +121,9 @@ impl Replay<'_> {
         comments.iter().for_each(|text| self.comment(text));
         let (is_new, here) = (self.cursor.node() != before, &mut self.document[self.cursor.node()]);
         here.glyphs.extend(glyphs);
-        let is_own = is_new || before == ROOT && here.markup.is_empty() && self.open.is_empty();
+        // Moved into the first node, a later node's game information would count for the whole game.
+        let joins_root = before == ROOT && self.open.is_empty() && !node.iter().any(describes_game);
+        let is_own = is_new || joins_root && here.markup.is_empty();
         if !markup.is_empty() {
             here.markup += if is_own { "" } else { ";" };
             here.markup += &markup;

@@ -64,6 +64,24 @@ fn other_rules_and_a_missing_komi_get_a_warning() {
 }
 
 #[test]
+fn the_player_may_be_a_number_and_any_other_word_gets_a_warning() {
+    let start = |player| load(&format!("(;SZ[5]KM[0]AB[aa]PL[{player}])"));
+    for (number, letter) in [("1", "B"), ("2", "w")] {
+        assert_eq!(start(number).board.position_text(), start(letter).board.position_text());
+    }
+    assert_ne!(start("1").board.position_text(), start("2").board.position_text());
+    assert_eq!(start("red").repairs, ["left out PL, since 'red' is no player"]);
+}
+
+#[test]
+fn what_is_no_tag_of_the_whole_game_stays_where_it_was() {
+    for rest in [";RU[Japanese]KM[3];B[aa]", "XT[Mood:calm][no tag];B[aa]"] {
+        let text = format!("(;GM[1]FF[4]CA[UTF-8]SZ[5]KM[0]{rest})\n");
+        assert_eq!(load(&text).document.text(), text);
+    }
+}
+
+#[test]
 fn a_fault_has_its_line_and_costs_only_its_own_game() {
     for (game, line, cause) in [
         ("(;SZ[9]\n;B[ee];W[ee])", 2, "the point is taken"),
