@@ -10,7 +10,7 @@ use crate::engine::book::{self, Book};
 use crate::game::{Evaluation, Game, GameHistory, Notation, Weights, WeightsFile, weights};
 use crate::games::checkers::{Checkers, tablebases};
 use crate::games::chess::inputs::KingBuckets;
-use crate::games::chess::{ChessSearcher, ChessWeights, Position, network};
+use crate::games::chess::{ChessSearcher, ChessWeights, Position, network, syzygy};
 use crate::games::go::eval::network::row_count;
 use crate::games::go::eval::weights as go_weights;
 use crate::games::go::{Go, GoSearcher};
@@ -156,6 +156,48 @@ pub fn tablebases(bytes: &[u8]) {
         history.truncate(history.moves().len() - 1);
         tables.rate(&history, &history.legal_moves());
     }
+}
+
+/// A name such as `KRvK` on a line, then its table of values, and then its table of distances.
+pub fn syzygy(bytes: &[u8]) {
+    let mut parts = bytes.splitn(2, |&byte| byte == b'\n');
+    let (name, files) = (parts.next().unwrap_or_default(), parts.next().unwrap_or_default());
+    if name.len() > 8 || !name.iter().all(|letter| b"KQRBNPv".contains(letter)) {
+        return;
+    }
+    let name = String::from_utf8_lossy(name);
+    let dtz_magic = syzygy::Metric::Dtz.magic();
+    let split = files.windows(4).position(|it| it == dtz_magic).unwrap_or(files.len());
+    let folder = tempfile::tempdir().expect("the temporary folder can be used");
+    for (extension, file) in [("rtbw", &files[..split]), ("rtbz", &files[split..])] {
+        // Only a file of this length gets past the first check.
+        let mut file = file.to_vec();
+        file.resize(file.len().saturating_sub(16).next_multiple_of(64) + 16, 0xab);
+        let path = folder.path().join(format!("{name}.{extension}"));
+        fs::write(path, file).expect("the temporary folder can be used");
+    }
+    let Some(tables) = syzygy::open(&folder.path().to_string_lossy(), &mut Vec::new()) else {
+        return;
+    };
+    let random = &mut Rng::with_seed(bytes.len() as u64);
+    for position in (0..8).filter_map(|_| placed_at_random(&name, random)) {
+        tables.describe(&position);
+        let history = GameHistory::new(position);
+        tables.rate(&history, &history.legal_moves());
+    }
+}
+
+/// The pieces of a table's name on random squares, unless that is no legal position.
+fn placed_at_random(name: &str, random: &mut Rng) -> Option<Position> {
+    let (mut white, mut black) = name.split_once('v')?;
+    if random.bool() {
+        (white, black) = (black, white);
+    }
+    let mut squares: Vec<_> =
+        format!("{white}{:1<1$}", black.to_lowercase(), 64 - white.len()).chars().collect();
+    random.shuffle(&mut squares);
+    let ranks: Vec<_> = squares.chunks(8).map(String::from_iter).collect();
+    Position::parse_position(&format!("{} {}", ranks.join("/"), random.choice(["w", "b"])?)).ok()
 }
 
 /// A file of records as it comes from a disk: in any encoding, packed, or WTHOR.

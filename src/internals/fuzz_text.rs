@@ -98,11 +98,9 @@ pub fn moves(bytes: &[u8]) {
 
 fn assert_reads_its_own_text(board: &Board) {
     let at = |text: Option<String>, moves: Vec<String>| {
-        board
-            .game()
-            .start()
-            .at(text.as_deref(), &moves.join(" "), &mut Vec::new())
-            .expect("it is read back")
+        let mut start = board.game().start();
+        start.configure_all(&board.changed_settings()).expect("its settings are read back");
+        start.at(text.as_deref(), &moves.join(" "), &mut Vec::new()).expect("it is read back")
     };
     for spelling in [Spelling::Protocol, Spelling::Record] {
         assert_eq!(

@@ -7,7 +7,7 @@ mod fuzz_text;
 /// Feeds bytes to a reader and uses whatever it accepts. Any panic is a fault.
 type FuzzTarget = fn(&[u8]);
 
-pub const FUZZ_TARGETS: [(&str, FuzzTarget); 19] = [
+pub const FUZZ_TARGETS: [(&str, FuzzTarget); 20] = [
     ("dialects", fuzz_text::dialects),
     ("positions", fuzz_text::positions),
     ("moves", fuzz_text::moves),
@@ -25,6 +25,7 @@ pub const FUZZ_TARGETS: [(&str, FuzzTarget); 19] = [
     ("weights", fuzz_files::weights),
     ("selfplay", fuzz_files::self_play),
     ("tablebases", fuzz_files::tablebases),
+    ("syzygy", fuzz_files::syzygy),
     ("matches", fuzz_files::match_folder),
     ("flags", fuzz_text::match_flags),
 ];

@@ -6,7 +6,7 @@ mod notation;
 mod rules;
 mod san;
 mod search;
-mod syzygy;
+pub mod syzygy;
 
 #[cfg(test)]
 pub use eval::endings;

@@ -21,12 +21,13 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use rustc_hash::FxHashMap;
 
 use self::material::Material;
-use self::table::{Metric, Table};
+use self::table::Table;
 use super::rules::{Move, Position};
 use crate::game::GameHistory;
 use crate::search::{Ratings, Tablebases};
 
 pub use self::folders::open;
+pub use self::table::Metric;
 
 const MOST_PIECES: usize = 7;
 
