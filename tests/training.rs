@@ -63,11 +63,21 @@ fn a_network_trained_from_nothing_learns_what_material_is_worth() {
     assert!(!folder.join("first.checkpoint").exists());
 
     let pieces_up = "position fen 4k3/pppp4/8/8/8/8/PPPP4/RNBQK3";
-    let commands =
-        format!("setoption name EvalFile value first\n{pieces_up} w\neval\n{pieces_up} b\neval");
-    let scores: Vec<i32> =
-        daemon(folder, &commands).iter().map(|line| line[5..].parse().unwrap()).collect();
+    let scores_by = |weights: &str| -> Vec<i32> {
+        let commands = format!(
+            "setoption name EvalFile value {weights}\n{pieces_up} w\neval\n{pieces_up} b\neval"
+        );
+        daemon(folder, &commands).iter().map(|line| line[5..].parse().unwrap()).collect()
+    };
+    let scores = scores_by("first");
     assert!(scores[0] > 30 && scores[1] < -30, "{scores:?}");
+
+    // On so wide a scale, every score stands for nearly even chances.
+    let wide = plyward(folder, &format!("{train} wide --score-scale 10000")).success();
+    assert_eq!(stderr(&wide).matches("score scale 10000").count(), 2, "{}", stderr(&wide));
+    assert!(scores_by("wide")[0].abs() < scores[0] / 2, "{:?}", scores_by("wide"));
+    let othello = plyward(folder, "train --game othello a.games --score-scale 9 --out o").failure();
+    assert!(stderr(&othello).contains("--score-scale is not for othello"), "{}", stderr(&othello));
 }
 
 #[test]

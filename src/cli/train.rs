@@ -58,6 +58,11 @@ pub struct Arguments {
     #[arg(long, value_name = "0..1", default_value_t = 0.8, value_parser = parse_share)]
     lookahead: f32,
 
+    /// The score that multiplies the odds of winning by e, in all files [default: fitted to the
+    /// results in each]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=10_000))]
+    score_scale: Option<u16>,
+
     /// The learning rate at the start
     #[arg(long, value_name = "0..1", default_value_t = 0.002, value_parser = parse_share)]
     rate: f32,
@@ -186,6 +191,14 @@ impl Arguments {
     fn read_data<M: Model>(&self, board: &Board) -> anyhow::Result<Dataset<M>> {
         let targets = Targets { result_weight: self.result_weight, lookahead: self.lookahead };
         let mut data = Dataset::new(targets, true);
+        if let Some(scale) = self.score_scale {
+            ensure!(
+                M::MARGIN_SCALE.is_none(),
+                "--score-scale is not for {}, whose scores are margins",
+                M::Game::NAME
+            );
+            data.hold_scale(scale.into());
+        }
         for path in &self.data {
             let name = path.display().to_string();
             let warn = |warning| note(format_args!("warning: {name}: {warning}"));

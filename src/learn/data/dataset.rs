@@ -64,7 +64,7 @@ pub struct Dataset<M> {
     pub(super) stretches: Vec<Stretch>,
     pub(super) targets: Targets,
     /// For every file; without it, each file's scale is fitted to its results.
-    pub score_scale: Option<f32>,
+    score_scale: Option<f32>,
     holds_out: bool,
     seen: FxHashSet<u64>,
     pub games: u64,
@@ -114,6 +114,12 @@ impl<M: Model> Dataset<M> {
             checksum: mix(u64::from(result_weight.to_bits()) << 32 | u64::from(lookahead.to_bits())),
             model: PhantomData,
         }
+    }
+
+    /// Gives the files that are added from now on this scale, instead of fitting one to each.
+    pub fn hold_scale(&mut self, scale: f32) {
+        self.score_scale = Some(scale);
+        self.checksum = mix(self.checksum ^ u64::from(scale.to_bits()));
     }
 
     pub fn add_file(&mut self, name: String, place: Place) -> Result<FileSummary, DatasetError> {

@@ -189,8 +189,8 @@ impl<'a, S: Searcher<Game: MoveCode>, M: Model<Game = S::Game>> Run<'a, S, M> {
         let (recipe, experience) = (self.plan.recipe, self.experience()?);
         let (mut data, mut new_games, mut new_positions) =
             (Dataset::<M>::new(recipe.targets, false), 0, 0);
-        if experience >= recipe.usual_games {
-            data.score_scale = data.score_scale.or(recipe.held_scale);
+        if let Some(scale) = recipe.held_scale.filter(|_| experience >= recipe.usual_games) {
+            data.hold_scale(scale);
         }
         let window = |new_games| (experience + new_games) as f64 * recipe.cadence.window;
         for (path, is_new) in self.folder.games_newest_first()? {
