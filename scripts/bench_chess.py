@@ -49,9 +49,9 @@ class Engine:
 
 
 @contextmanager
-def launch(path: str, *options: str) -> Iterator[Engine]:
+def launch(path: str, *options: str, folder: Path | None = None) -> Iterator[Engine]:
     with subprocess.Popen(
-        [path], stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True
+        [path], stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True, cwd=folder
     ) as process:
         engine = Engine(process)
         engine.ask(
@@ -124,8 +124,9 @@ def search_rate(program: str, threads: int = 1) -> float:
 
 
 def search(arguments: argparse.Namespace) -> None:
-    """Compares nodes a second with Ethereal's, and with a native build's."""
+    """Compares nodes a second with Stockfish's, Ethereal's and a native build's."""
     runs = {"Plyward": lambda: search_rate(arguments.plyward)}
+    runs["Stockfish"] = lambda: search_rate(arguments.stockfish)
     runs["Ethereal"] = lambda: search_rate(arguments.ethereal)
     if arguments.native:
         runs["native build"] = lambda: search_rate(arguments.native)

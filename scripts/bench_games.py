@@ -4,13 +4,14 @@
 import argparse
 import random
 import re
+import subprocess
 import time
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 import pyspiel  # type: ignore[import-not-found, import-untyped, unused-ignore]
-from bench_chess import BENCH_POSITIONS, Engine, command_line, compare, find, launch
+from bench_chess import Engine, command_line, compare, find, launch
 
 # OpenSpiel ships no types.
 State = Any
@@ -92,50 +93,62 @@ def correct(arguments: argparse.Namespace) -> None:
 
 
 def rate(program: str, options: list[str], work: Callable[[Engine], int]) -> float:
-    """What `work` counts, for each second of the engine's CPU time."""
+    """What `work` counts, for each second of the engine's CPU time. It runs beside its files."""
 
     def cpu_seconds(engine: Engine) -> float:
         # A clock of the whole process, which keeps the time of threads that have ended.
         return time.clock_gettime(~engine.pid << 3 | 2)
 
-    with launch(find(program), *options) as engine:
+    path = find(program)
+    with launch(path, *options, folder=Path(path).parent) as engine:
         before = cpu_seconds(engine)
         return work(engine) / (cpu_seconds(engine) - before)
 
 
+def edax_perft_rate(edax: Path, depth: int) -> float:
+    """By the CPU time that Edax prints for the last depth."""
+    command = [str(edax), "-n", "1", "-level", "1", "-book-usage", "off"]
+    with subprocess.Popen(
+        command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True, cwd=edax.parent
+    ) as process:
+        engine = Engine(process)
+        last_row = engine.ask(f"perft {depth}", until="Total")[-2].split(",")
+        engine.send("quit")
+    minutes, seconds = last_row[-2].split(":")
+    return int(last_row[1]) / (60 * int(minutes) + float(seconds))
+
+
 def perft(arguments: argparse.Namespace) -> None:
-    """Times Othello's perft at depth 11 beside Stockfish's on chess at depth 6."""
+    """Times Othello's perft at depth 11 beside Edax's."""
     othello = ["Game value othello"]
     runs = {
-        "Othello": lambda: rate(arguments.plyward, othello, lambda it: count_leaves(it, 11)),
-        "Stockfish": lambda: rate(arguments.stockfish, [], lambda it: count_leaves(it, 6)),
+        "Plyward": lambda: rate(arguments.plyward, othello, lambda it: count_leaves(it, 11)),
+        "Edax": lambda: edax_perft_rate(Path(find(arguments.edax)), 11),
     }
     compare(arguments.rounds, "leaves/s", runs)
 
 
-def nodes_by_depth(engine: Engine, position: str, depth: int) -> dict[int, int]:
-    lines = engine.ask(f"position {position}", f"go depth {depth}", until="bestmove")
+def nodes_by_depth(engine: Engine, limit: str) -> dict[int, int]:
+    lines = engine.ask("position startpos", f"go {limit}", until="bestmove")
     found = re.findall(r"^info depth (\d+) .* nodes (\d+)", "\n".join(lines), re.MULTILINE)
     return {int(reached): int(nodes) for reached, nodes in found}
 
 
 def search(arguments: argparse.Namespace) -> None:
-    """Searches checkers to depth 30, for its branching factor and its speed beside Ethereal's."""
-    nodes: dict[int, int] = {}
+    """Searches checkers for two seconds beside a UCI peer, and finds its branching factor."""
 
-    def checkers(engine: Engine) -> int:
-        nodes.update(nodes_by_depth(engine, "startpos", 30))
-        return nodes[30]
+    def work(engine: Engine) -> int:
+        return max(nodes_by_depth(engine, "movetime 2000").values())
 
-    def chess(engine: Engine) -> int:
-        return sum(nodes_by_depth(engine, f"fen {fen}", 12)[12] for fen in BENCH_POSITIONS)
-
-    table = ["Hash value 16"]
+    table = "Hash value 16"
+    checkers = ["Game value checkers", table]
     runs = {
-        "checkers": lambda: rate(arguments.plyward, ["Game value checkers", *table], checkers),
-        "Ethereal": lambda: rate(arguments.ethereal, table, chess),
+        "Plyward": lambda: rate(arguments.plyward, checkers, work),
+        "the peer": lambda: rate(arguments.peer, [table], work),
     }
     compare(arguments.rounds, "nodes/s", runs)
+    with launch(find(arguments.plyward), *checkers) as engine:
+        nodes = nodes_by_depth(engine, "depth 30")
     factor = (nodes[30] / nodes[10]) ** 0.05
     print(f"{nodes[10]} nodes to depth 10, {nodes[30]} to depth 30: branching factor {factor:.2f}")
 
@@ -219,6 +232,8 @@ def main() -> None:
     commands[correct].add_argument("game")
     commands[correct].add_argument("file", type=Path)
     commands[correct].add_argument("--depth", type=int, default=12)
+    commands[perft].add_argument("--edax", default="edax")
+    commands[search].add_argument("peer")
     commands[endings].add_argument("--nodes", type=int, default=1_000_000)
     commands[endings].add_argument("--tables", default="", metavar="FOLDER")
     commands[tables].add_argument("folder")
