@@ -23,6 +23,7 @@ pub struct Run {
 impl Desk {
     pub fn new() -> Self {
         let desk = Self(TempDir::new().unwrap());
+        // The stored journals hold this script's checksum, so it cannot change.
         let mock = format!("{DATA}/engine.sh");
         for (name, program) in [("new", PLYWARD), ("old", PLYWARD), ("mock", &mock)] {
             std::os::unix::fs::symlink(program, desk.path(name)).unwrap();

@@ -2,7 +2,7 @@
 
 use std::process::Child;
 
-use crate::desk::{Desk, finish, signal, wait_until};
+use crate::desk::{DATA, Desk, finish, signal, wait_until};
 
 fn start(desk: &Desk, words: &str) -> Child {
     desk.start(format!("tune new --concurrency 1 {words}").split(' '))
@@ -46,4 +46,13 @@ fn an_option_that_cannot_be_tuned_is_refused_before_any_game() {
         let run = finish(start(&desk, words));
         assert!(run.status == Some(1) && run.stderr.contains(cause), "{words}: {}", run.stderr);
     }
+}
+
+#[test]
+fn the_options_are_those_that_the_engine_declares_for_the_game() {
+    let desk = Desk::new();
+    desk.write("list", "Depth, int, 5, 1, 20, 1, 0.002");
+    let engine = format!("{DATA}/two-games.sh");
+    let run = finish(desk.start(["tune", &engine, "--game", "tictactoe", "--parameters", "list"]));
+    assert!(run.stderr.contains("takes 1 to 9, not '20'"), "{}", run.stderr);
 }

@@ -10,7 +10,7 @@ use nom::sequence::{delimited, preceded};
 use nom::{IResult, Parser};
 
 use super::entrant::Entrant;
-use crate::engine::Board;
+use crate::engine::{Board, GameKind};
 use crate::support::text::{quoted, suggestion};
 
 #[derive(Clone, Default)]
@@ -44,23 +44,29 @@ impl Declared {
         self.0.push((name.into(), kind));
     }
 
-    /// The `setoption` lines for a match, and warnings about those left out.
+    /// The `setoption` line that selects the game, for an engine that plays several.
+    pub fn game_command(
+        &self,
+        entrant: &Entrant,
+        game: GameKind,
+    ) -> Result<Option<String>, String> {
+        let by_alias = |refusal| {
+            game.aliases.iter().find_map(|alias| self.command("Game", alias).ok()).ok_or(refusal)
+        };
+        let command = self.find("Game").map(|_| match entrant.option("Game") {
+            Some(name) => self.command("Game", name),
+            None => self.command("Game", game.name).or_else(by_alias),
+        });
+        command.transpose()
+    }
+
+    /// The other `setoption` lines for a match, and warnings about those left out.
     pub fn commands(
         &self,
         entrant: &Entrant,
         start: &Board,
     ) -> Result<(String, Vec<String>), String> {
-        let (game, mut commands, mut warnings) = (start.game(), String::new(), Vec::new());
-        // The game comes first, since the other options may depend on it.
-        if entrant.option("Game").is_none() && self.find("Game").is_some() {
-            let by_alias = |refusal| {
-                game.aliases
-                    .iter()
-                    .find_map(|alias| self.command("Game", alias).ok())
-                    .ok_or(refusal)
-            };
-            commands += &self.command("Game", game.name).or_else(by_alias)?;
-        }
+        let (mut commands, mut warnings) = (String::new(), Vec::new());
         if entrant.ponders {
             commands += &self.command("Ponder", "true")?;
         }

@@ -37,21 +37,23 @@ impl<'a> UciPlayer<'a> {
     ) -> Result<Started<'a>, String> {
         let (declared, pondered) = Default::default();
         let mut player = Self { process, entrant, white: start.game().white, declared, pondered };
-        let (greeting, limits) = (entrant.protocol.name(), entrant.limits);
-        let mut declared = Declared::default();
-        let answer = format!("{greeting}ok");
-        player
-            .converse(greeting, &answer, limits.greeting_timeout(), |line| declared.read(line))?;
-        let (commands, warnings) = declared.commands(entrant, start)?;
-        player.declared = declared;
-        let mut complaint = None;
-        player.converse(&(commands + "isready"), "readyok", limits.timeout(), |line| {
-            let remark = line.strip_prefix("info string ").unwrap_or_default();
-            if complaint.is_none() && remark.to_lowercase().starts_with("error") {
-                complaint = Some(format!("it refuses its options: {}", quoted(remark)));
-            }
-        })?;
-        complaint.map_or(Ok((Box::new(player), warnings)), Err)
+        player.greet("")?;
+        // The other options may depend on the game, so it is asked for them again.
+        if let Some(command) = player.declared.game_command(entrant, start.game())? {
+            player.greet(&command)?;
+        }
+        let (commands, warnings) = player.declared.commands(entrant, start)?;
+        player.converse(&commands, ["isready", "readyok"], entrant.limits.timeout(), |_| ())?;
+        Ok((Box::new(player), warnings))
+    }
+
+    /// Sends `settings`, and then learns the engine's options.
+    fn greet(&mut self, settings: &str) -> Result<(), String> {
+        let (greeting, mut declared) = (self.entrant.protocol.name(), Declared::default());
+        let (answer, timeout) = (format!("{greeting}ok"), self.entrant.limits.greeting_timeout());
+        self.converse(settings, [greeting, &answer], timeout, |line| declared.read(line))?;
+        self.declared = declared;
+        Ok(())
     }
 
     fn await_move(&mut self, wants_lines: bool, deadline: Instant) -> Result<Reply, Fault> {
@@ -80,14 +82,22 @@ impl<'a> UciPlayer<'a> {
     /// An exchange before the first game, whose failure is put in words.
     fn converse(
         &mut self,
-        commands: &str,
-        answer: &str,
+        settings: &str,
+        [question, answer]: [&str; 2],
         timeout: Duration,
         mut on_line: impl FnMut(&str),
     ) -> Result<(), String> {
-        let deadline = Instant::now() + timeout;
-        let result = self.exchange(&format!("{commands}\n"), answer, deadline, &mut on_line);
-        result.map_err(|fault| failed_greeting(fault, answer, timeout, self.entrant))
+        let (commands, mut complaint) = (format!("{settings}{question}\n"), None);
+        let result = self.exchange(&commands, answer, Instant::now() + timeout, &mut |line| {
+            let remark = line.strip_prefix("info string ").unwrap_or_default();
+            if complaint.is_none() && remark.to_lowercase().starts_with("error") {
+                complaint = Some(format!("it refuses its options: {}", quoted(remark)));
+            }
+            on_line(line);
+        });
+        result.map_err(|fault| failed_greeting(fault, answer, timeout, self.entrant))?;
+        let is_first_greeting = settings.is_empty() && question != "isready";
+        complaint.filter(|_| !is_first_greeting).map_or(Ok(()), Err)
     }
 
     fn exchange(
