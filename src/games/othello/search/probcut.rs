@@ -31,7 +31,9 @@ impl OthelloSearcher {
         if lead.abs() as f32 > static_spread * (caution + p::static_cut_extra() as f32 / 100.0) {
             return Ok(Some(likely_end));
         }
-        let shallow = probe_depth(reach, depth);
+        let share =
+            if reach.is_to_end() { p::endgame_probe_share() } else { p::midgame_probe_share() };
+        let shallow = probe_depth(depth, share as u32);
         if shallow == 0 {
             return Ok(None);
         }
@@ -50,8 +52,20 @@ impl OthelloSearcher {
 
 /// Scores swing from ply to ply, so the two depths are both odd or both even.
 #[inline(always)]
-fn probe_depth(reach: Reach, depth: u32) -> u32 {
-    let share = if reach.is_to_end() { p::endgame_probe_share() } else { p::midgame_probe_share() };
-    let rough = (depth * share as u32 + 50) / 100;
+fn probe_depth(depth: u32, percent: u32) -> u32 {
+    let rough = ((depth * percent + 50) / 100).min(depth - 1);
     rough.saturating_sub((rough + depth) % 2)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// One of the same depth would probe again without end.
+    #[test]
+    fn a_probe_is_shallower_than_its_node_however_it_is_tuned() {
+        for percent in 0..=100 {
+            assert!((1..=60).all(|depth| probe_depth(depth, percent) < depth), "{percent}");
+        }
+    }
 }
