@@ -76,7 +76,7 @@ fn bad_usage_exits_with_2() {
 #[test]
 fn bench_ends_with_the_node_count_that_signs_each_search() {
     for (game, nodes) in [
-        ("chess", "677267"),
+        ("chess", "760643"),
         ("othello", "1260916"),
         ("checkers", "931629"),
         ("tictactoe", "6849"),
