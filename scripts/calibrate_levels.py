@@ -6,8 +6,9 @@
 
 Each level plays the one below, and the anchors play Stockfish at the same UCI_Elo. The matches are
 kept in the folder, so the same command goes on where it was stopped. To calibrate anew, give the
-first column of the ladder in src/games/chess/search/weakness.rs as --levels, and put the ratings
-that come out in its place.
+first column of the ladder in src/games/chess/search/weakness.rs as --levels. Then move the row of
+each anchor towards its neighbour, by its lead over Stockfish as a share of the Elo measured between
+the two rows. The levels' numbers cannot give that share, since Stockfish's steps are uneven.
 """
 
 import argparse

@@ -11,11 +11,10 @@ pub const LADDER: &[SkillLevel] = &[
     SkillLevel::new(600, 14, 175.0, 0.97),
     SkillLevel::new(900, 41, 97.0, 0.52),
     SkillLevel::new(1200, 80, 79.0, 0.28),
-    SkillLevel::new(1500, 186, 62.5, 0.12),
-    SkillLevel::new(2000, 3800, 18.0, 0.0),
-    SkillLevel::new(2400, 11_000, 6.0, 0.0),
-    SkillLevel::new(2500, 18_000, 5.0, 0.0),
-    SkillLevel::new(2700, 50_000, 4.0, 0.0),
+    SkillLevel::new(1500, 146, 67.0, 0.165),
+    SkillLevel::new(2000, 2700, 22.0, 0.0),
+    SkillLevel::new(2500, 11_000, 6.0, 0.0),
+    SkillLevel::new(2700, 30_000, 4.5, 0.0),
 ];
 
 /// Beginners are taught to mate a bare king with the queen, and then with the rook, and do that far
